@@ -1,0 +1,19 @@
+"""The players: bots, trained policies and other people's programs, behind one interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .protocol import Agent, AgentError
+    from .registry import load
+
+__all__ = ["Agent", "AgentError", "load"]
+
+_HOMES = {"Agent": ".protocol", "AgentError": ".protocol", "load": ".registry"}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `gin-rummy --help` waits for neither Numba nor torch.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

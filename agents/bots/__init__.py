@@ -1,0 +1,1 @@
+"""Compiled rule-based players."""

@@ -1,0 +1,70 @@
+"""Cards, and sets of cards as bitboards.
+
+A card is its id, `13 * suit + rank`. A set of cards is an int64 with 16 bits a suit, so that a
+shift by up to three ranks never carries a card into the next suit.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from .jit import compiled
+
+CARDS = 52
+RANKS = 13
+SUITS = 4
+HAND_SIZE = 10
+NO_CARD = -1
+
+ONE_SUIT = (1 << RANKS) - 1
+# Multiplying a 13-bit set of ranks by this gives every card of those ranks.
+EVERY_SUIT = 1 | 1 << 16 | 1 << 32 | 1 << 48
+FULL_DECK = ONE_SUIT * EVERY_SUIT
+
+BIT = np.array([1 << 16 * (card // RANKS) + card % RANKS for card in range(CARDS)], np.int64)
+VALUE = np.array([min(card % RANKS + 1, 10) for card in range(CARDS)], np.int64)
+
+
+@intrinsic
+def _popcount(_context: Any, _bits: Any) -> Any:
+    return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def _leading_zeros(_context: Any, _bits: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.ctlz(args[0], context.get_constant(types.boolean, False))
+
+    return types.int64(types.int64), generate
+
+
+@compiled
+def count(cards: int) -> int:
+    return _popcount(cards)
+
+
+@compiled
+def lowest_card(cards: int) -> int:
+    """The card with the lowest id. Walk a set with this and `cards &= cards - 1`."""
+    position = _popcount((cards & -cards) - 1)
+    return position - 3 * (position >> 4)
+
+
+@compiled
+def ranks_of(cards: int) -> int:
+    """The 13-bit set of ranks that appear in any suit."""
+    return (cards | cards >> 16 | cards >> 32 | cards >> 48) & ONE_SUIT
+
+
+@compiled
+def highest_value(cards: int) -> int:
+    """The value of the costliest card, or 0 for no cards."""
+    return min(64 - _leading_zeros(ranks_of(cards)), 10)
+
+
+@compiled
+def same_rank(card: int) -> int:
+    """The other three cards of this card's rank."""
+    return (EVERY_SUIT << card % RANKS) ^ BIT[card]

@@ -1,0 +1,73 @@
+"""Which moves the seat to move may make, from the table and its own hand."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .actions import ACTIONS, BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
+from .cards import BIT, NO_CARD, lowest_card
+from .jit import compiled
+from .melds import deadwood, deadwood_after_discard
+from .state import DISCARDING, DRAWING, MUST_DRAW, SECOND_OFFER, TableRecord
+
+
+@compiled
+def discardable(table: TableRecord, hand: int) -> int:
+    return hand if table.taken == NO_CARD else hand & ~BIT[table.taken]
+
+
+@compiled
+def knockable(table: TableRecord, hand: int) -> int:
+    """The cards whose discard allows a knock."""
+    if deadwood_after_discard(hand) > table.knock_limit:
+        return 0
+    cards, found = discardable(table, hand), 0
+    while cards:
+        card = cards & -cards
+        cards ^= card
+        if deadwood(hand ^ card) <= table.knock_limit:
+            found |= card
+    return found
+
+
+@compiled
+def can_big_gin(table: TableRecord, hand: int) -> bool:
+    return table.rules.big_gin and deadwood(hand) == 0
+
+
+@compiled
+def refusal(table: TableRecord) -> int:
+    """The action that leaves the top discard: a pass at the opening offer, otherwise a draw."""
+    return PASS if table.phase <= SECOND_OFFER else DRAW
+
+
+@compiled
+def is_legal(table: TableRecord, hand: int, action: int) -> bool:
+    """Safe for any integer `action`."""
+    if table.phase <= DRAWING:
+        return action == refusal(table) or (action == TAKE and table.phase != MUST_DRAW)
+    if table.phase != DISCARDING:
+        return False
+    if DISCARD <= action < KNOCK:
+        return discardable(table, hand) & BIT[action - DISCARD] != 0
+    if KNOCK <= action < DRAW:
+        card = discardable(table, hand) & BIT[action - KNOCK]
+        return card != 0 and deadwood(hand ^ card) <= table.knock_limit
+    return action == BIG_GIN and can_big_gin(table, hand)
+
+
+@compiled
+def write_mask(table: TableRecord, hand: int, mask: NDArray[np.int8]) -> None:
+    """Set `mask` to 1 at each legal action and 0 elsewhere."""
+    for action in range(ACTIONS):
+        mask[action] = 0
+    if table.phase <= DRAWING:
+        mask[refusal(table)] = 1
+        mask[TAKE] = table.phase != MUST_DRAW
+    elif table.phase == DISCARDING:
+        cards, knocks = discardable(table, hand), knockable(table, hand)
+        mask[BIG_GIN] = can_big_gin(table, hand)
+        while cards:
+            card = lowest_card(cards)
+            cards &= cards - 1
+            mask[DISCARD + card] = 1
+            mask[KNOCK + card] = knocks & BIT[card] != 0

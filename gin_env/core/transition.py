@@ -1,0 +1,102 @@
+"""The one state transition that every environment, arena and interface runs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
+from .cards import BIT, CARDS, HAND_SIZE, NO_CARD
+from .chance import shuffle
+from .jit import compiled
+from .scoring import score_showdown
+from .state import (
+    LOG_ACTION,
+    LOG_CARD,
+    LOG_SEAT,
+    MATCH_OVER,
+    NOBODY,
+    ROUND_OVER,
+    UPCARD_PLACE,
+    VOID,
+    GameRecord,
+    Games,
+)
+from .table import advance_table, open_table, top_discard
+
+
+@compiled
+def deal(game: GameRecord, first: int) -> None:
+    """Begin a round from `game.deck` as it lies."""
+    leader = dealer = 0
+    for place in range(HAND_SIZE):
+        leader |= BIT[game.deck[place]]
+        dealer |= BIT[game.deck[HAND_SIZE + place]]
+    game.hands[first] = game.dealt[first] = leader
+    game.hands[1 - first] = game.dealt[1 - first] = dealer
+    open_table(game.table, first, np.int64(game.deck[UPCARD_PLACE]))
+
+
+@compiled
+def start_match(game: GameRecord, first: int) -> None:
+    """Clear the scores, shuffle and deal. The rules and the stream must already be set."""
+    game.table.scores[0] = game.table.scores[1] = game.rounds = 0
+    game.winner = NOBODY
+    shuffle(game.stream, game.deck)
+    deal(game, first)
+
+
+@compiled
+def start_matches(games: Games, firsts: NDArray[np.int64]) -> None:
+    for index in range(len(games)):
+        start_match(games[index], firsts[index])
+
+
+@compiled
+def next_round(game: GameRecord) -> None:
+    """From ROUND_OVER, shuffle and deal again."""
+    table = game.table
+    same_roles = game.result.kind == VOID and not table.rules.swap_after_void
+    shuffle(game.stream, game.deck)
+    deal(game, np.int64(table.first if same_roles else 1 - table.first))
+
+
+@compiled
+def step(game: GameRecord, action: int) -> None:
+    """Play a move that is known to be legal.
+
+    A move that ends the round fills `game.result` and leaves ROUND_OVER or MATCH_OVER, with the
+    final hands still in place.
+    """
+    table = game.table
+    seat = np.int64(table.to_move)
+    if action == DRAW:
+        card = np.int64(game.deck[CARDS - table.stock])
+    elif action in (TAKE, PASS):
+        card = top_discard(table)
+    else:
+        card = NO_CARD if action == BIG_GIN else action % CARDS
+    if action < PASS:
+        game.hands[seat] ^= BIT[card]
+    game.log[table.moves, LOG_SEAT] = seat
+    game.log[table.moves, LOG_ACTION] = action
+    game.log[table.moves, LOG_CARD] = card
+    advance_table(table, action)
+    if table.phase == ROUND_OVER:
+        _finish_round(game, seat, action >= KNOCK)
+
+
+@compiled
+def _finish_round(game: GameRecord, seat: int, showdown: bool) -> None:
+    table, result = game.table, game.result
+    game.rounds += 1
+    if showdown:
+        hand, defender = game.hands[seat], game.hands[1 - seat]
+        score_showdown(result, table.rules, seat, hand, defender, table.pile_cards)
+        table.scores[result.winner] += result.points
+        if table.scores[result.winner] >= table.rules.target_score:
+            game.winner = result.winner
+    else:
+        result.kind, result.knocker, result.winner = VOID, NOBODY, NOBODY
+        result.points = result.knocker_deadwood = result.defender_deadwood = 0
+        result.knocker_sets = result.layoffs = 0
+    if game.winner != NOBODY or game.rounds >= table.rules.max_rounds:
+        table.phase = MATCH_OVER

@@ -1,0 +1,37 @@
+"""The only door from a game to a player: copy out what one seat may know."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .actions import DRAW
+from .cards import FULL_DECK, NO_CARD
+from .jit import compiled
+from .state import LOG_ACTION, LOG_CARD, LOG_SEAT, GameRecord, Games, ViewRecord, Views
+
+
+@compiled
+def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
+    """Overwrite `view`, which is zeroed or holds an earlier view, leaving no trace of that one."""
+    for move in range(game.table.moves, view.table.moves):
+        view.log[move, LOG_SEAT] = view.log[move, LOG_ACTION] = view.log[move, LOG_CARD] = 0
+    view.table = game.table
+    view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
+    for move in range(game.table.moves):
+        mover, action = game.log[move, LOG_SEAT], game.log[move, LOG_ACTION]
+        hidden = action == DRAW and mover != seat
+        view.log[move, LOG_SEAT], view.log[move, LOG_ACTION] = mover, action
+        view.log[move, LOG_CARD] = NO_CARD if hidden else game.log[move, LOG_CARD]
+
+
+@compiled
+def observe_movers(games: Games, indices: NDArray[np.int64], views: Views) -> None:
+    """Fill `views[i]` for the seat to move in `games[indices[i]]`."""
+    for place in range(len(indices)):
+        game = games[indices[place]]
+        observe(game, np.int64(game.table.to_move), views[place])
+
+
+@compiled
+def unseen(view: ViewRecord) -> int:
+    """The cards that are in the stock or hidden in the other hand."""
+    return FULL_DECK & ~(view.hand | view.table.pile_cards | view.table.known[1 - view.seat])

@@ -1,0 +1,124 @@
+"""Cards and moves as text. Output is `As` and `discard Td`; input is forgiving."""
+
+import re
+from collections.abc import Iterable
+from numbers import Integral
+from typing import TypeAlias
+
+from .core.actions import ACTIONS, BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
+from .core.cards import BIT, CARDS, RANKS
+from .errors import IllegalMoveError, NotationError, quote
+
+CardLike: TypeAlias = str | int
+CardsLike: TypeAlias = str | Iterable[CardLike]
+
+RANK_LETTERS = "A23456789TJQK"
+SUIT_LETTERS = "cdhs"
+SUIT_SYMBOLS = "♣♦♥♠"
+CARD_NAMES = tuple(rank + suit for suit in SUIT_LETTERS for rank in RANK_LETTERS)
+MOVE_NAMES = (
+    *(f"discard {name}" for name in CARD_NAMES),
+    *(f"knock {name}" for name in CARD_NAMES),
+    *("draw", "take", "pass", "big-gin"),
+)
+
+_BITS: list[int] = BIT.tolist()
+_ACTION_IDS = {name: action for action, name in enumerate(MOVE_NAMES)}
+_PLAIN_MOVES = {"draw": DRAW, "take": TAKE, "pass": PASS, "biggin": BIG_GIN}
+_CARD_MOVES = {"discard": DISCARD, "knock": KNOCK}
+# Phones add a variation selector after a suit symbol.
+_PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
+_SEPARATORS = re.compile(r"[\s,]+")
+_SPELLINGS = {
+    spelling: card
+    for card, name in enumerate(map(str.lower, CARD_NAMES))
+    for rank in (name[0], name[0].replace("t", "10"))
+    for spelling in (rank + name[1], name[1] + rank)
+}
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in _SEPARATORS.split(text) if word]
+
+
+def _is_integer(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def parse_card(card: CardLike) -> int:
+    """The id of a card given as `Td`, `td`, `10d`, `10♦`, `♦10`, or as an id."""
+    if isinstance(card, str):
+        found = _SPELLINGS.get("".join(card.lower().translate(_PLAIN_SUITS).split()))
+        if found is not None:
+            return found
+    elif _is_integer(card) and 0 <= card < CARDS:
+        return int(card)
+    raise NotationError(f"{quote(card)} is not a card; write a rank and a suit, like As or 10d")
+
+
+def parse_cards(cards: CardsLike) -> list[int]:
+    """The ids of distinct cards, in order, from a list or from text with spaces or commas."""
+    if not isinstance(cards, Iterable):
+        raise NotationError(f"{quote(cards)} is not a list of cards")
+    ids: list[int] = []
+    for word in _words(cards) if isinstance(cards, str) else cards:
+        card = parse_card(word)
+        if card in ids:
+            raise NotationError(f"duplicate card {CARD_NAMES[card]}")
+        ids.append(card)
+    return ids
+
+
+def parse_deck(deck: CardsLike) -> list[int]:
+    ids = parse_cards(deck)
+    if len(ids) != CARDS:
+        missing = " ".join(name for card, name in enumerate(CARD_NAMES) if card not in ids)
+        raise NotationError(f"a deck needs 52 cards, not {len(ids)}; missing {quote(missing)}")
+    return ids
+
+
+def parse_move(move: str | int) -> int:
+    """The action id of a move given as text or as an id."""
+    if not isinstance(move, str):
+        if _is_integer(move) and 0 <= move < ACTIONS:
+            return int(move)
+        raise IllegalMoveError(f"{quote(move)} is not an action; ids run from 0 to {ACTIONS - 1}")
+    if move in _ACTION_IDS:
+        return _ACTION_IDS[move]
+    verb, *rest = _words(move) or [""]
+    if verb.lower() in _CARD_MOVES and rest:
+        try:
+            return _CARD_MOVES[verb.lower()] + parse_card(" ".join(rest))
+        except NotationError as error:
+            raise IllegalMoveError(str(error)) from None
+    plain = re.sub(r"[\s,_-]", "", move.lower())
+    if plain in _PLAIN_MOVES:
+        return _PLAIN_MOVES[plain]
+    raise IllegalMoveError(
+        f"{quote(move)} is not a move; use draw, take, pass, discard CARD, knock CARD or big-gin"
+    )
+
+
+def to_bitboard(cards: Iterable[int]) -> int:
+    return sum(_BITS[card] for card in cards)
+
+
+def card_ids(bitboard: int) -> list[int]:
+    """The ids in a bitboard, lowest first."""
+    bits = int(bitboard)
+    return [card for card, bit in enumerate(_BITS) if bits & bit]
+
+
+def card_names(bitboard: int) -> tuple[str, ...]:
+    """The names in a bitboard, by suit and then by rank."""
+    return tuple(CARD_NAMES[card] for card in card_ids(bitboard))
+
+
+def card_value(card: CardLike) -> int:
+    return min(parse_card(card) % RANKS + 1, 10)
+
+
+def pretty_card(card: CardLike) -> str:
+    """A card for people to read: `10♦`."""
+    suit, rank = divmod(parse_card(card), RANKS)
+    return RANK_LETTERS[rank].replace("T", "10") + SUIT_SYMBOLS[suit]

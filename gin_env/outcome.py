@@ -1,0 +1,111 @@
+"""How a round ended, and `settle`, which scores any two hands."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from .core import melds
+from .core.cards import HAND_SIZE
+from .core.scoring import layable, score_showdown
+from .core.state import RESULT, VOID
+from .errors import IllegalMoveError, NotationError
+from .hands import Arrangement, Meld
+from .notation import CardsLike, card_names, parse_cards, to_bitboard
+from .rules import RulesLike, resolve_rules
+
+
+class Ending(StrEnum):
+    """In the order of the engine's codes: `list(Ending)[result["kind"]]`."""
+
+    KNOCK = "knock"
+    UNDERCUT = "undercut"
+    GIN = "gin"
+    BIG_GIN = "big-gin"
+    VOID = "void"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    kind: Ending
+    points: int
+    winner: int | None
+    """A seat, or None for a void round. In `settle`, the knocker is seat 0."""
+    knocker: int | None
+    hands: tuple[Arrangement, Arrangement]
+    """Each seat's final cards. The defender's are without the layoffs."""
+    layoffs_by_meld: tuple[tuple[str, ...], ...] = ()
+    """The cards laid off on each of `melds`."""
+
+    @property
+    def melds(self) -> tuple[Meld, ...]:
+        """The knocker's melds."""
+        return () if self.knocker is None else self.hands[self.knocker].melds
+
+    @property
+    def layoffs(self) -> tuple[str, ...]:
+        return tuple(card for cards in self.layoffs_by_meld for card in cards)
+
+    @property
+    def knocker_deadwood(self) -> int | None:
+        return None if self.knocker is None else self.hands[self.knocker].deadwood
+
+    @property
+    def defender_deadwood(self) -> int | None:
+        """After layoffs."""
+        return None if self.knocker is None else self.hands[1 - self.knocker].deadwood
+
+    @classmethod
+    def from_record(cls, result: np.void, hands: list[int]) -> "Outcome":
+        """Read the engine's result, given both seats' final bitboards."""
+        if result["kind"] == VOID:
+            both = (Arrangement.best(hands[0]), Arrangement.best(hands[1]))
+            return cls(Ending.VOID, 0, None, None, both)
+        knocker, layoffs = int(result["knocker"]), int(result["layoffs"])
+        shown = Arrangement.around(hands[knocker], int(result["knocker_sets"]))
+        defended = Arrangement.best(hands[1 - knocker] ^ layoffs)
+        return cls(
+            kind=list(Ending)[int(result["kind"])],
+            points=int(result["points"]),
+            winner=int(result["winner"]),
+            knocker=knocker,
+            hands=(defended, shown) if knocker else (shown, defended),
+            layoffs_by_meld=_place_layoffs(shown.melds, layoffs),
+        )
+
+
+def _place_layoffs(shown: tuple[Meld, ...], layoffs: int) -> tuple[tuple[str, ...], ...]:
+    placed = [0] * len(shown)
+    # Runs come last and choose first: a chain may need a card that would also fit a set.
+    for index in reversed(range(len(shown))):
+        meld = to_bitboard(parse_cards(shown[index]))
+        placed[index] = layable(melds.set_cards(meld), melds.run_cards(meld), layoffs)
+        layoffs ^= placed[index]
+    return tuple(map(card_names, placed))
+
+
+def settle(
+    knocker: CardsLike, defender: CardsLike, rules: RulesLike = "standard", discards: CardsLike = ()
+) -> Outcome:
+    """Score a knock with 10 cards, or big gin with 11, against the defender's 10.
+
+    `discards` is the pile, which the knocker uses to choose between equally good melds.
+    """
+    in_force = resolve_rules(rules)
+    own, other, pile = parse_cards(knocker), parse_cards(defender), parse_cards(discards)
+    parse_cards(own + other + pile)  # No card may be in two places.
+    if len(own) not in (HAND_SIZE, HAND_SIZE + 1):
+        raise NotationError(f"the knocker needs 10 cards, or 11 for big gin, not {len(own)}")
+    if len(other) != HAND_SIZE:
+        raise NotationError(f"the defender needs 10 cards, not {len(other)}")
+    hands = [to_bitboard(own), to_bitboard(other)]
+    left, limit = melds.deadwood(hands[0]), in_force.knock_limit
+    if len(own) > HAND_SIZE and not in_force.big_gin:
+        raise IllegalMoveError("these rules have no big gin, so the knocker needs 10 cards")
+    if len(own) > HAND_SIZE and left:
+        raise IllegalMoveError(f"big gin needs all 11 cards in melds, but {left} deadwood is left")
+    if left > limit:
+        raise IllegalMoveError(f"cannot knock with {left} deadwood; the limit is {limit}")
+    result = np.zeros(1, RESULT)[0]
+    score_showdown(result, in_force.to_record()[()], 0, hands[0], hands[1], to_bitboard(pile))
+    return Outcome.from_record(result, hands)

@@ -1,0 +1,152 @@
+"""`gin-record/1`: a match as its decks and moves, so it depends on no random generator."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import GinError, RecordError, quote
+from .files import read_text, write_atomically
+from .game import Game, Round
+from .jsontext import parse_json
+from .notation import CARD_NAMES, MOVE_NAMES, parse_deck, parse_move
+from .rules import Rules, resolve_rules
+
+VERSION = 1
+FORMAT = f"gin-record/{VERSION}"
+MAX_RECORD_BYTES = 16 * 2**20
+DEFAULT_PLAYERS = ("player 0", "player 1")
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except GinError as error:
+        raise RecordError(f"{place}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Record:
+    rules: Rules
+    players: tuple[str, str]
+    rounds: tuple[Round, ...]
+    """The last may be unfinished."""
+
+    @classmethod
+    def from_game(cls, game: Game, players: Sequence[str] = DEFAULT_PLAYERS) -> "Record":
+        rounds = tuple(Round(each.first, each.deck, list(each.moves)) for each in game.rounds)
+        return cls(game.rules, (players[0], players[1]), rounds)
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Record":
+        """Check the form of parsed JSON. `replay` checks that the moves are legal."""
+        fields = _fields(data, "a record")
+        _check_format(fields.get("format"))
+        with _blaming("rules"):
+            rules = resolve_rules(fields.get("rules", "standard"))
+        players = fields.get("players", list(DEFAULT_PLAYERS))
+        if not isinstance(players, list) or list(map(type, players)) != [str, str]:
+            raise RecordError(f'"players" must be a list of two names, not {quote(players)}')
+        rounds = fields.get("rounds")
+        if not isinstance(rounds, list):
+            raise RecordError(f'"rounds" must be a list, not {quote(rounds)}')
+        if len(rounds) > rules.max_rounds:
+            raise RecordError(f"{len(rounds)} rounds, but a match has at most {rules.max_rounds}")
+        parsed = tuple(_parse_round(each, number) for number, each in enumerate(rounds, 1))
+        return cls(rules, (players[0], players[1]), parsed)
+
+    @classmethod
+    def loads(cls, text: str) -> "Record":
+        with _blaming("record"):
+            data = parse_json(text, MAX_RECORD_BYTES)
+        return cls.from_json(data)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Record":
+        try:
+            text = read_text(path, MAX_RECORD_BYTES)
+        except GinError as error:
+            raise RecordError(str(error)) from None
+        with _blaming(str(path)):
+            return cls.from_json(parse_json(text, MAX_RECORD_BYTES))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "rules": self.rules.to_json(),
+            "players": list(self.players),
+            "rounds": [
+                {"first": each.first, "deck": " ".join(each.deck), "moves": list(each.moves)}
+                for each in self.rounds
+            ],
+        }
+
+    def dumps(self) -> str:
+        return json.dumps(self.to_json()) + "\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomically(path, self.dumps())
+
+    def start(self, seed: int | None = None) -> Game:
+        """The match before any move. `seed` deals the rounds that the record does not hold."""
+        first = self.rounds[0].first if self.rounds else 0
+        return Game(self.rules, seed, [each.deck for each in self.rounds], first)
+
+    def replay(self, seed: int | None = None) -> Game:
+        """The match after every recorded move. An error names the round and the move."""
+        game = self.start(seed)
+        for number, each in enumerate(self.rounds, 1):
+            if game.is_over:
+                raise RecordError(f"round {number}: the match was already over")
+            if len(game.rounds) < number:
+                raise RecordError(f"round {number - 1} is unfinished, but another follows it")
+            if each.first != game.rounds[-1].first:
+                raise RecordError(f'round {number}: "first" must be {game.rounds[-1].first} here')
+            for count, move in enumerate(each.moves, 1):
+                try:
+                    if len(game.results) == number:
+                        raise RecordError(f"'{move}' comes after the round has ended")
+                    game.play(move)
+                except GinError as error:
+                    raise RecordError(f"round {number}, move {count}: {error}") from None
+        return game
+
+
+def _fields(data: Any, what: str) -> dict[str, Any]:
+    if not isinstance(data, dict):
+        raise RecordError(f"{what} must be a JSON object, not {quote(data)}")
+    fields = {str(key).strip().lower(): value for key, value in data.items()}
+    if len(fields) < len(data):
+        raise RecordError(f"{what} gives a key twice: {quote(list(data), 120)}")
+    return fields
+
+
+def _check_format(label: Any) -> None:
+    found = isinstance(label, str) and re.fullmatch(r"gin-record/(\d{1,6})", label.strip().lower())
+    if not found or int(found[1]) < 1:
+        raise RecordError(f'not a match record: "format" is {quote(label)}, not {FORMAT!r}')
+    if int(found[1]) > VERSION:
+        raise RecordError(f"{found[0]} is newer than {FORMAT}; upgrade gin-rummy-rl to read it")
+
+
+def _parse_round(data: Any, number: int) -> Round:
+    with _blaming(f"round {number}"):
+        fields = _fields(data, "a round")
+        first, deck, moves = fields.get("first"), fields.get("deck"), fields.get("moves")
+        if type(first) is not int or first not in (0, 1):
+            raise RecordError(f'"first" must be 0 or 1, not {quote(first)}')
+        if not isinstance(deck, str | list):
+            raise RecordError(f'"deck" must list 52 cards, not {quote(deck)}')
+        if not isinstance(moves, list):
+            raise RecordError(f'"moves" must be a list, not {quote(moves)}')
+        parsed = Round(first, tuple(CARD_NAMES[card] for card in parse_deck(deck)))
+    for count, move in enumerate(moves, 1):
+        try:
+            parsed.moves.append(MOVE_NAMES[parse_move(move)])
+        except GinError as error:
+            raise RecordError(f"round {number}, move {count}: {error}") from None
+    return parsed

@@ -1,0 +1,184 @@
+"""What one seat knows, in the game's own words."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from .core import legal, melds, state
+from .core.actions import ACTIONS, BIG_GIN, DRAW, KNOCK, PASS, TAKE
+from .core.cards import BIT, CARDS, NO_CARD
+from .core.view import unseen
+from .hands import Arrangement
+from .notation import CARD_NAMES, MOVE_NAMES, card_names
+from .rules import Rules
+
+
+class Phase(StrEnum):
+    """In the order of the engine's codes."""
+
+    FIRST_OFFER = "first-offer"
+    SECOND_OFFER = "second-offer"
+    MUST_DRAW = "must-draw"
+    DRAW = "draw"
+    DISCARD = "discard"
+    ROUND_OVER = "round-over"
+    MATCH_OVER = "match-over"
+
+
+class Event(NamedTuple):
+    """One move of the round, as a seat saw it."""
+
+    seat: int
+    move: str
+    card: str | None
+    """The card discarded, taken, passed on or drawn; None for the other seat's draw."""
+
+
+def _name(card: int) -> str | None:
+    return None if card == NO_CARD else CARD_NAMES[card]
+
+
+class View:
+    """A snapshot with no way back to the game, the other hand or the stock."""
+
+    __slots__ = ("data",)
+
+    def __init__(self, data: state.Views) -> None:
+        self.data = data
+        """A batch of one `VIEW` record: what agents and encoders take."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and bool(self.data[0] == other.data[0])
+
+    def __hash__(self) -> int:
+        return hash((self.seat, self.hand, self.pile))
+
+    def __repr__(self) -> str:
+        return f"View(seat={self.seat}, phase='{self.phase}', hand='{' '.join(self.hand)}')"
+
+    @property
+    def _table(self) -> np.void:
+        return self.data[0]["table"]
+
+    @property
+    def _hand(self) -> int:
+        return int(self.data[0]["hand"])
+
+    @property
+    def seat(self) -> int:
+        return int(self.data[0]["seat"])
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.from_record(self._table["rules"])
+
+    @property
+    def knock_limit(self) -> int:
+        """The limit in force this round."""
+        return int(self._table["knock_limit"])
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        """By seat."""
+        return tuple(self._table["scores"].tolist())
+
+    @property
+    def phase(self) -> Phase:
+        return list(Phase)[int(self._table["phase"])]
+
+    @property
+    def first(self) -> int:
+        """The non-dealer's seat."""
+        return int(self._table["first"])
+
+    @property
+    def to_move(self) -> int | None:
+        return None if self._table["phase"] >= state.ROUND_OVER else int(self._table["to_move"])
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        return card_names(self._hand)
+
+    @property
+    def dealt(self) -> tuple[str, ...]:
+        return card_names(self.data[0]["dealt"])
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return Arrangement.best(self._hand)
+
+    @property
+    def opening_upcard(self) -> str:
+        return CARD_NAMES[self._table["upcard"]]
+
+    @property
+    def pile(self) -> tuple[str, ...]:
+        """Bottom first."""
+        return tuple(CARD_NAMES[card] for card in self._table["pile"][: self._table["pile_size"]])
+
+    @property
+    def top_discard(self) -> str | None:
+        return next(reversed(self.pile), None)
+
+    @property
+    def just_taken(self) -> str | None:
+        """The card taken from the pile this turn, which cannot go straight back."""
+        return _name(self._table["taken"])
+
+    @property
+    def stock_size(self) -> int:
+        return int(self._table["stock"])
+
+    @property
+    def rival_known(self) -> tuple[str, ...]:
+        """The cards that the other seat took from the pile and still holds."""
+        return card_names(self._table["known"][1 - self.seat])
+
+    @property
+    def unseen(self) -> tuple[str, ...]:
+        """The cards that are in the stock or hidden in the other hand."""
+        return card_names(unseen(self.data[0]))
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        rows = self.data[0]["log"][: self._table["moves"]].tolist()
+        return tuple(Event(seat, MOVE_NAMES[action], _name(card)) for seat, action, card in rows)
+
+    def legal_actions(self) -> list[int]:
+        """Empty while this seat waits."""
+        mask = np.zeros(ACTIONS, np.int8)
+        if self.to_move == self.seat:
+            legal.write_mask(self._table, self._hand, mask)
+        return np.flatnonzero(mask).tolist()
+
+    def legal_moves(self) -> list[str]:
+        return [MOVE_NAMES[action] for action in self.legal_actions()]
+
+    def objection(self, action: int) -> str:
+        """Why this seat may not play an action that is not among its legal ones."""
+        return f"cannot play '{MOVE_NAMES[action]}': {self._reason_against(action)}"
+
+    def _reason_against(self, action: int) -> str:
+        if self.to_move is None:
+            return "the match is over" if self.phase == Phase.MATCH_OVER else "the round is over"
+        if self.to_move != self.seat:
+            return "it is the other player's turn"
+        if self.phase == Phase.MUST_DRAW:
+            return "both players passed the upcard, so you must draw from the stock"
+        if self.phase == Phase.DRAW:
+            return "draw from the stock or take the top discard first"
+        if self.phase != Phase.DISCARD:
+            return "take the opening upcard or pass"
+        if action in (DRAW, TAKE, PASS):
+            return "you have drawn already, so discard or knock"
+        if action == BIG_GIN:
+            has_big_gin = self.rules.big_gin
+            return "not all 11 cards are in melds" if has_big_gin else "these rules have no big gin"
+        name = CARD_NAMES[action % CARDS]
+        if name not in self.hand:
+            return f"{name} is not in your hand"
+        if name == self.just_taken:
+            return f"{name} was just taken from the discard pile and cannot go back this turn"
+        left = melds.deadwood(self._hand ^ int(BIT[action - KNOCK]))
+        return f"that leaves {left} deadwood, and the limit is {self.knock_limit}"
