@@ -34,3 +34,9 @@ def parse_json(text: str, max_length: int) -> Any:
         ) from None
     except ValueError:
         raise GinError("not valid JSON: a number has too many digits") from None
+
+
+def printable(text: str, limit: int = 40) -> str:
+    """Text from outside, made safe for a terminal: one short line with no control characters."""
+    line = "".join(char if char.isprintable() else "?" for char in " ".join(text.split())[:limit])
+    return line if len(" ".join(text.split())) <= limit else line[:-1] + "…"
