@@ -1,0 +1,16 @@
+"""Advice from a trained policy: a hint during a round, and a review after it."""
+
+from .hints import Advice, Hint, hint
+from .report import Comparison, RoundReview, Step, Verdict
+from .review import review_round
+
+__all__ = [
+    "Advice",
+    "Comparison",
+    "Hint",
+    "RoundReview",
+    "Step",
+    "Verdict",
+    "hint",
+    "review_round",
+]

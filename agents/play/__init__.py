@@ -1,0 +1,1 @@
+"""Interfaces for a person to play a match."""
