@@ -1,0 +1,148 @@
+"""The rules again, slow and obvious. Cards are text, and nothing here comes from the engine."""
+
+from functools import lru_cache
+from itertools import combinations
+
+RANKS = "A23456789TJQK"
+SUITS = "cdhs"
+DECK = [rank + suit for suit in SUITS for rank in RANKS]
+
+SETS = [
+    frozenset(rank + suit for suit in suits)
+    for rank in RANKS
+    for size in (3, 4)
+    for suits in combinations(SUITS, size)
+]
+RUNS = [
+    frozenset(rank + suit for rank in RANKS[low:high])
+    for suit in SUITS
+    for low in range(len(RANKS))
+    for high in range(low + 3, len(RANKS) + 1)
+]
+MELDS = frozenset(SETS + RUNS)
+
+
+def value(card):
+    return min(RANKS.index(card[0]) + 1, 10)
+
+
+def points(cards):
+    return sum(map(value, cards))
+
+
+def arrangements(cards):
+    """Every way to choose melds that share no card, the choice of none included."""
+    found = [frozenset()]
+    for meld in filter(frozenset(cards).issuperset, MELDS):
+        found += [melds | {meld} for melds in found if all(map(meld.isdisjoint, melds))]
+    return found
+
+
+def unmelded(cards, melds):
+    return set(cards).difference(*melds)
+
+
+def deadwood(cards):
+    return _deadwood(frozenset(cards))
+
+
+@lru_cache(maxsize=4096)
+def _deadwood(cards):
+    return min(points(unmelded(cards, melds)) for melds in arrangements(cards))
+
+
+def fits(card, meld):
+    return card not in meld and meld | {card} in MELDS
+
+
+def knocker_arrangements(hand, pile=()):
+    """Those with the least deadwood and then the fewest cards that might be laid off."""
+    possible = set(DECK) - set(hand) - set(pile)
+
+    def exposure(melds):
+        return sum(any(fits(card, meld) for meld in melds) for card in possible)
+
+    least = deadwood(hand)
+    best = [melds for melds in arrangements(hand) if points(unmelded(hand, melds)) == least]
+    fewest = min(map(exposure, best))
+    return [melds for melds in best if exposure(melds) == fewest]
+
+
+@lru_cache(maxsize=4096)
+def _deadwood_after_layoffs(hand, melds):
+    options = [deadwood(hand)]
+    for meld in melds:
+        for card in hand:
+            if fits(card, meld):
+                longer = melds - {meld} | {meld | {card}}
+                options.append(_deadwood_after_layoffs(hand - {card}, longer))
+    return min(options)
+
+
+def showdown(rules, knocker, melds, defender):
+    """The ending, its points, and both deadwoods, when the knocker shows these melds."""
+    own = points(unmelded(knocker, melds))
+    other = _deadwood_after_layoffs(frozenset(defender), melds) if own else deadwood(defender)
+    if len(knocker) == 11:
+        return "big-gin", rules.big_gin_bonus + other, own, other
+    if own == 0:
+        return "gin", rules.gin_bonus + other, own, other
+    if other <= own:
+        return "undercut", rules.undercut_bonus + own - other, own, other
+    return "knock", other - own, own, other
+
+
+class Round:
+    """One round. `ending` becomes "showdown" or "void", and `to_move` then stays put."""
+
+    def __init__(self, rules, deck, first):
+        self.rules, self.to_move = rules, first
+        self.hands = {first: set(deck[:10]), 1 - first: set(deck[10:20])}
+        self.pile, self.stock = [deck[20]], list(deck[21:])
+        self.knock_limit = rules.knock_limit
+        if rules.upcard_sets_limit:
+            self.knock_limit = 0 if deck[20][0] == "A" else value(deck[20])
+        self.moves, self.discards = [], 0
+        self.taken = self.ending = None
+        self.picked_up = {0: set(), 1: set()}
+
+    def legal_moves(self):
+        hand = self.hands[self.to_move]
+        if self.moves in ([], ["pass"]):
+            return {"take", "pass"}
+        if self.moves == ["pass", "pass"]:
+            return {"draw"}
+        if len(hand) == 10:
+            return {"draw", "take"}
+        cards = hand - {self.taken}
+        moves = {f"discard {card}" for card in cards}
+        moves |= {f"knock {card}" for card in cards if deadwood(hand - {card}) <= self.knock_limit}
+        if self.rules.big_gin and deadwood(hand) == 0:
+            moves.add("big-gin")
+        return moves
+
+    def play(self, move):
+        verb, _, card = move.partition(" ")
+        hand = self.hands[self.to_move]
+        self.moves.append(move)
+        self.taken = None
+        if card:
+            hand.remove(card)
+            self.picked_up[self.to_move].discard(card)
+            self.pile.append(card)
+            self.discards += 1
+        out_of_play = (
+            len(self.stock) <= self.rules.stock_reserve or self.discards == self.rules.max_turns
+        )
+        if verb == "draw":
+            hand.add(self.stock.pop(0))
+        elif verb == "take":
+            self.taken = self.pile.pop()
+            hand.add(self.taken)
+            self.picked_up[self.to_move].add(self.taken)
+        elif verb in ("knock", "big-gin"):
+            self.ending = "showdown"
+        elif verb == "discard" and out_of_play:
+            self.ending = "void"
+        else:
+            self.to_move = 1 - self.to_move
