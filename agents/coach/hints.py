@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from gin_env.errors import GinError
 from gin_env.notation import MOVE_NAMES
 from gin_env.view import View
@@ -40,7 +42,9 @@ def hint(policy: Adviser, view: View) -> Hint:
         raise GinError(f"seat {view.seat} has no move to make, so there is no hint")
     chances = policy.probabilities(view.data)[0].tolist()
     danger = policy.danger(view.data)[0].tolist()
-    best, *others = sorted(legal, key=lambda action: -chances[action])[:MOST_MOVES]
+    # Among equal chances the policy's own pick comes first, as a review would expect it.
+    best = int(policy.act(view.data, np.random.default_rng(0))[0])
+    others = sorted(set(legal) - {best}, key=lambda action: -chances[action])[: MOST_MOVES - 1]
     shown = [best, *(action for action in others if chances[action] >= LEAST_PROBABILITY)]
     return Hint(
         tuple(

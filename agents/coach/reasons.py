@@ -91,20 +91,20 @@ def _about_knock(view: View, card: int) -> str:
     left = deadwood(_bits(view.hand) ^ int(BIT[card]))
     if left == 0:
         return f"Gin: {view.rules.gin_bonus} points plus the rival's deadwood, with no undercut."
-    last_chance = " Any plain discard would void the round." if _is_last_turn(view) else ""
+    last_chance = " Any plain discard would void the round." if is_last_turn(view) else ""
     return (
         f"Ends the round with {left} deadwood. You win it unless the rival has {left} or less "
         f"after layoffs.{last_chance}"
     )
 
 
-def _is_last_turn(view: View) -> bool:
+def is_last_turn(view: View) -> bool:
     rules, turns = view.rules, int(view.data[0]["table"]["turns"])
     return view.stock_size <= rules.stock_reserve or turns + 1 >= rules.max_turns
 
 
 def _about_discard(view: View, card: int, danger: Sequence[float]) -> str:
-    if _is_last_turn(view):
+    if is_last_turn(view):
         return "This is the last turn, so a plain discard voids the round and nobody scores."
     hand, unseen = _bits(view.hand), _bits(view.unseen)
     kept = hand ^ int(BIT[card])

@@ -41,7 +41,7 @@ def play_out(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Make each of `moves[i]` in a copy of `worlds[i]`, and let the policy finish for both seats.
 
-    Returns the round's points for `seats[i]` after each move, and the decisions taken in each world.
+    Returns the round's points for `seats[i]` after each move, and each world's decisions.
     """
     games = np.repeat(worlds, moves.shape[1])
     views = np.zeros(len(games), VIEW)

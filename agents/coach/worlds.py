@@ -34,7 +34,7 @@ _RESOLUTION = 1 << 24
 
 
 def meld_appeal(turns: int) -> NDArray[np.float64]:
-    """The log weight of a hand by its number of melded cards, after this many turns of its owner."""
+    """The log weight of a hand by its number of melded cards, after this many of its turns."""
     appeal = min(0.16 * turns, 1.0) * np.minimum(np.arange(HAND_SIZE + 1), 7)
     if turns:
         appeal[HAND_SIZE] = -30  # The rival would have gone gin.

@@ -1,0 +1,52 @@
+"""Play a match, in the browser or in the terminal."""
+
+import argparse
+from pathlib import Path
+
+TERMINAL_ONLY = ("rules", "save", "new")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rival",
+        metavar="AGENT",
+        help="easy, medium, hard, champion (the default) or any other agent",
+    )
+    parser.add_argument("--seed", type=int, metavar="S", help="deal the same cards every time")
+    browser = parser.add_argument_group("in the browser")
+    browser.add_argument(
+        "--host", default="127.0.0.1", metavar="H", help="where to listen (default: %(default)s)"
+    )
+    browser.add_argument("--port", type=int, metavar="P", help="0 picks a free one")
+    browser.add_argument("--no-browser", action="store_true", help="serve, but open no window")
+    terminal = parser.add_argument_group("in the terminal")
+    terminal.add_argument(
+        "--terminal", action="store_true", help="play here, resuming your last unfinished match"
+    )
+    terminal.add_argument(
+        "--rules", metavar="R", help="standard (the default), eaai, oklahoma or straight"
+    )
+    terminal.add_argument(
+        "--save", type=Path, metavar="FILE", help="keep the match here, not in your data folder"
+    )
+    terminal.add_argument(
+        "--new", action="store_true", help="start afresh; the saved match is kept"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.terminal:
+        from ..play.terminal import play
+
+        play(args.rival, args.rules, args.seed, args.save, args.new)
+        return
+
+    from gin_env.errors import GinError
+
+    for option in TERMINAL_ONLY:
+        if getattr(args, option):
+            raise GinError(f"--{option} needs --terminal; the browser has its own settings")
+
+    from ..play.web import serve
+
+    serve(args.host, args.port, args.rival, args.seed, not args.no_browser)

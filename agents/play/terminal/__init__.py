@@ -1,0 +1,5 @@
+"""A match in the terminal."""
+
+from .opening import play
+
+__all__ = ["play"]

@@ -1,0 +1,204 @@
+"""The table and its lookups as text. Until a round ends, all of it comes from the player's view."""
+
+import re
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from gin_env.hands import Arrangement
+from gin_env.notation import CARD_NAMES, RANK_LETTERS, SUIT_SYMBOLS, pretty_card
+from gin_env.outcome import Outcome
+from gin_env.rules import Rules
+from gin_env.view import Phase, View
+
+from ...coach import Hint
+from ...coach.reasons import is_last_turn
+from ..narration import Narration, Person, card_list, counted, move_label, narrate_move
+from .commands import best_throw, deadwood_without
+from .screen import Screen
+
+LOW_STOCK = 4
+"""Draws left, at which the table starts to warn."""
+
+HELP = (
+    ("d, draw", "Draw from the stock"),
+    ("t, take", "Take the top card of the pile"),
+    ("p, pass", "Leave the opening upcard"),
+    ("7h, d 7h, discard 7h", "Discard a card (10d, td and 10♦ are all the same)"),
+    ("k, k 7h, knock 7h", "Knock, throwing the best card or the one you name"),
+    ("g, gin", "Go gin, or big gin"),
+    ("h, hint", "The coach's moves, with reasons"),
+    ("m, map", "Which cards the rival probably holds"),
+    ("l, history", "Every move of this round"),
+    ("r, review", "The last finished round with all cards up, and what each choice cost"),
+    ("score, rules", "The score sheet; the rules in force"),
+    ("Enter", "Show the table again"),
+    ("new", "Start another match; this one is kept"),
+    ("q, quit", "Stop; the match is saved after every move"),
+)
+
+
+def short_names(players: Sequence[str]) -> tuple[str, str]:
+    """Names that fit a column. A path or a command becomes "rival" or a seat number."""
+    facing_you = any(Person(name).is_you for name in players)
+    names = [
+        name if re.fullmatch(r"\w[\w -]{0,13}", name) else "rival" if facing_you else f"seat {seat}"
+        for seat, name in enumerate(players)
+    ]
+    return ("seat 0", "seat 1") if names[0].lower() == names[1].lower() else (names[0], names[1])
+
+
+def hand_line(hand: Arrangement, layoffs: Sequence[Sequence[str]] = ()) -> str:
+    """Melds in brackets, each with the cards laid off on it, and then the deadwood."""
+    extras = [f" + {card_list(cards)}" if cards else "" for cards in layoffs] or [""] * len(
+        hand.melds
+    )
+    melds = [f"[{card_list(meld)}{extra}]" for meld, extra in zip(hand.melds, extras, strict=True)]
+    return "  ".join(filter(None, (" ".join(melds), card_list(hand.unmelded))))
+
+
+def show_hands(
+    screen: Screen, hands: Sequence[Arrangement], names: Sequence[str], indent: int = 2
+) -> None:
+    rows = zip(names, hands, strict=True)
+    screen.rows(
+        [(Person(name).subject, f"{hand_line(hand)}  ({hand.deadwood})") for name, hand in rows],
+        indent,
+    )
+
+
+def score_line(scores: Sequence[int], names: Sequence[str]) -> str:
+    return ", ".join(
+        f"{Person(name).subject} {score}" for name, score in zip(names, scores, strict=True)
+    )
+
+
+def show_table(screen: Screen, view: View, hand_only: bool = False) -> None:
+    rows = [] if hand_only else _public_rows(view)
+    deadwood = str(view.arrangement.deadwood)
+    if view.phase == Phase.DISCARD:
+        deadwood += f" now, {deadwood_without(best_throw(view), view)} after your best discard"
+    limit = f"knock with {view.knock_limit} or less" if view.knock_limit else "gin only"
+    rows += [("Your hand", hand_line(view.arrangement)), ("Deadwood", f"{deadwood} ({limit})")]
+    screen.say()
+    screen.rows((label.ljust(len("Rival holds")), value) for label, value in rows)
+    screen.say()
+
+
+def _public_rows(view: View) -> list[tuple[str, str]]:
+    stock, draws = counted(view.stock_size, "card"), view.stock_size - view.rules.stock_reserve
+    if 0 < draws <= LOW_STOCK:
+        stock += f"; the round is void after {counted(draws, 'more draw')}"
+    pile = f"{card_list(view.pile)}  <- top" if view.pile else "empty"
+    rows = [("Stock", stock), ("Pile", pile)]
+    if view.rival_known:
+        rows.append(("Rival holds", f"{card_list(view.rival_known)}  (taken from the pile)"))
+    return rows
+
+
+def question(view: View) -> str:
+    """What the player can do now."""
+    if view.phase == Phase.MUST_DRAW:
+        return "You both passed, so draw from the stock (d)."
+    if view.phase == Phase.DRAW:
+        return f"Take {pretty_card(view.pile[-1])} (t), or draw from the stock (d)?"
+    if view.phase != Phase.DISCARD:
+        return f"Take the upcard {pretty_card(view.pile[-1])} (t), or pass (p)?"
+    if "big-gin" in view.legal_moves():
+        return "Big gin! Type gin to claim it."
+    least = deadwood_without(best_throw(view), view)
+    if least == 0:
+        return "Gin! Type gin to claim it."
+    discard = "Discard which card"
+    if view.just_taken:
+        discard += f" (not {pretty_card(view.just_taken)}, just taken)"
+    if least <= view.knock_limit:
+        discard += f", or knock with {least} (k)"
+    last = " A discard now ends the round void." if is_last_turn(view) else ""
+    return f"{discard}?{last}"
+
+
+def show_showdown(
+    screen: Screen, outcome: Outcome, narration: Narration, names: Sequence[str]
+) -> None:
+    screen.say()
+    screen.say(narration.headline, "bold")
+    rows = []
+    for seat, hand in enumerate(outcome.hands):
+        layoffs = outcome.layoffs_by_meld if seat == outcome.knocker else ()
+        rows.append((Person(names[seat]).subject, f"{hand_line(hand, layoffs)}  ({hand.deadwood})"))
+    screen.rows(rows)
+    for sentence in narration.details:
+        screen.say(sentence, indent=2)
+
+
+def show_history(screen: Screen, view: View, names: Sequence[str]) -> None:
+    screen.say(f"The opening upcard was {pretty_card(view.opening_upcard)}.", indent=2)
+    turns: list[list[str]] = []
+    for event in view.history:
+        if event.move in ("draw", "take", "pass"):
+            turns.append([])
+        turns[-1].append(narrate_move(event, names))
+    for number, sentences in enumerate(turns, 1):
+        screen.say(f"{number:>2}. {' '.join(sentences)}", indent=2)
+
+
+def show_score_sheet(screen: Screen, results: Sequence[Outcome], names: Sequence[str]) -> None:
+    rows = [["Round", " Ending", *(f" {Person(name).subject}" for name in names)]]
+    totals = [0, 0]
+    for number, outcome in enumerate(results, 1):
+        points = ["", ""]
+        if outcome.winner is not None:
+            points[outcome.winner] = str(outcome.points)
+            totals[outcome.winner] += outcome.points
+        rows.append([str(number), f" {move_label(outcome.kind)}", *points])
+    screen.rows([*rows, ["Total", "", *map(str, totals)]], right=True)
+
+
+def show_hint(screen: Screen, hint: Hint) -> None:
+    for advice in hint.moves:
+        label = move_label(advice.move)
+        share = f"{advice.probability:.0%} of the coach's preference"
+        screen.say(f"{label[0].upper()}{label[1:]}  ({share})", "bold", indent=2)
+        screen.say(advice.reason, indent=4)
+
+
+def show_beliefs(screen: Screen, view: View, beliefs: Sequence[float]) -> None:
+    marks = dict.fromkeys(view.pile, "·") | dict.fromkeys(view.hand, "you")
+    marks |= dict.fromkeys(view.rival_known, "HAS")
+
+    def cell(card: str, chance: float) -> Text:
+        # An unseen card is never certain either way, however the estimate rounds.
+        shown = marks.get(card) or ("<1" if chance < 0.005 else f"{min(chance, 0.99) * 100:.0f}")
+        return screen.text(shown.rjust(3), "bold reverse" if chance >= 0.5 else "")
+
+    cells = [cell(card, chance) for card, chance in zip(CARD_NAMES, beliefs, strict=True)]
+    ranks = [rank.replace("T", "10") for rank in RANK_LETTERS]
+    rows: list[list[str | Text]] = [["", *(screen.text(rank, "bold") for rank in ranks)]]
+    for suit, symbol in enumerate(SUIT_SYMBOLS):
+        rows.append([symbol, *cells[suit * len(ranks) : (suit + 1) * len(ranks)]])
+    screen.say("The chance, in percent, that the rival holds each card:", indent=2)
+    screen.rows(rows, right=True)
+    screen.say("HAS: taken from the pile.  you: in your hand.  ·: in the pile.", indent=2)
+
+
+def show_rules(screen: Screen, rules: Rules) -> None:
+    knock = f"With {rules.knock_limit} deadwood or less after your discard."
+    if rules.upcard_sets_limit:
+        knock = "With no more deadwood than the opening upcard's value (an ace means gin only)."
+    knock += " The rival lays off cards on your melds, and you score the difference in deadwood."
+    undercut = f"A defender with no more deadwood scores {rules.undercut_bonus} + the difference."
+    can_knock = rules.knock_limit > 0 or rules.upcard_sets_limit
+    rows = {
+        "Turn": "Draw or take a card, then discard one. A card just taken cannot go back.",
+        "Melds": "Three or four of a rank, or three or more in a row in a suit. Aces are low.",
+        "Deadwood": "The cards in no meld: 1 for an ace, 10 for a face card, else the number.",
+        "Knock": knock if can_knock else "Not in these rules: only gin ends a round.",
+        "Undercut": undercut if can_knock else "",
+        "Gin": f"No deadwood: {rules.gin_bonus} + the rival's deadwood, with no layoffs.",
+        "Big gin": rules.big_gin
+        * f"All 11 cards meld: {rules.big_gin_bonus} + the rival's deadwood.",
+        "Void": f"A plain discard with {counted(rules.stock_reserve, 'card')} left in the stock.",
+        "Match": f"The first to {rules.target_score} points wins.",
+    }
+    screen.rows(row for row in rows.items() if row[1])

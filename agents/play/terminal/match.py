@@ -1,0 +1,155 @@
+"""One match at the keyboard: read a line, play or answer it, save."""
+
+import sys
+
+import numpy as np
+
+from gin_env.errors import GinError
+from gin_env.game import Game
+from gin_env.record import Record
+from gin_env.view import Event, View
+
+from ...coach import hint, load_coach
+from ...protocol import Agent
+from ..narration import narrate, narrate_match, narrate_move
+from . import display
+from .commands import Command, Move, understand
+from .reviewing import print_review
+from .saves import SaveFile
+from .screen import Screen
+from .slips import second_thought
+
+YOU, RIVAL = 0, 1
+
+
+class Match:
+    def __init__(
+        self, screen: Screen, saves: SaveFile, record: Record, rival: Agent, seed: int | None
+    ) -> None:
+        self.game: Game = record.replay(seed)
+        self._screen, self._saves, self._rival, self._seed = screen, saves, rival, seed
+        self._players = record.players
+        self._names = display.short_names(("you", record.players[RIVAL]))
+        self._at_keyboard = sys.stdin is not None and sys.stdin.isatty()
+
+    def run(self) -> Command | None:
+        """Play to the end, or until the player asks to quit or for a new match."""
+        self._saves.save(self._record())
+        self._announce_round()
+        for event in self.game.view(YOU).history[-2:]:
+            self._screen.say(narrate_move(event, self._names))
+        just_drew = False
+        while not self.game.is_over:
+            if self.game.to_move == RIVAL:
+                self._play(self._rival.choose(self.game.view(RIVAL), self._rival_rng()))
+                continue
+            view = self.game.view(YOU)
+            display.show_table(self._screen, view, hand_only=just_drew)
+            choice = self._ask(view)
+            if isinstance(choice, Command):
+                return choice
+            self._play(choice)
+            just_drew = choice in ("draw", "take")
+        self._screen.heading("The match is over")
+        display.show_score_sheet(self._screen, self.game.results, self._names)
+        self._screen.say()
+        self._screen.say(narrate_match(self.game.scores, self.game.winner, self._names), "bold")
+        return None
+
+    def _record(self) -> Record:
+        return Record.from_game(self.game, self._players)
+
+    def _rival_rng(self) -> np.random.Generator:
+        """Seeded afresh for each move, so that a resumed match goes as an unbroken one would."""
+        place = len(self.game.rounds), len(self.game.rounds[-1].moves)
+        return np.random.default_rng(None if self._seed is None else [self._seed, *place])
+
+    def _announce_round(self) -> None:
+        score = display.score_line(self.game.scores, self._names)
+        target = self.game.rules.target_score
+        self._screen.heading(f"Round {len(self.game.rounds)}: {score} (to {target})")
+
+    def _play(self, move: str) -> None:
+        seat = self.game.to_move or 0
+        outcome = self.game.play(move)
+        self._saves.save(self._record())
+        if outcome is None:
+            self._screen.say(narrate_move(self.game.view(YOU).history[-1], self._names))
+            return
+        self._screen.say(narrate_move(Event(seat, move, move.partition(" ")[2]), self._names))
+        narration = narrate(outcome, self.game.rules, self._names)
+        display.show_showdown(self._screen, outcome, narration, self._names)
+        if not self.game.is_over:
+            self._screen.say("Type review to go through that round with the coach.", indent=2)
+            self._announce_round()
+
+    def _ask(self, view: View) -> str | Command:
+        """A legal move that the player means, or the command to leave this match."""
+        prompt, doubted = display.question(view), None
+        while True:
+            self._screen.say(prompt, "bold")
+            # A question stands for one line only, and any move or command may answer it.
+            prompt, asked_about, doubted = display.question(view), doubted, None
+            try:
+                meant = understand(self._read_line(), view)
+                if meant in (Command.QUIT, Command.NEW):
+                    return Command(meant)
+                if asked_about and meant == Command.YES:
+                    return asked_about
+                if isinstance(meant, Move):
+                    doubt = second_thought(meant, view, self._at_keyboard)
+                    if doubt is None or meant.text == asked_about:
+                        return meant.text
+                    prompt, doubted = f"{doubt} (y/n)", meant.text
+                else:
+                    self._answer(meant, view)
+            except GinError as error:
+                message = str(error)
+                self._screen.say(message[0].upper() + message[1:] + "." * (message[-1] != "?"))
+
+    def _read_line(self) -> str:
+        try:
+            line = input("> ") if sys.stdin else "quit"
+        except EOFError:
+            self._screen.say()
+            return "quit"
+        if not self._at_keyboard:
+            self._screen.say(line[:100])  # As a terminal would have echoed it.
+        return line
+
+    def _answer(self, command: Command, view: View) -> None:
+        screen = self._screen
+        match command:
+            case Command.YES | Command.NO:
+                return
+            case Command.TABLE:
+                display.show_table(screen, view)
+                return
+            case Command.REVIEW:
+                self._review()
+                self._announce_round()
+                display.show_table(screen, view)
+                return
+            case Command.HINT:
+                display.show_hint(screen, hint(load_coach(), view))
+            case Command.MAP:
+                display.show_beliefs(screen, view, load_coach().beliefs(view.data)[0].tolist())
+            case Command.HISTORY:
+                display.show_history(screen, view, self._names)
+            case Command.SCORE:
+                display.show_score_sheet(screen, self.game.results, self._names)
+            case Command.RULES:
+                display.show_rules(screen, self.game.rules)
+            case Command.HELP:
+                screen.rows(display.HELP)
+        screen.say()
+
+    def _review(self) -> None:
+        if not self.game.results:
+            raise GinError("no round has finished yet, so there is nothing to review")
+        try:
+            print_review(
+                self._screen, load_coach(), self._record(), len(self.game.results) - 1, YOU
+            )
+        except KeyboardInterrupt:
+            self._screen.say("The review is cancelled.")

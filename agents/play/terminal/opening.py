@@ -1,0 +1,131 @@
+"""Before and after a match: resume or start one, and say where it is kept."""
+
+import os
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+from gin_env.errors import GinError, quote
+from gin_env.game import Game
+from gin_env.record import Record
+from gin_env.rules import RulesLike
+
+from ...protocol import Agent
+from ...registry import load
+from .commands import Command
+from .match import RIVAL, Match
+from .saves import SaveFile
+from .screen import Screen
+
+DEFAULT_RIVAL = "champion"
+
+
+def play(
+    rival: str | None = None,
+    rules: str | None = None,
+    seed: int | None = None,
+    save: Path | None = None,
+    new: bool = False,
+) -> None:
+    """Resume the saved match, unless `new` is set or the other arguments describe another."""
+    with suppress(ImportError):
+        import readline  # noqa: F401  Gives `input` its editing keys.
+
+    screen = Screen()
+    saves = SaveFile(screen, save)
+    wanted = _new_record(_lasting_spec(rival or DEFAULT_RIVAL), rules or "standard", seed)
+    saved = saves.load()
+    resuming = (
+        saved is not None
+        and not new
+        and not saved.replay().is_over
+        and (rival is None or saved.players[RIVAL] == wanted.players[RIVAL])
+        and (rules is None or saved.rules == wanted.rules)
+        and (seed is None or _first_deck(saved) == _first_deck(wanted))
+    )
+    record = saved if saved and resuming else wanted
+    spec = record.players[RIVAL]
+    with _saved_rival(spec, saves) if resuming and rival is None else load(spec) as agent:
+        try:
+            if saved and not resuming:
+                _keep(saved.replay(), saves)
+            while True:
+                opening = "Resuming your match" if resuming else "A new match"
+                screen.say(f"{opening} against {spec}, with {record.rules.name or 'custom'} rules.")
+                screen.say("Type help for the commands, or hint for advice.")
+                match = Match(screen, saves, record, agent, seed)
+                if match.run() != Command.NEW:
+                    break
+                _keep(match.game, saves)
+                record, resuming, seed = _new_record(spec, record.rules, None), False, None
+        except KeyboardInterrupt:
+            screen.say()
+            _say_how_to_resume(screen, saves, spec)
+            raise
+    if match.game.is_over:
+        _say_how_to_review(screen, saves)
+    else:
+        _say_how_to_resume(screen, saves, spec)
+
+
+def _new_record(rival: str, rules: RulesLike, seed: int | None) -> Record:
+    return Record.from_game(Game(rules, seed), ("you", rival))
+
+
+def _first_deck(record: Record) -> list[tuple[str, ...]]:
+    return [each.deck for each in record.rounds[:1]]
+
+
+def _lasting_spec(spec: str) -> str:
+    """A checkpoint's path is made absolute, so that the match resumes from any folder."""
+    is_path = not spec.isalpha() and not _runs_code(spec) and os.path.isfile(spec)  # noqa: PTH113
+    return str(Path(spec).resolve()) if is_path else spec
+
+
+def _runs_code(spec: str) -> bool:
+    return spec.strip().lower().startswith(("exec:", "py:"))
+
+
+def _saved_rival(spec: str, saves: SaveFile) -> Agent:
+    # A named file may have come from someone else, and must not choose a program to run.
+    if saves.is_named and _runs_code(spec):
+        raise GinError(
+            f"the rival in {saves.path} is a program, {quote(spec, 200)}; "
+            "if you trust it, name it with --rival"
+        )
+    try:
+        return load(spec)
+    except GinError as error:
+        raise GinError(f"cannot resume {saves.path}: {error}; --new starts another match") from None
+
+
+def _keep(game: Game, saves: SaveFile) -> None:
+    """Make room for a new match. A deal in which nobody has moved is not worth a file."""
+    if game.rounds[0].moves and saves.holds_our_match:
+        resumable = "" if game.is_over else " (resume it with --save FILE)"
+        saves.set_aside(f"Your last match is kept{resumable}:")
+
+
+def _say_how_to_resume(screen: Screen, saves: SaveFile, spec: str) -> None:
+    if not saves.is_saved:
+        screen.say("This match could not be saved.")
+        return
+    command = ["gin-rummy", "play", "--terminal"]
+    if saves.is_named:
+        command += ["--save", str(saves.path), *(["--rival", spec] if _runs_code(spec) else [])]
+    screen.say("Your match is saved. To carry on:")
+    screen.copyable(shlex.join(command))
+
+
+def _say_how_to_review(screen: Screen, saves: SaveFile) -> None:
+    if not saves.is_saved:
+        screen.say("This match could not be saved, so there is no record to review.")
+        return
+    path = saves.path
+    if saves.is_named:
+        screen.say("Its record is:")
+        screen.copyable(str(path))
+    else:
+        path = saves.set_aside("Its record is:")
+    screen.say("To go through it with the coach:")
+    screen.copyable(shlex.join(["gin-rummy", "review", str(path)]))

@@ -1,0 +1,100 @@
+"""The file that holds the match in progress. Nothing here overwrites or deletes another match."""
+
+import os
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from gin_env.errors import GinError, RecordError
+from gin_env.files import write_atomically
+from gin_env.record import MAX_RECORD_BYTES, Record
+
+from .screen import Screen
+
+
+def default_path() -> Path:
+    return user_data_path("gin-rummy-rl") / "match.json"
+
+
+class SaveFile:
+    def __init__(self, screen: Screen, path: Path | None = None) -> None:
+        self.is_named = path is not None
+        self.path = path.expanduser().resolve() if path else default_path()
+        self.is_saved = False
+        """Whether the file holds the latest move."""
+        self._screen = screen
+        self._warned = False
+        self._ours: bytes | None = None
+        """What we last read or wrote. Any other content belongs to somebody else."""
+
+    def load(self) -> Record | None:
+        """The saved match, finished or not. A damaged file is set aside."""
+        content = self._content()
+        if content is None:
+            return None
+        try:
+            record = Record.load(self.path)
+            record.replay()
+        except RecordError as error:
+            if self.path.suffix != ".json" or self.path.is_dir():
+                raise GinError(f"{self.path} is not a saved match; name another file") from None
+            cause = str(error).replace(f"{self.path}: ", "").replace(str(self.path), "the file")
+            self._screen.say(f"The saved match cannot be read ({cause}).")
+            self.set_aside("The file is kept as:", "-damaged")
+            return None
+        self._ours, self.is_saved = content, True
+        return record
+
+    def save(self, record: Record) -> None:
+        """Write the match. A failure is said once, and the next move tries again."""
+        content = record.dumps().encode()
+        moved = self._content() not in (None, self._ours)
+        path = self._free_name() if moved else self.path
+        try:
+            write_atomically(path, content)
+        except GinError as error:
+            self.is_saved = False
+            if not self._warned:
+                self._warned = True
+                self._screen.say(f"This match is not being saved ({error}). Play goes on.", "bold")
+            return
+        if moved:
+            self._screen.say(
+                f"Something else is using {self.path.name}, so this match is saved as:"
+            )
+            self._screen.copyable(str(path))
+            self.is_named = True
+        self.path, self._ours, self.is_saved = path, content, True
+
+    def set_aside(self, message: str, label: str = "") -> Path:
+        """Move the file to a name of its own, and say so. Returns where it now is."""
+        kept = self._free_name(label)
+        try:
+            self.path.rename(kept)
+        except OSError:
+            kept = self.path  # It stays where it is, and `save` will not write over it.
+        self._ours, self.is_saved = None, False
+        self._screen.say(message)
+        self._screen.copyable(str(kept))
+        return kept
+
+    @property
+    def holds_our_match(self) -> bool:
+        return self._ours is not None and self._content() == self._ours
+
+    def _content(self) -> bytes | None:
+        """Enough of the file to tell it from ours; None if there is none."""
+        try:
+            if not self.path.is_file():
+                return b"" if self.path.exists() else None
+            with self.path.open("rb") as file:
+                return file.read(MAX_RECORD_BYTES + 1)
+        except OSError:
+            return b"" if os.path.lexists(self.path) else None
+
+    def _free_name(self, label: str = "") -> Path:
+        stem = f"{self.path.stem}{label}-{datetime.now():%Y%m%d-%H%M%S}"
+        stems = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        return next(path for path in map(self.path.with_stem, stems) if not os.path.lexists(path))
