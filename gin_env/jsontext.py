@@ -1,10 +1,12 @@
-"""JSON from outside, within stated limits."""
+"""JSON from outside: parsed within stated limits, read forgivingly, and shown safely."""
 
 import json
 import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from typing import Any
 
-from .errors import GinError
+from .errors import GinError, quote
 
 MAX_NESTING = 32
 
@@ -20,6 +22,17 @@ def check_nesting(text: str) -> None:
         depth += (first in "[{") - (first in "]}")
         if depth > MAX_NESTING:
             raise GinError(f"nested deeper than the limit of {MAX_NESTING} levels")
+        if depth < 0:
+            return  # The parser stops here too.
+
+
+def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found = {}
+    for key, value in pairs:
+        if key in found:
+            raise GinError(f"the key {quote(key)} is given twice")
+        found[key] = value
+    return found
 
 
 def parse_json(text: str, max_length: int) -> Any:
@@ -27,7 +40,9 @@ def parse_json(text: str, max_length: int) -> Any:
         raise GinError(f"longer than the limit of {max_length:,} characters")
     check_nesting(text)
     try:
-        return json.loads(text.removeprefix("\ufeff"))
+        return json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
+    except GinError:
+        raise
     except json.JSONDecodeError as error:
         raise GinError(
             f"not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})"
@@ -36,7 +51,38 @@ def parse_json(text: str, max_length: int) -> Any:
         raise GinError("not valid JSON: a number has too many digits") from None
 
 
+def object_fields(data: Any, what: str) -> dict[str, Any]:
+    """A JSON object with its keys trimmed and in lower case."""
+    if not isinstance(data, dict):
+        raise GinError(f"{what} must be a JSON object, not {quote(data)}")
+    return _without_repeats((str(key).strip().lower(), value) for key, value in data.items())
+
+
+def check_spelling(fields: Collection[str], known: Iterable[str]) -> None:
+    """Other programs may add keys, but one that looks like a missing key is a slip."""
+    expected = list(known)
+    missing = [key for key in expected if key not in fields]
+    extra = [key for key in fields if key not in expected][:100]
+    for key in extra:
+        for meant in get_close_matches(key[:100], missing, n=1, cutoff=0.8):
+            raise GinError(f"unknown key {quote(key)}; did you mean {meant!r}?")
+
+
+def check_version(fields: dict[str, Any], key: str, supported: str) -> None:
+    """Check that `fields[key]` is a label like `gin-record/1`, and no newer than `supported`."""
+    family, _, newest = supported.partition("/")
+    label = fields.get(key)
+    pattern = rf"{family}/([1-9][0-9]{{0,5}})"
+    found = isinstance(label, str) and re.fullmatch(pattern, label.strip().lower())
+    if not found:
+        given = f"is {quote(label)}" if key in fields else "is missing"
+        raise GinError(f'"{key}" {given}; it must be {supported!r}')
+    if int(found[1]) > int(newest):
+        raise GinError(f"{found[0]} is newer than {supported}; upgrade gin-rummy-rl to read it")
+
+
 def printable(text: str, limit: int = 40) -> str:
     """Text from outside, made safe for a terminal: one short line with no control characters."""
-    line = "".join(char if char.isprintable() else "?" for char in " ".join(text.split())[:limit])
-    return line if len(" ".join(text.split())) <= limit else line[:-1] + "…"
+    line = " ".join(text.split())
+    shown = line if len(line) <= limit else line[: limit - 1] + "…"
+    return "".join(char if char.isprintable() else "?" for char in shown)

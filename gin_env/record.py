@@ -2,16 +2,16 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from .core.state import MOVE_CAPACITY
 from .errors import GinError, RecordError, quote
 from .files import read_text, write_atomically
 from .game import Game, Round
-from .jsontext import parse_json
+from .jsontext import check_spelling, check_version, object_fields, parse_json
 from .notation import CARD_NAMES, MOVE_NAMES, parse_deck, parse_move
 from .rules import Rules, resolve_rules
 
@@ -22,11 +22,11 @@ DEFAULT_PLAYERS = ("player 0", "player 1")
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _blaming(place: str = "") -> Iterator[None]:
     try:
         yield
     except GinError as error:
-        raise RecordError(f"{place}: {error}") from None
+        raise RecordError(f"{place}: {error}" if place else str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,10 @@ class Record:
     @classmethod
     def from_json(cls, data: Any) -> "Record":
         """Check the form of parsed JSON. `replay` checks that the moves are legal."""
-        fields = _fields(data, "a record")
-        _check_format(fields.get("format"))
+        with _blaming():
+            fields = object_fields(data, "a record")
+            check_version(fields, "format", FORMAT)
+            check_spelling(fields, ("rules", "players", "rounds"))
         with _blaming("rules"):
             rules = resolve_rules(fields.get("rules", "standard"))
         players = fields.get("players", list(DEFAULT_PLAYERS))
@@ -67,10 +69,8 @@ class Record:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Record":
-        try:
+        with _blaming():
             text = read_text(path, MAX_RECORD_BYTES)
-        except GinError as error:
-            raise RecordError(str(error)) from None
         with _blaming(str(path)):
             return cls.from_json(parse_json(text, MAX_RECORD_BYTES))
 
@@ -116,26 +116,10 @@ class Record:
         return game
 
 
-def _fields(data: Any, what: str) -> dict[str, Any]:
-    if not isinstance(data, dict):
-        raise RecordError(f"{what} must be a JSON object, not {quote(data)}")
-    fields = {str(key).strip().lower(): value for key, value in data.items()}
-    if len(fields) < len(data):
-        raise RecordError(f"{what} gives a key twice: {quote(list(data), 120)}")
-    return fields
-
-
-def _check_format(label: Any) -> None:
-    found = isinstance(label, str) and re.fullmatch(r"gin-record/(\d{1,6})", label.strip().lower())
-    if not found or int(found[1]) < 1:
-        raise RecordError(f'not a match record: "format" is {quote(label)}, not {FORMAT!r}')
-    if int(found[1]) > VERSION:
-        raise RecordError(f"{found[0]} is newer than {FORMAT}; upgrade gin-rummy-rl to read it")
-
-
 def _parse_round(data: Any, number: int) -> Round:
     with _blaming(f"round {number}"):
-        fields = _fields(data, "a round")
+        fields = object_fields(data, "a round")
+        check_spelling(fields, ("first", "deck", "moves"))
         first, deck, moves = fields.get("first"), fields.get("deck"), fields.get("moves")
         if type(first) is not int or first not in (0, 1):
             raise RecordError(f'"first" must be 0 or 1, not {quote(first)}')
@@ -143,6 +127,8 @@ def _parse_round(data: Any, number: int) -> Round:
             raise RecordError(f'"deck" must list 52 cards, not {quote(deck)}')
         if not isinstance(moves, list):
             raise RecordError(f'"moves" must be a list, not {quote(moves)}')
+        if len(moves) > MOVE_CAPACITY:
+            raise RecordError(f"{len(moves):,} moves is over the limit of {MOVE_CAPACITY:,}")
         parsed = Round(first, tuple(CARD_NAMES[card] for card in parse_deck(deck)))
     for count, move in enumerate(moves, 1):
         try:
