@@ -1,0 +1,91 @@
+"""`openspiel`: OpenSpiel's own simple bot, asked about one position at a time.
+
+It decides from its hand, the top discard and the knock limit alone. So each view becomes the
+first turn of a fresh OpenSpiel game with those three, and arbitrary cards in the other hand.
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from gin_env.core.actions import DISCARD, KNOCK, TAKE
+from gin_env.core.cards import BIT, CARDS, HAND_SIZE, RANKS, lowest_card
+from gin_env.core.legal import discardable, is_legal, refusal
+from gin_env.core.melds import best_discards
+from gin_env.core.state import DISCARDING, LOG_CARD, MUST_DRAW, Views
+from gin_env.core.table import top_discard
+from gin_env.notation import card_ids
+
+from ..protocol import Actions, Agent, AgentError
+
+_HIGHEST_KNOCK_LIMIT = 10
+
+
+def _their_card(card: int) -> int:
+    """Their suits run s, c, d, h, and ours c, d, h, s."""
+    return (card + RANKS) % CARDS
+
+
+def _our_card(card: int) -> int:
+    return (card - RANKS) % CARDS
+
+
+@cache
+def _root_and_parameters(knock_limit: int) -> tuple[Any, dict[str, Any]]:
+    import pyspiel
+
+    game = pyspiel.load_game("gin_rummy", {"knock_card": knock_limit})
+    return game.new_initial_state(), game.get_parameters()
+
+
+class OpenSpielBot(Agent):
+    name = "openspiel"
+
+    def __init__(self) -> None:
+        try:
+            import pyspiel
+        except ImportError:
+            raise AgentError(
+                "the openspiel agent needs OpenSpiel: pip install 'gin-rummy-rl[openspiel]'"
+            ) from None
+        self._moves = pyspiel.gin_rummy
+        # The bot reads the knock limit from the state, so one serves every set of rules.
+        parameters = _root_and_parameters(_HIGHEST_KNOCK_LIMIT)[1]
+        self._bot = pyspiel.make_simple_gin_rummy_bot(parameters, 0)
+
+    def act(self, views: Views, rng: np.random.Generator) -> Actions:
+        return np.array([self._move(view) for view in views], np.int64)
+
+    def _move(self, view: np.void) -> int:
+        table, hand = view["table"], int(view["hand"])
+        if table["phase"] == MUST_DRAW:
+            return refusal(table)
+        self._bot.restart()
+        if table["phase"] != DISCARDING:
+            choice = self._bot.step(self._offer(table, hand, top_discard(table)))
+            return TAKE if choice == self._moves.DRAW_UPCARD_ACTION else refusal(table)
+
+        newest = int(view["log"][table["moves"] - 1, LOG_CARD])
+        state = self._offer(table, hand ^ int(BIT[newest]), newest)
+        state.apply_action(self._moves.DRAW_UPCARD_ACTION)
+        choice = self._bot.step(state)
+        knocks = choice == self._moves.KNOCK_ACTION
+        if knocks:
+            state.apply_action(choice)
+            choice = self._bot.step(state)
+        card = _our_card(choice)
+        if card == table["taken"]:
+            # OpenSpiel lets a card go straight back to the pile, and these rules do not.
+            card = lowest_card(best_discards(hand, discardable(table, hand))[1])
+        return (KNOCK if knocks and is_legal(table, hand, KNOCK + card) else DISCARD) + card
+
+    def _offer(self, table: np.void, hand: int, upcard: int) -> Any:
+        """An OpenSpiel state in which player 0 holds `hand` and is offered `upcard`."""
+        own = card_ids(hand)
+        others = [card for card in range(CARDS) if card not in own and card != upcard]
+        limit = min(int(table["knock_limit"]), _HIGHEST_KNOCK_LIMIT)
+        state = _root_and_parameters(limit)[0].clone()
+        for card in (*own, *others[:HAND_SIZE], upcard):
+            state.apply_action(_their_card(card))
+        return state

@@ -1,0 +1,1 @@
+"""Other people's agents: programs that speak `gin-engine/1`, and Python code."""

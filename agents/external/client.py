@@ -1,0 +1,89 @@
+"""`exec:COMMAND`: a program that speaks `gin-engine/1`, as an agent."""
+
+import json
+import os
+import shlex
+import shutil
+
+import numpy as np
+
+from gin_env.core.state import Views
+from gin_env.errors import GinError, quote
+from gin_env.files import decode_text
+from gin_env.jsontext import object_fields, parse_json, printable
+from gin_env.notation import parse_move
+from gin_env.view import View
+
+from ..faults import MoveError
+from ..protocol import Actions, Agent, AgentError
+from .messages import MAX_LINE_BYTES, write_request
+from .process import ChildError, LineProcess, excerpt
+
+
+class EngineAgent(Agent):
+    """The program starts at the first move. `timeout` is the longest wait for any one reply."""
+
+    def __init__(self, command: str, timeout: float) -> None:
+        self.name = f"exec:{command}"
+        self._command, self._timeout = self._split(command), timeout
+        self._process: LineProcess | None = None
+        self._next_id = 1
+
+    def _split(self, command: str) -> list[str]:
+        if os.name != "posix":
+            raise AgentError("exec: agents need Linux or macOS; on Windows, use WSL")
+        try:
+            words = shlex.split(command)
+        except ValueError as error:
+            raise AgentError(f"cannot read the command of {self.name}: {error}") from None
+        if not words:
+            raise AgentError("exec: needs a command, as in 'exec:python my_engine.py'")
+        if shutil.which(words[0]) is None:
+            raise AgentError(f"{self.name}: {quote(words[0], 200)} is not a program that can run")
+        return words
+
+    def act(self, views: Views, rng: np.random.Generator) -> Actions:
+        first_id = self._next_id
+        self._next_id += len(views)
+        requests = [
+            json.dumps(write_request(View(views[index : index + 1]), first_id + index)).encode()
+            for index in range(len(views))
+        ]
+        actions: list[int] = []
+        try:
+            self._process = self._process or LineProcess(self._command, self._timeout)
+            for reply in self._process.exchange(requests):
+                actions.append(_read_reply(reply, first_id + len(actions)))
+        except BaseException as error:
+            # Replies may still be on their way, so this process can never be asked again.
+            if self._process:
+                self._process.kill()
+                self._process = None
+            if isinstance(error, ChildError):
+                raise MoveError(self.name, str(error), min(len(actions), len(views) - 1)) from None
+            raise
+        return np.array(actions, np.int64)
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+
+def _read_reply(line: bytes, request_id: int) -> int:
+    try:
+        fields = object_fields(parse_json(decode_text(line), MAX_LINE_BYTES), "a reply")
+    except GinError:
+        raise ChildError(
+            f"wrote {excerpt(line)}, which is not a JSON reply (logs go to standard error)"
+        ) from None
+    if fields.get("error") is not None:
+        raise ChildError(f"refused a request: {printable(str(fields['error']), 200)}")
+    if type(fields.get("id")) is not int or fields["id"] != request_id:
+        raise ChildError(f"replied with id {quote(fields.get('id'))} to request {request_id}")
+    if not isinstance(fields.get("move"), str):
+        raise ChildError(f'replied {excerpt(line)}, which has no "move" as text')
+    try:
+        return parse_move(fields["move"])
+    except GinError as error:
+        raise ChildError(f"made an illegal move: {error}") from None

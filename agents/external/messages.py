@@ -1,0 +1,156 @@
+"""`gin-engine/1` requests: a view as JSON, and the view again from that JSON."""
+
+from typing import Any
+
+import numpy as np
+
+from gin_env.core.actions import DRAW, KNOCK, PASS, TAKE
+from gin_env.core.cards import BIT, HAND_SIZE, NO_CARD
+from gin_env.core.legal import is_legal
+from gin_env.core.state import DISCARDING, ROUND_OVER, VIEW
+from gin_env.core.table import advance_table, open_table, top_discard
+from gin_env.core.view import unseen
+from gin_env.errors import GinError, quote
+from gin_env.jsontext import check_version
+from gin_env.notation import (
+    CARD_NAMES,
+    MOVE_NAMES,
+    card_names,
+    parse_card,
+    parse_cards,
+    parse_move,
+    to_bitboard,
+)
+from gin_env.rules import resolve_rules
+from gin_env.view import View
+
+PROTOCOL = "gin-engine/1"
+MAX_LINE_BYTES = 2**20
+
+# A request names no seats, so a rebuilt view is always seat 0's.
+_ME, _RIVAL = range(2)
+_SEATS = {"me": _ME, "rival": _RIVAL}
+_REQUIRED = ("rules", "scores", "first", "dealt", "upcard", "history")
+
+
+def write_request(view: View, request_id: int) -> dict[str, Any]:
+    seat, scores = view.seat, view.scores
+    return {
+        "protocol": PROTOCOL,
+        "id": request_id,
+        "rules": view.rules.to_json(),
+        "scores": [scores[seat], scores[1 - seat]],
+        "first": view.first == seat,
+        "dealt": list(view.dealt),
+        "upcard": view.opening_upcard,
+        "history": [
+            ["me", f"draw {card}" if move == "draw" else move] if mover == seat else ["rival", move]
+            for mover, move, card in view.history
+        ],
+        "hand": list(view.hand),
+        "legal": view.legal_moves(),
+    }
+
+
+def read_request(fields: dict[str, Any]) -> View:
+    """The asked player's view. Any position that no real round could reach is refused."""
+    check_version(fields, "protocol", PROTOCOL)
+    for key in _REQUIRED:
+        if key not in fields:
+            raise GinError(f'"{key}" is missing')
+    view = _deal(fields)
+    if not isinstance(fields["history"], list):
+        raise GinError(f'"history" must be a list, not {quote(fields["history"])}')
+    for number, entry in enumerate(fields["history"], 1):
+        try:
+            _follow(view, *_read_entry(entry))
+        except GinError as error:
+            raise GinError(f"history, move {number}: {error}") from None
+    if view.to_move != _ME:
+        raise GinError("the history ends on the rival's turn")
+    if fields.get("hand") is not None and card_names(_cards(fields, "hand")) != view.hand:
+        raise GinError(f'"hand" differs from what the history gives: {" ".join(view.hand)}')
+    return view
+
+
+def _cards(fields: dict[str, Any], key: str) -> int:
+    if not isinstance(fields[key], list | str):
+        raise GinError(f'"{key}" must be a list of cards, not {quote(fields[key])}')
+    try:
+        return to_bitboard(parse_cards(fields[key]))
+    except GinError as error:
+        raise GinError(f'"{key}": {error}') from None
+
+
+def _deal(fields: dict[str, Any]) -> View:
+    rules, scores, first = resolve_rules(fields["rules"]), fields["scores"], fields["first"]
+    if not (
+        isinstance(scores, list)
+        and len(scores) == 2
+        and all(type(score) is int and 0 <= score < rules.target_score for score in scores)
+    ):
+        raise GinError(
+            f'"scores" must be two whole numbers from 0 to {rules.target_score - 1}, '
+            f"not {quote(scores)}"
+        )
+    if not isinstance(first, bool):
+        raise GinError(f'"first" must be true or false, not {quote(first)}')
+    dealt, upcard = _cards(fields, "dealt"), parse_card(fields["upcard"])
+    if dealt.bit_count() != HAND_SIZE:
+        raise GinError(f'"dealt" needs {HAND_SIZE} cards, not {dealt.bit_count()}')
+    if dealt & BIT[upcard]:
+        raise GinError(f'the upcard {CARD_NAMES[upcard]} is also in "dealt"')
+    data = np.zeros(1, VIEW)
+    data["hand"] = data["dealt"] = dealt
+    data["table"]["rules"], data["table"]["scores"] = rules.to_record(), scores
+    open_table(data[0]["table"], _ME if first else _RIVAL, upcard)
+    return View(data)
+
+
+def _read_entry(entry: Any) -> tuple[int, int, int]:
+    """The seat, the action, and the card that a draw names or NO_CARD."""
+    if not isinstance(entry, list) or list(map(type, entry)) != [str, str]:
+        raise GinError(f'{quote(entry)} is not a pair like ["rival", "discard Kc"]')
+    seat = _SEATS.get(entry[0].strip().lower())
+    if seat is None:
+        raise GinError(f'the player must be "me" or "rival", not {quote(entry[0])}')
+    verb, _, card = " ".join(entry[1].lower().split()).partition(" ")
+    if verb != "draw":
+        return seat, parse_move(entry[1]), NO_CARD
+    if bool(card) != (seat == _ME):
+        raise GinError('your own draw names its card, as in "draw 3c", and the rival\'s does not')
+    return seat, DRAW, parse_card(card) if card else NO_CARD
+
+
+def _follow(view: View, seat: int, action: int, drawn: int) -> None:
+    record = view.data[0]
+    table = record["table"]
+    if seat != table["to_move"]:
+        raise GinError("it is your turn" if seat == _RIVAL else "it is the rival's turn")
+    if seat == _RIVAL:
+        if not _rival_could_play(record, action):
+            raise GinError(f"the rival cannot play '{MOVE_NAMES[action]}' here")
+    elif not is_legal(table, record["hand"], action):
+        raise GinError(view.objection(action))
+    if drawn != NO_CARD and not unseen(record) & BIT[drawn]:
+        raise GinError(f"{CARD_NAMES[drawn]} cannot be in the stock")
+
+    card = top_discard(table) if action in (TAKE, PASS) else action if action < KNOCK else drawn
+    record["log"][table["moves"]] = seat, action, card
+    if seat == _ME and action != PASS:
+        record["hand"] ^= BIT[card]
+    advance_table(table, action)
+    if table["phase"] == ROUND_OVER:
+        raise GinError(f"'{MOVE_NAMES[action]}' ends the round, so no move is due")
+
+
+def _rival_could_play(record: np.void, action: int) -> bool:
+    table = record["table"]
+    # Hidden cards count only while the rival's eleven are not all known. Knocks need no check of
+    # their deadwood, since a history that holds one is refused anyway.
+    held = int(table["known"][_RIVAL])
+    if held.bit_count() <= HAND_SIZE:
+        held |= unseen(record)
+    if KNOCK <= action < DRAW or action > PASS:
+        return bool(table["phase"] == DISCARDING)
+    return is_legal(table, held, action)
