@@ -4,5 +4,4 @@ from .matches import play_matches
 from .referee import MatchAbortedError
 from .statistics import MatchStats
 
-
 __all__ = ["MatchAbortedError", "MatchStats", "play_matches"]

@@ -15,7 +15,7 @@ MAX_MATCHES = 10**8
 
 
 def plan_blocks(matches: int, rules: RulesLike, seed: int, series: int = 0) -> list[Block]:
-    """Blocks of nearly equal size. They never depend on the number of workers, so nor do results."""
+    """Blocks of nearly equal size. They do not depend on the workers, so nor do the results."""
     if not isinstance(matches, Integral) or not 1 <= matches <= MAX_MATCHES:
         raise GinError(
             f"matches must be a whole number from 1 to {MAX_MATCHES:,}, not {quote(matches)}"

@@ -61,8 +61,8 @@ class Referee:
         """Play every match out. `progress` gets each number of newly finished ones."""
         games = self._games
         generators = [self._block.generator(side) for side in range(2)]
-        # A buffer for each side, so that neither ever holds memory that the other's hand was in.
-        views = np.zeros((2, len(games)), VIEW)
+        # A buffer for each side, so that neither is handed memory that holds the other's cards.
+        views = [np.zeros(len(games), VIEW) for _ in range(2)]
         waiting = np.empty((2, len(games)), np.int64)
         unfinished = len(games)
         while True:
@@ -74,7 +74,7 @@ class Referee:
                 return self._stats()
             # Serving the longer queue keeps the games in step, and so the batches large.
             side = int(counts[1] > counts[0])
-            indices, shown = waiting[side, : counts[side]], views[side, : counts[side]]
+            indices, shown = waiting[side, : counts[side]], views[side][: counts[side]]
             observe_movers(games, indices, shown)
             try:
                 self._apply(side, indices, ask(self._agents[side], shown, generators[side]))

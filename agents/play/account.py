@@ -1,0 +1,66 @@
+"""A saved match told from above, with every card showing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gin_env.game import Game
+from gin_env.hands import Arrangement
+from gin_env.jsontext import printable
+from gin_env.notation import pretty_card
+from gin_env.record import Record
+from gin_env.view import Event
+
+from .narration import card_list, narrate, narrate_match, narrate_move
+
+
+def summarise(game: Game) -> dict[str, Any]:
+    return {
+        "scores": list(game.scores),
+        "winner": game.winner,
+        "finished": game.is_over,
+        "rounds": [
+            {"kind": outcome.kind.value, "winner": outcome.winner, "points": outcome.points}
+            for outcome in game.results
+        ],
+    }
+
+
+def tell(record: Record) -> Iterator[str]:
+    """The lines of the account of a record that replays without error."""
+    names = [printable(name) or "player" for name in record.players]
+    if names[0].lower() == names[1].lower():
+        names = [f"{name} (seat {seat})" for seat, name in enumerate(names)]
+    yield f"{names[0]} against {names[1]}, {record.rules.name or 'custom'} rules"
+    game = record.start()
+    for number, played in enumerate(record.rounds, 1):
+        opening = game.view(0)
+        yield ""
+        yield (
+            f"Round {number}: the upcard is {pretty_card(opening.opening_upcard)}, "
+            f"and the knock limit is {opening.knock_limit}."
+        )
+        yield from _hands([game.view(seat).arrangement for seat in range(2)], names)
+        for count, move in enumerate(played.moves, 1):
+            seat = game.to_move or 0
+            outcome = game.play(move)
+            # The move that ends a round is in no view, since the next is dealt at once.
+            last = Event(seat, move, move.partition(" ")[2] or None)
+            event = last if outcome else game.view(seat).history[-1]
+            yield f"  {count:3}. {narrate_move(event, names)}"
+            if outcome:
+                told = narrate(outcome, record.rules, names)
+                yield from _hands(outcome.hands, names)
+                yield from (f"  {sentence}" for sentence in (told.headline, *told.details))
+                yield f"  Score: {names[0]} {game.scores[0]}, {names[1]} {game.scores[1]}."
+    yield ""
+    if game.is_over:
+        yield narrate_match(game.scores, game.winner, names)
+    else:
+        yield f"The match is unfinished, at {game.scores[0]} to {game.scores[1]}."
+
+
+def _hands(hands: Sequence[Arrangement], names: Sequence[str]) -> Iterator[str]:
+    width = max(map(len, names)) + 1
+    for name, hand in zip(names, hands, strict=True):
+        groups = [*(f"[{card_list(meld)}]" for meld in hand.melds), card_list(hand.unmelded)]
+        yield f"  {name + ':':{width}} {' '.join(groups).strip()}  ({hand.deadwood} deadwood)"
