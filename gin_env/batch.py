@@ -1,0 +1,122 @@
+"""Many games stepped in one call, both seats in the caller's hands."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .core.actions import ACTIONS
+from .core.jit import compiled
+from .core.legal import write_mask
+from .core.state import Games, Views
+from .core.view import observe
+from .episodes import Episodes, Options, checked_actions
+from .rules import RulesLike
+from .stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Decks, advance, allows, begin_next, payoff
+
+
+class Step(NamedTuple):
+    """A row for each game. These are the batch's own buffers, which its next call overwrites."""
+
+    observation: NDArray[Any]
+    """For the seat to move, like `action_mask`."""
+    action_mask: NDArray[np.int8]
+    to_move: NDArray[np.int8]
+    rewards: NDArray[np.float32]
+    """A column for each seat."""
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+
+
+@compiled
+def _first_illegal(games: Games, actions: NDArray[np.int64]) -> int:
+    for index in range(len(games)):
+        if not allows(games[index], actions[index]):
+            return index
+    return ALL_LEGAL
+
+
+@compiled
+def _advance_all(
+    games: Games,
+    actions: NDArray[np.int64],
+    by_round: bool,
+    decks: Decks,
+    rewards: NDArray[np.float32],
+    terminated: NDArray[np.bool_],
+    truncated: NDArray[np.bool_],
+) -> None:
+    for index in range(len(games)):
+        game = games[index]
+        status = advance(game, actions[index], by_round, decks)
+        terminated[index], truncated[index] = status == TERMINATED, status == TRUNCATED
+        reward = payoff(game, 0, by_round) if status == TERMINATED else 0
+        rewards[index, 0], rewards[index, 1] = reward, -reward
+        if status >= TERMINATED:
+            begin_next(game, decks)
+
+
+@compiled
+def _observe_all(
+    games: Games, views: Views, masks: NDArray[np.int8], to_move: NDArray[np.int8]
+) -> None:
+    for index in range(len(games)):
+        game, view = games[index], views[index]
+        to_move[index] = game.table.to_move
+        observe(game, np.int64(game.table.to_move), view)
+        write_mask(view.table, view.hand, masks[index])
+
+
+class Batch:
+    """`size` games. One that ends reports its rewards and begins again in the same step."""
+
+    def __init__(
+        self,
+        size: int,
+        rules: RulesLike = "standard",
+        episode: str = "match",
+        observation: str = "planes",
+    ) -> None:
+        self.episodes = Episodes(size, rules, episode, observation)
+        space = self.episodes.encoding.space(self.episodes.rules)
+        self._out = Step(
+            observation=np.zeros((size, *space.shape), space.dtype),
+            action_mask=np.zeros((size, ACTIONS), np.int8),
+            to_move=np.zeros(size, np.int8),
+            rewards=np.zeros((size, 2), np.float32),
+            terminated=np.zeros(size, np.bool_),
+            truncated=np.zeros(size, np.bool_),
+        )
+
+    def __len__(self) -> int:
+        return len(self.episodes.games)
+
+    @property
+    def views(self) -> Views:
+        """The views of the seats to move, for `Agent.act`. The next call overwrites them."""
+        self.episodes.require_reset()
+        return self.episodes.views
+
+    def reset(self, seed: int | None = None, options: Options = None) -> Step:
+        self.episodes.reset(seed, options)
+        for buffer in (self._out.rewards, self._out.terminated, self._out.truncated):
+            buffer.fill(0)
+        return self._observe()
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Play one action in each game. If any is illegal, raise and leave every game as it was."""
+        episodes, out = self.episodes, self._out
+        episodes.require_reset()
+        ids = checked_actions(actions, len(self))
+        index = _first_illegal(episodes.games, ids)
+        if index != ALL_LEGAL:
+            episodes.refuse(index, ids[index], f"game {index}: ")
+        results = out.rewards, out.terminated, out.truncated
+        _advance_all(episodes.games, ids, episodes.by_round, episodes.decks, *results)
+        return self._observe()
+
+    def _observe(self) -> Step:
+        episodes, out = self.episodes, self._out
+        _observe_all(episodes.games, episodes.views, out.action_mask, out.to_move)
+        episodes.encoding.encode_all(episodes.views, out.observation)
+        return out

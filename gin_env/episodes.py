@@ -1,0 +1,112 @@
+"""What every environment shares: its settings, its games, and the checks on what a user passes."""
+
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .core.actions import ACTIONS
+from .core.cards import CARDS
+from .core.state import GAME, VIEW
+from .core.view import observe
+from .errors import GinError, IllegalMoveError, NotationError, quote, suggest
+from .notation import parse_deck, parse_move
+from .observations import resolve_encoding
+from .rules import RulesLike, resolve_rules
+from .seeding import deal_streams
+from .stepping import begin_all
+from .view import View
+
+EPISODES = ("match", "round")
+_USUAL_IDS = (np.int64, int)
+
+Options = Mapping[str, Any] | None
+
+
+def choose(value: Any, kind: str, choices: Iterable[str]) -> str:
+    name = str(value).strip().lower()
+    if name not in choices:
+        raise GinError(f"unknown {kind} {quote(value)}; {suggest(name, choices)}")
+    return name
+
+
+def _parse_decks(decks: Any) -> NDArray[np.int8]:
+    if isinstance(decks, str) or not isinstance(decks, Iterable):
+        raise NotationError(f"decks must be a list of decks, not {quote(decks)}")
+    return np.array([parse_deck(deck) for deck in decks], np.int8).reshape(-1, CARDS)
+
+
+class Episodes:
+    """`count` games under one set of rules, with a buffer for a view of each."""
+
+    def __init__(self, count: int, rules: RulesLike, episode: str, observation: str) -> None:
+        if not isinstance(count, Integral) or count < 1:
+            raise GinError(f"the number of games must be 1 or more, not {quote(count)}")
+        self.rules = resolve_rules(rules)
+        self.by_round = choose(episode, "episode", EPISODES) == "round"
+        self.encoding = resolve_encoding(observation)
+        self.games, self.views = np.zeros(count, GAME), np.zeros(count, VIEW)
+        self.games["table"]["rules"] = self.rules.to_record()
+        self.decks = _parse_decks([])
+        self.started = False
+
+    def reset(self, seed: int | None, options: Options, seeded_first: ArrayLike = 0) -> None:
+        """Begin every game afresh. Without a seed, the deals run on and the roles swap."""
+        options = options or {}
+        decks, first = options.get("decks"), options.get("first")
+        if first is not None and (not isinstance(first, Integral) or first not in (0, 1)):
+            raise GinError(f"the first seat must be 0 or 1, not {quote(first)}")
+        stacked = self.decks[:0] if decks is None else _parse_decks(decks)
+        reseeding = seed is not None or not self.started
+        if reseeding:
+            self.games["stream"][:, 0] = deal_streams(seed, len(self.games))
+        if first is None:
+            first = seeded_first if reseeding else 1 - self.games["table"]["first"]
+        self.decks, self.started = stacked, True
+        begin_all(self.games, np.full(len(self.games), first, np.int64), stacked)
+
+    def require_reset(self) -> None:
+        if not self.started:
+            raise GinError("call reset() first")
+
+    def view(self, index: int, seat: int) -> View:
+        self.require_reset()
+        data = np.zeros(1, VIEW)
+        observe(self.games[index], seat, data[0])
+        return View(data)
+
+    def refuse(self, index: int, action: int, culprit: str = "") -> NoReturn:
+        """Raise the error for an action that the seat to move in this game may not play."""
+        view = self.view(index, int(self.games[index]["table"]["to_move"]))
+        raise IllegalMoveError(culprit + view.objection(action))
+
+
+def checked_seed(seed: int | None) -> int | None:
+    """Gymnasium takes only a plain `int`."""
+    deal_streams(seed, 0)
+    return None if seed is None else int(seed)
+
+
+def action_id(action: Any) -> int:
+    """From an id, a move's text, or an array or tensor that holds one id."""
+    if type(action) in _USUAL_IDS and 0 <= (plain := int(action)) < ACTIONS:
+        return plain
+    if math.prod(getattr(action, "shape", [0])) == 1:
+        action = action.item()
+    return parse_move(action)
+
+
+def checked_actions(actions: ArrayLike, count: int, culprit: str = "") -> NDArray[np.int64]:
+    """`count` action ids, in the form that compiled code takes."""
+    ids = np.asarray(actions)
+    if ids.shape != (count,) or ids.dtype.kind not in "iu":
+        raise IllegalMoveError(
+            f"{culprit}expected {count} integer action ids, not {ids.dtype} of shape {ids.shape}"
+        )
+    if ids.min() < 0 or ids.max() >= ACTIONS:
+        wild = ids[(ids < 0) | (ids >= ACTIONS)][0]
+        raise IllegalMoveError(f"{culprit}{wild} is not an action; ids run from 0 to {ACTIONS - 1}")
+    return np.ascontiguousarray(ids, np.int64)

@@ -1,0 +1,76 @@
+"""The Gymnasium environment: one learner against a fixed opponent."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete
+from numpy.typing import NDArray
+
+from .core.actions import ACTIONS
+from .duels import LEARNER, NAMES, Duels, Opponent
+from .episodes import Options, action_id, checked_seed
+from .errors import GinError
+from .render import RENDER_METADATA, checked_render_mode, render
+from .rules import RulesLike
+from .view import View
+
+Observation = dict[str, NDArray[Any]]
+
+
+class GinRummyEnv(gymnasium.Env[Observation, Any]):
+    """An illegal action ends the episode as a loss, with `info["illegal_action"]` true."""
+
+    metadata = RENDER_METADATA
+
+    def __init__(
+        self,
+        opponent: Opponent = "simple",
+        rules: RulesLike = "standard",
+        episode: str = "match",
+        observation: str = "planes",
+        render_mode: str | None = None,
+    ) -> None:
+        self.render_mode = checked_render_mode(render_mode)
+        self.duels = Duels(1, opponent, rules, episode, observation)
+        self.observation_space = self.duels.space
+        self.action_space = Discrete(ACTIONS)
+        self._mask = np.zeros(ACTIONS, np.bool_)
+
+    def reset(
+        self, *, seed: int | None = None, options: Options = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """`options` may hold `decks`, as for `Game`, and `first`; the learner is seat 0."""
+        super().reset(seed=checked_seed(seed))
+        self.duels.reset(seed, options, self.np_random)
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self.duels.finished[0]:
+            raise GinError("the episode is over; call reset()")
+        rewards, terminated, truncated = self.duels.step([action_id(action)], self.np_random)
+        observation, info = self._observe()
+        return observation, rewards.item(), terminated.item(), truncated.item(), info
+
+    def _observe(self) -> tuple[Observation, dict[str, Any]]:
+        observations, infos = self.duels.observe()
+        self._mask = observations["action_mask"][0].astype(np.bool_)
+        if self.render_mode == "human":
+            self.render()
+        observation = {key: rows[0] for key, rows in observations.items()}
+        return observation, {key: values.item() for key, values in infos.items()}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, in the form that sb3-contrib's MaskablePPO asks for."""
+        self.duels.episodes.require_reset()
+        return self._mask.copy()
+
+    def view(self) -> View:
+        """What the learner knows, in the form that `Agent.choose` takes."""
+        return self.duels.episodes.view(0, LEARNER)
+
+    def render(self) -> Any:
+        return render(self.duels.episodes, 0, NAMES, self.render_mode)
+
+    def close(self) -> None:
+        self.duels.close()
