@@ -1,0 +1,68 @@
+"""Muon for the hidden layers and Adam for the rest, on one flat gradient.
+
+`torch.optim.Muon` works in bfloat16, which most CPUs emulate; there its step takes longer than
+the backward pass.
+"""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor, nn
+
+_MOMENTUM = 0.9
+_SQUARE_MEMORY = 0.99
+# A quintic whose repeated use pulls every singular value towards 1 (Jordan et al., 2024).
+_QUINTIC = (3.4445, -4.7750, 2.0315)
+_ROUNDS = 4
+
+
+def orthogonalised(matrix: Tensor) -> Tensor:
+    tall = len(matrix) > matrix.shape[1]
+    wide = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
+    a, b, c = _QUINTIC
+    for _ in range(_ROUNDS):
+        gram = wide @ wide.T
+        wide = wide.addmm(gram.addmm(gram, gram, beta=b, alpha=c), wide, beta=a)
+    return wide.T if tall else wide
+
+
+class Optimiser:
+    def __init__(self, named_parameters: Iterable[tuple[str, nn.Parameter]]) -> None:
+        named = list(named_parameters)
+        hidden = [p for name, p in named if p.ndim == 2 and "head" not in name]
+        others = [p for name, p in named if p.ndim != 2 or "head" in name]
+        sizes = [p.numel() for p in hidden + others]
+        self._split = sum(sizes[: len(hidden)])
+        self.weights = torch.cat([p.detach().flatten() for p in hidden + others])
+        self.gradient = torch.zeros_like(self.weights)
+        """Every parameter's `.grad` is a view of this, so ranks can share it in one call."""
+        self._direction = torch.zeros_like(self.weights)
+        self.state = {
+            "momentum": torch.zeros_like(self.weights),
+            "square": torch.zeros_like(self.weights[self._split :]),
+            "steps": torch.zeros(1, dtype=torch.int64),
+        }
+        self._matrices = []
+        parts = (each.split(sizes) for each in (self.weights, self.gradient, self._direction))
+        for place, (p, weights, gradient, direction) in enumerate(
+            zip(hidden + others, *parts, strict=True)
+        ):
+            p.data, p.grad = weights.view_as(p), gradient.view_as(p)
+            if place < len(hidden):
+                self._matrices.append(direction.view_as(p))
+
+    @torch.no_grad()
+    def step(self, learning_rate: float, weight_decay: float) -> None:
+        momentum, square, split = self.state["momentum"], self.state["square"], self._split
+        steps = int(self.state["steps"].add_(1))
+        momentum.lerp_(self.gradient, 1 - _MOMENTUM)
+        torch.lerp(self.gradient, momentum, _MOMENTUM, out=self._direction)
+        for matrix in self._matrices:
+            # Scaled to the size of a typical Adam step, so that one learning rate serves both.
+            matrix.copy_(orthogonalised(matrix)).mul_(0.3 * max(matrix.shape) ** 0.5)
+        square.lerp_(self.gradient[split:].square(), 1 - _SQUARE_MEMORY)
+        spread = (square / (1 - _SQUARE_MEMORY**steps)).sqrt_().add_(1e-8)
+        self._direction[split:] = momentum[split:] / spread / (1 - _MOMENTUM**steps)
+        self.weights[:split].mul_(1 - learning_rate * weight_decay)
+        self.weights.sub_(self._direction, alpha=learning_rate)
+        self.gradient.zero_()

@@ -1,0 +1,139 @@
+"""The games of one training process, and the compiled loops that move them on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gin_env.core.actions import DRAW
+from gin_env.core.jit import compiled
+from gin_env.core.state import ENDINGS, MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
+from gin_env.core.transition import next_round, start_match, step
+from gin_env.core.view import observe
+from gin_env.observations.cards import encode
+from gin_env.rules import Rules
+from gin_env.seeding import new_games
+
+from ..model.inputs import Floats
+from ..model.network import SUMMARY
+from .equity import MOST_POINTS, Doubles, fill_equity, first_guess, reward
+from .hidden import write_belief_targets, write_facts, write_luck
+
+Integers = NDArray[np.int64]
+
+# How much of the tally of round points survives each new solution of the match.
+_MEMORY = 0.8
+
+
+class Tables:
+    """Game `i` is played under `rules[i % len(rules)]`."""
+
+    def __init__(self, rules: Sequence[Rules], count: int, rng: np.random.Generator) -> None:
+        self.rules = list(dict.fromkeys(rules))
+        self.variants = np.resize([self.rules.index(each) for each in rules], count)
+        streams = rng.integers(2**64, size=count, dtype=np.uint64)
+        firsts = rng.integers(2, size=count)
+        self.games = np.concatenate(
+            [
+                new_games(self.rules[variant], streams[index : index + 1], firsts[index])
+                for index, variant in enumerate(self.variants)
+            ]
+        )
+        self.summaries = np.zeros((count, 2, SUMMARY), np.float32)
+        """What each seat's policy made of its latest decision this round."""
+        self.round_points = np.tile(first_guess(), (len(self.rules), 1))
+        self.endings = np.zeros(ENDINGS, np.int64)
+        longest = max(each.target_score for each in self.rules)
+        self.equity = np.zeros((len(self.rules), longest, longest, 2))
+        self._view = np.zeros(1, VIEW)
+        self.solve_matches()
+
+    def lasting_arrays(self) -> dict[str, np.ndarray]:
+        """All that must be saved for these games to go on exactly."""
+        return {name: vars(self)[name] for name in ("games", "summaries", "round_points", "equity")}
+
+    def solve_matches(self) -> None:
+        for rules, points, equity in zip(self.rules, self.round_points, self.equity, strict=True):
+            fill_equity(points + first_guess(), rules.target_score, equity)
+        self.round_points *= _MEMORY
+
+    def movers(self) -> Integers:
+        return self.games["table"]["to_move"].astype(np.int64)
+
+    def describe(self, observations: Floats, facts: Floats) -> None:
+        _describe(self.games, self.variants, self.equity, self._view, observations, facts)
+
+    def belief_targets(self, indices: Integers, targets: Floats) -> None:
+        _belief_targets(self.games, indices, targets)
+
+    def play(self, actions: Integers, luck: Floats, rewards: Floats, carries: Floats) -> None:
+        """Play one move in each game, and deal again wherever a round ends."""
+        _measure_luck(self.games, self.variants, self.equity, actions, luck)
+        tallies = (self.round_points, self.endings)
+        _play(self.games, self.variants, self.equity, actions, rewards, carries, *tallies)
+        self.summaries[carries == 0] = 0
+
+
+@compiled
+def _describe(
+    games: Games,
+    variants: Integers,
+    equity: Doubles,
+    view: Views,
+    observations: Floats,
+    facts: Floats,
+) -> None:
+    for index in range(len(games)):
+        game = games[index]
+        observe(game, np.int64(game.table.to_move), view[0])
+        encode(view[0], observations[index])
+        write_facts(game, equity[variants[index]], facts[index])
+
+
+@compiled
+def _belief_targets(games: Games, indices: Integers, targets: Floats) -> None:
+    for place in range(len(indices)):
+        write_belief_targets(games[indices[place]], targets[place])
+
+
+@compiled
+def _measure_luck(
+    games: Games, variants: Integers, equity: Doubles, actions: Integers, luck: Floats
+) -> None:
+    for index in range(len(games)):
+        if actions[index] == DRAW:
+            write_luck(games[index], equity[variants[index]], luck[index])
+        else:
+            luck[index] = 0
+
+
+@compiled
+def _play(
+    games: Games,
+    variants: Integers,
+    equity: Doubles,
+    actions: Integers,
+    rewards: Floats,
+    carries: Floats,
+    round_points: Doubles,
+    endings: Integers,
+) -> None:
+    for index in range(len(games)):
+        game, variant = games[index], variants[index]
+        table, result, seat = game.table, game.result, game.table.to_move
+        own, other = np.int64(table.scores[seat]), np.int64(table.scores[1 - seat])
+        step(game, actions[index])
+        rewards[index] = carries[index] = 0
+        if table.phase < ROUND_OVER:
+            carries[index] = 1 if table.to_move == seat else -1
+            continue
+        endings[result.kind] += 1
+        if result.winner != NOBODY:
+            round_points[variant, min(result.points, MOST_POINTS)] += 1
+            won = np.int64(result.points if result.winner == seat else -result.points)
+            target = np.int64(table.rules.target_score)
+            rewards[index] = reward(equity[variant], target, own, other, won)
+        if table.phase == MATCH_OVER:
+            start_match(game, 1 - table.first)
+        else:
+            next_round(game)

@@ -1,0 +1,78 @@
+"""`cards`: what the shipped policy reads. No feature names a suit, so suits are interchangeable.
+
+One flat vector in five sections: a row for each card of the deck, a row for each of the 11
+candidate cards, a row for the table, the candidates' card ids, and the actions worth considering.
+At a draw the top discard is the eleventh candidate, so every decision has the same shape.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.actions import BIG_GIN, DISCARD, KNOCK, TAKE
+from ..core.cards import BIT, CARDS, HAND_SIZE, NO_CARD, count, lowest_card
+from ..core.jit import compiled
+from ..core.legal import can_big_gin, refusal
+from ..core.melds import best_discards
+from ..core.state import DISCARDING, DRAWING, MUST_DRAW, ViewRecord, Views
+from ..core.table import top_discard
+from .cards_deck import DECK_WIDTH, write_deck_rows
+from .cards_hand import HAND_WIDTH, TABLE_WIDTH, write_hand_row, write_table_row
+
+VERSION = 1
+
+CANDIDATES = HAND_SIZE + 1
+# A policy picks a slot: discard a candidate, knock with one, leave the top discard, or take it.
+KNOCK_SLOTS = CANDIDATES
+LEAVE_SLOT = 2 * CANDIDATES
+TAKE_SLOT = LEAVE_SLOT + 1
+SLOTS = TAKE_SLOT + 1
+EMPTY = -1
+
+HAND_START = CARDS * DECK_WIDTH
+TABLE_START = HAND_START + CANDIDATES * HAND_WIDTH
+IDS_START = TABLE_START + TABLE_WIDTH
+SLOTS_START = IDS_START + CANDIDATES
+SIZE = SLOTS_START + SLOTS
+LOW, HIGH = -2.0, 110.0
+
+
+@compiled
+def encode(view: ViewRecord, out: NDArray[np.float32]) -> None:
+    table = view.table
+    for place in range(IDS_START):
+        out[place] = 0
+    for place in range(IDS_START, SIZE):
+        out[place] = EMPTY
+    moving = table.to_move == view.seat
+    focus = NO_CARD
+    if moving and table.phase <= DISCARDING:
+        focus = table.taken if table.phase == DISCARDING else top_discard(table)
+    kept = 0 if focus == NO_CARD else BIT[focus]
+    hand = view.hand | kept
+    least, best = best_discards(hand, hand ^ kept)
+
+    write_deck_rows(view, hand, out)
+    write_table_row(view, hand, least, best, out[TABLE_START:])
+    cards = hand
+    for slot in range(count(hand)):
+        card = lowest_card(cards)
+        cards &= cards - 1
+        out[IDS_START + slot] = card
+        write_hand_row(view, hand, card, focus, least, out[HAND_START + slot * HAND_WIDTH :])
+        # Passing up gin, or knocking with more deadwood than needed, is legal but never right.
+        if moving and table.phase == DISCARDING and not can_big_gin(table, hand):
+            if least > 0 and card != focus:
+                out[SLOTS_START + slot] = DISCARD + card
+            if least <= table.knock_limit and best & BIT[card]:
+                out[SLOTS_START + KNOCK_SLOTS + slot] = KNOCK + card
+    if moving and table.phase <= DRAWING:
+        out[SLOTS_START + LEAVE_SLOT] = refusal(table)
+        out[SLOTS_START + TAKE_SLOT] = EMPTY if table.phase == MUST_DRAW else TAKE
+    elif moving and table.phase == DISCARDING and can_big_gin(table, hand):
+        out[SLOTS_START + LEAVE_SLOT] = BIG_GIN
+
+
+@compiled
+def encode_all(views: Views, out: NDArray[np.float32]) -> None:
+    for index in range(len(views)):
+        encode(views[index], out[index])

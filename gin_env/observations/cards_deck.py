@@ -1,0 +1,149 @@
+"""The deck section of `cards`: for each card, the evidence on whether the rival holds or wants it.
+
+Rows of cards buried in the pile hold only what other cards' events scatter into them.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.actions import DRAW, KNOCK, PASS
+from ..core.cards import BIT, CARDS, EVERY_SUIT, RANKS, VALUE, count, lowest_card, same_rank
+from ..core.jit import compiled
+from ..core.melds import completers
+from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
+from ..core.view import unseen
+
+# A trio of columns is for cards one rank away in the suit, two ranks away, and of the same rank.
+UNSEEN, RIVAL_HOLDS, CARD_VALUE, END_RANK, NEXT_TO_END, REJECTED = range(6)
+OPEN_RUNS, UNREFUTED_RUNS, RUNS_WITH_PICKUP, OPEN_NEIGHBOURS = range(6, 10)
+OPEN_SET, OPEN_FOUR, COMPLETES_PICKUPS, PICKUP_PARTNER, PICKUP_EXTENSION = range(10, 15)
+NEAR_PICKUP, NEAR_SHED, NEAR_RECENT_SHED, NEAR_DECLINED, NEAR_RECENT_DECLINED = range(15, 30, 3)
+SHED_NEXT_RANKS, ABOVE_RECENT_SHED, SHED_LOWER, RECENT_SHED_VALUE, PICKUPS = range(30, 35)
+HIDDEN_SHARE, TURNS, KNOCK_LIMIT, STOCK, CARD_RANK = range(35, 40)
+DECK_WIDTH = 40
+
+FADE = 0.65
+
+
+@compiled
+def _mark_near(out: NDArray[np.float32], card: int, trio: int, amount: float) -> None:
+    rank = card % RANKS
+    for distance in (1, 2):
+        if rank >= distance:
+            out[(card - distance) * DECK_WIDTH + trio + distance - 1] += amount
+        if rank + distance < RANKS:
+            out[(card + distance) * DECK_WIDTH + trio + distance - 1] += amount
+    for other in range(rank, CARDS, RANKS):
+        if other != card:
+            out[other * DECK_WIDTH + trio + 2] += amount
+
+
+@compiled
+def _explain_pickup(out: NDArray[np.float32], card: int, possible: int) -> None:
+    """Share one unit of evidence between the melds that the rival can have taken this card for."""
+    rank, partners = card % RANKS, same_rank(card) & possible
+    sets = count(partners) * (count(partners) - 1) // 2
+    lows = range(card - min(rank, 2), card + 1 - max(rank - 10, 0))
+    runs = 0
+    for low in lows:
+        runs += 7 * BIT[low] & ~possible == 0
+    share = 1 / max(sets + runs, 1)
+    for low in lows:
+        if 7 * BIT[low] & ~possible == 0:
+            for member in range(low, low + 3):
+                out[member * DECK_WIDTH + PICKUP_PARTNER] += share
+            if low % RANKS > 0:
+                out[(low - 1) * DECK_WIDTH + PICKUP_EXTENSION] += share
+            if low % RANKS < 10:
+                out[(low + 3) * DECK_WIDTH + PICKUP_EXTENSION] += share
+    for other in range(rank, CARDS, RANKS):
+        with_it = count(partners) - 1 if partners & BIT[other] else 0
+        out[other * DECK_WIDTH + PICKUP_PARTNER] += share * with_it
+        out[other * DECK_WIDTH + PICKUP_EXTENSION] += share * (sets - with_it)
+
+
+@compiled
+def _mark_history(view: ViewRecord, out: NDArray[np.float32]) -> float:
+    """Scatter the rival's moves, latest first. Return the faded mean value of their discards."""
+    shed_weight = declined_weight = 1.0
+    seen_shed = seen_declined = 0
+    value_sum, weight_sum = 0.7, 0.1
+    for move in range(view.table.moves - 1, -1, -1):
+        action, card = view.log[move, LOG_ACTION], np.int64(view.log[move, LOG_CARD])
+        if view.log[move, LOG_SEAT] == view.seat:
+            continue
+        if action < KNOCK and seen_shed & BIT[card] == 0:
+            seen_shed |= BIT[card]
+            _mark_near(out, card, NEAR_SHED, 1.0)
+            _mark_near(out, card, NEAR_RECENT_SHED, shed_weight)
+            out[card * DECK_WIDTH + REJECTED] = shed_weight
+            value_sum += shed_weight * VALUE[card] / 10
+            weight_sum += shed_weight
+            shed_weight *= FADE
+        elif action in (DRAW, PASS):
+            # The card left on the pile is the one that the previous move names.
+            left = np.int64(view.log[move - 1, LOG_CARD] if action == DRAW else card)
+            if seen_declined & BIT[left] == 0:
+                seen_declined |= BIT[left]
+                _mark_near(out, left, NEAR_DECLINED, 1.0)
+                _mark_near(out, left, NEAR_RECENT_DECLINED, declined_weight)
+                declined_weight *= FADE
+    return value_sum / weight_sum
+
+
+@compiled
+def write_deck_rows(view: ViewRecord, candidates: int, out: NDArray[np.float32]) -> None:
+    """Add to zeroed rows at the start of `out`."""
+    table, rival = view.table, 1 - view.seat
+    hidden, known, shed = unseen(view), table.known[rival], table.discarded[rival]
+    possible, rejected = hidden | known, shed | table.declined[rival]
+    recent_value = _mark_history(view, out)
+    pickups = known
+    while pickups:
+        _mark_near(out, lowest_card(pickups), NEAR_PICKUP, 1.0)
+        _explain_pickup(out, lowest_card(pickups), possible)
+        pickups &= pickups - 1
+
+    # Cards for which the rival may hold the two below, the two beside, or the two above.
+    below = possible << 1 & possible << 2
+    beside = possible << 1 & possible >> 1
+    above = possible >> 1 & possible >> 2
+    # A rival who refused a card that extends a run is unlikely to be building that run.
+    clean_below = below & ~(rejected << 3 | rejected >> 1)
+    clean_beside = beside & ~(rejected << 2 | rejected >> 2)
+    clean_above = above & ~(rejected >> 3 | rejected << 1)
+    wanted = completers(known)
+    hidden_share = (count(hidden) - table.stock) / max(count(hidden), 1)
+
+    cards = possible | candidates
+    while cards:
+        card = lowest_card(cards)
+        cards &= cards - 1
+        bit, rank, row = BIT[card], card % RANKS, out[card * DECK_WIDTH :]
+        partners = count(same_rank(card) & possible)
+        row[UNSEEN], row[RIVAL_HOLDS] = hidden & bit != 0, known & bit != 0
+        row[CARD_VALUE], row[CARD_RANK] = VALUE[card] * 0.2 - 1, rank / 6 - 1
+        row[END_RANK], row[NEXT_TO_END] = rank in (0, 12), rank in (1, 11)
+        row[OPEN_RUNS] = 0.5 * _windows(below, beside, above, bit)
+        row[UNREFUTED_RUNS] = 0.5 * _windows(clean_below, clean_beside, clean_above, bit)
+        row[RUNS_WITH_PICKUP] = _windows(
+            below & (known << 1 | known << 2),
+            beside & (known << 1 | known >> 1),
+            above & (known >> 1 | known >> 2),
+            bit,
+        )
+        row[OPEN_NEIGHBOURS] = 0.5 * count(possible & (bit << 1 | bit >> 1))
+        row[OPEN_SET], row[OPEN_FOUR] = partners >= 2, partners == 3
+        row[COMPLETES_PICKUPS] = wanted & bit != 0
+        column = EVERY_SUIT << rank
+        row[SHED_NEXT_RANKS] = 0.5 * count(shed & (column << 1 | column >> 1))
+        row[ABOVE_RECENT_SHED] = 2 * (VALUE[card] * 0.1 - recent_value)
+        row[SHED_LOWER] = 0.25 * count(shed & ((1 << VALUE[card] - 1) - 1) * EVERY_SUIT)
+        row[RECENT_SHED_VALUE], row[PICKUPS] = 2 * recent_value - 1, 0.5 * count(known)
+        row[HIDDEN_SHARE], row[TURNS] = 2 * hidden_share, min(table.turns, 40) / 16
+        row[KNOCK_LIMIT], row[STOCK] = table.knock_limit * 0.1, (table.stock / 31) ** 4
+
+
+@compiled
+def _windows(below: int, beside: int, above: int, bit: int) -> int:
+    return count(below & bit) + count(beside & bit) + count(above & bit)
