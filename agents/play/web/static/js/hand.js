@@ -1,0 +1,116 @@
+// The player's hand: its order, and its cards as buttons.
+
+import { byRank, bySuit, cardName, meldKind, picture } from "./cards.js";
+import { $, fill, h } from "./dom.js";
+import { glide } from "./motion.js";
+import { announce } from "./notices.js";
+import { discardOption, set, state } from "./state.js";
+import { saved, update } from "./store.js";
+import { splitMove } from "./words.js";
+
+const SORTS = {
+  melds: () => 0,
+  rank: (a, b) => byRank(a, b) || bySuit(a, b),
+  suit: (a, b) => bySuit(a, b) || byRank(a, b),
+};
+
+const ownOrder = () => saved().match?.order;
+const sortInForce = () => (ownOrder() ? null : saved().settings.sort);
+
+export const slotOf = (card) => $("hand").querySelector(`[data-card="${card}"]`);
+export const handCard = (card) => slotOf(card).querySelector(".card");
+
+/** Left to right. In the player's own order, new cards join on the right. */
+export function orderedCards() {
+  const { melds, unmelded } = state.table.hand;
+  const cards = [...melds.flat(), ...unmelded];
+  if (!ownOrder()) return cards.sort(SORTS[sortInForce()]);
+  return [...new Set([...ownOrder().filter((card) => cards.includes(card)), ...cards])];
+}
+
+export function sortBy(sort) {
+  update((data) => {
+    data.settings.sort = sort;
+    if (data.match) data.match.order = null;
+  });
+  set();
+  announce(`Sorted by ${sort}.`);
+}
+
+export function nextSort() {
+  const sorts = Object.keys(SORTS);
+  sortBy(sorts[(sorts.indexOf(sortInForce()) + 1) % sorts.length]);
+}
+
+export function moveCard(card, place) {
+  const before = orderedCards();
+  if (!before.includes(card) || before.indexOf(card) === place) return;
+  const order = before.filter((other) => other !== card);
+  order.splice(place, 0, card);
+  update(({ match }) => match && (match.order = order));
+  set();
+  announce(`${cardName(card)} moved to place ${place + 1}.`);
+}
+
+function dress(slot, card, previous, next) {
+  const { hand, just_drawn: drawn, just_taken: taken } = state.table;
+  const groupOf = (each) => hand.melds.findIndex((meld) => meld.includes(each));
+  const group = groupOf(card);
+  const kind = group < 0 ? "Deadwood" : meldKind(hand.melds[group]);
+  const grouped = sortInForce() === "melds";
+  const advised = state.hint && splitMove(state.hint.moves[0].move).card;
+  slot.dataset.meld = group;
+  slot.classList.toggle("group-end", grouped && groupOf(next) !== group);
+  slot.classList.toggle("drawn", card === drawn);
+  slot.classList.toggle("locked", card === taken);
+  slot.classList.toggle("advised", card === advised);
+  slot.setAttribute("aria-pressed", card === state.selected);
+  const opensGroup = grouped && (!previous || groupOf(previous) !== group);
+  slot.lastChild.textContent = opensGroup && group >= 0 ? kind : "";
+  const notes = [
+    cardName(card),
+    group < 0 ? "deadwood" : `in a ${kind.toLowerCase()}`,
+    card === drawn && (card === taken ? "just taken, cannot go back this turn" : "just drawn"),
+    discardOption(card) && `discarding leaves ${discardOption(card).hand.deadwood}`,
+  ];
+  slot.setAttribute("aria-label", notes.filter(Boolean).join(", "));
+}
+
+function renderDeadwood() {
+  const { hand, knock_limit: limit } = state.table;
+  const after = discardOption(state.selected)?.hand.deadwood;
+  $("deadwood").classList.toggle("low", (after ?? hand.deadwood) <= limit);
+  fill(
+    $("deadwood"),
+    "Deadwood ",
+    h("b", {}, hand.deadwood),
+    after !== undefined && [" → ", h("b", {}, after)],
+    h("small", {}, limit ? ` knock at ${limit}` : " gin only"),
+  );
+}
+
+export function renderHand() {
+  const cards = orderedCards();
+  const old = new Map([...$("hand").children].map((slot) => [slot.dataset.card, slot]));
+  const places = new Map(
+    [...old].map(([card, slot]) => [card, slot.firstChild.getBoundingClientRect()]),
+  );
+  const focused = document.activeElement;
+  const tabStop = [state.selected, state.table.just_drawn].find(Boolean) ?? cards.at(-1);
+  const slots = cards.map((card, place) => {
+    const slot =
+      old.get(card) ?? h("button.slot", { "data-card": card }, picture(card), h("span.bracket"));
+    dress(slot, card, cards[place - 1], cards[place + 1]);
+    slot.tabIndex = card === tabStop ? 0 : -1;
+    return slot;
+  });
+  if (cards.join() !== [...old.keys()].join()) {
+    fill($("hand"), slots);
+    if (slots.includes(focused)) focused.focus({ preventScroll: true });
+    for (const card of cards) if (places.has(card)) glide(handCard(card), places.get(card));
+  }
+  for (const button of $("sorts").children) {
+    button.setAttribute("aria-pressed", button.dataset.sort === sortInForce());
+  }
+  renderDeadwood();
+}

@@ -1,0 +1,53 @@
+// Names for what the server sends as ids.
+
+import { pretty } from "./cards.js";
+
+export const YOU = 0;
+export const RIVAL = 1;
+
+export const LEVELS = {
+  easy: "Learning the game, like you might be.",
+  medium: "Sound play, with gaps to find.",
+  hard: "Punishes loose discards.",
+  champion: "The strongest player that we have trained.",
+};
+
+export const PRESETS = {
+  standard: ["Standard", "Knock with 10 deadwood or less. First to 100."],
+  oklahoma: ["Oklahoma", "The first upcard sets the knock limit; an ace means gin only."],
+  straight: ["Straight", "No knocking: only gin ends a round."],
+  eaai: ["EAAI", "Competition rules: no big gin, and the dealer stays after a void round."],
+};
+
+export const ENDINGS = {
+  knock: "Knock",
+  undercut: "Undercut",
+  gin: "Gin",
+  "big-gin": "Big gin",
+  void: "Void",
+};
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const percent = (share) => `${Math.round(share * 100)}%`;
+export const presetName = (name) => PRESETS[name]?.[0] ?? capitalised(name);
+
+export function splitMove(move) {
+  const [verb, card = null] = move.split(" ");
+  return { verb, card };
+}
+
+/** A move as advice: "Discard 10♦". */
+export function moveLabel(move) {
+  const { verb, card } = splitMove(move);
+  if (verb === "knock") return `Knock, throwing ${pretty(card)}`;
+  if (verb === "discard") return `Discard ${pretty(card)}`;
+  return { draw: "Draw from the stock", take: "Take the discard", pass: "Pass" }[verb] ?? "Big gin";
+}
+
+/** An event of the round's history, without its subject: "took 7♥". */
+export function deed({ move, card }) {
+  const { verb } = splitMove(move);
+  if (verb === "draw") return card ? `drew ${pretty(card)}` : "drew from the stock";
+  return `${{ take: "took", pass: "passed on", discard: "threw" }[verb]} ${pretty(card)}`;
+}
