@@ -33,6 +33,8 @@ def run(args: argparse.Namespace) -> None:
     from ..play.terminal.reviewing import print_review, review_with_progress
     from ..play.terminal.screen import Screen
 
+    if args.seed < 0:
+        raise GinError(f"a seed must be 0 or more, not {args.seed}")
     record = Record.load(args.record)
     finished = len(record.replay().results)
     if not finished:

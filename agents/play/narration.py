@@ -115,7 +115,6 @@ def narrate(outcome: Outcome, rules: Rules, names: Sequence[str]) -> Narration:
             ),
         )
 
-    shown = f"{knocker.does('knock')} with {own} deadwood."
     if outcome.layoffs:
         laid = f"{defender.does('lay')} off {card_list(outcome.layoffs)}, leaving {other} deadwood."
     else:
@@ -123,13 +122,13 @@ def narrate(outcome: Outcome, rules: Rules, names: Sequence[str]) -> Narration:
     if outcome.kind == Ending.KNOCK:
         return Narration(
             f"{knocker.does('knock')} and {knocker.verb('score')} {points}.",
-            (shown, laid, f"{other} − {own} = {points}."),
+            (f"{knocker.does('have')} {own} deadwood.", laid, f"{other} − {own} = {points}."),
         )
     why = "A tie goes to the defender" if own == other else "The defender has less"
     return Narration(
         f"{defender.does('undercut')} {knocker.object} and {defender.verb('score')} {points}.",
         (
-            shown,
+            f"{knocker.does('knock')} with {own} deadwood.",
             laid,
             f"{why}: {rules.undercut_bonus} for the undercut + {own} − {other} = {points}.",
         ),

@@ -89,10 +89,10 @@ def _public_rows(view: View) -> list[tuple[str, str]]:
     stock, draws = counted(view.stock_size, "card"), view.stock_size - view.rules.stock_reserve
     if 0 < draws <= LOW_STOCK:
         stock += f"; the round is void after {counted(draws, 'more draw')}"
-    pile = f"{card_list(view.pile)}  <- top" if view.pile else "empty"
+    pile = f"{card_list(view.pile)} (top)" if view.pile else "empty"
     rows = [("Stock", stock), ("Pile", pile)]
     if view.rival_known:
-        rows.append(("Rival holds", f"{card_list(view.rival_known)}  (taken from the pile)"))
+        rows.append(("Rival holds", f"{card_list(view.rival_known)} (taken from the pile)"))
     return rows
 
 

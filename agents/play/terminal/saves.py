@@ -15,7 +15,7 @@ from .screen import Screen
 
 
 def default_path() -> Path:
-    return user_data_path("gin-rummy-rl") / "match.json"
+    return user_data_path("gin-rummy-rl", appauthor=False) / "match.json"
 
 
 class SaveFile:

@@ -1,0 +1,154 @@
+import subprocess
+import sys
+from itertools import chain, islice
+
+import pytest
+from support.tables import THREE_MELDS, after_drawing, moves_for
+
+from gin_env import Game, Record
+
+START = ("--rival", "simple", "--seed", 1)
+
+
+def others(save):
+    return [path for path in save.parent.iterdir() if path != save]
+
+
+def interrupt():
+    raise KeyboardInterrupt
+    yield
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [(lambda: ["quit"], 0), (list, 0), (interrupt, 130)],
+    ids=["quit", "end of input", "Ctrl-C"],
+)
+def test_a_stopped_match_goes_on_as_an_unbroken_one(play, save, tmp_path, ending, status):
+    unbroken = tmp_path / "unbroken.json"
+    play(islice(moves_for(unbroken), 30), *START, "--save", unbroken)
+    text = play(chain(islice(moves_for(save), 7), ending()), *START, status=status)
+    assert "Your match is saved" in text
+    assert "Resuming" in play(islice(moves_for(save), 23), *START)
+    assert len(Record.load(save).rounds) > 1
+    assert Record.load(save) == Record.load(unbroken)
+
+
+def test_a_killed_match_has_its_last_move(play, save):
+    command = [sys.executable, "-m", "gin_agents", "play", "--terminal", "--save", save, *START]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(list(map(str, command)), **pipes) as process:
+        process.stdin.write(b"take\n")
+        process.stdin.flush()
+        assert any(line.startswith(b"You take") for line in process.stdout)
+        process.kill()
+    assert Record.load(save).rounds[0].moves == ["take"]
+    assert "just taken" in play([], "--save", save)
+
+
+def test_the_rival_and_the_rules_come_back(play):
+    play(["pass"], "--rival", "random", "--rules", "oklahoma")
+    assert "Resuming your match against random, with oklahoma rules." in play([])
+
+
+@pytest.mark.parametrize(
+    ("lines", "arguments"),
+    [
+        (["new"], START),
+        ([], (*START, "--new")),
+        ([], ("--rival", "random")),
+        ([], ("--rival", "simple", "--rules", "eaai")),
+        ([], ("--rival", "simple", "--seed", 2)),
+    ],
+)
+def test_a_new_match_keeps_the_old_one(play, save, lines, arguments):
+    play(["take"], *START)
+    old = save.read_bytes()
+    text = play(lines, *arguments)
+    (kept,) = others(save)
+    assert kept.read_bytes() == old
+    assert str(kept) in text
+    assert Record.load(save).rounds[0].moves == []
+    assert "Resuming" in play([], "--save", kept)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(("--rival", "simpel"), "simpel"), (("--rules", "okla"), "okla"), (("--seed", -1), "seed")],
+)
+def test_a_mistyped_option_leaves_the_save_alone(play, save, arguments, cause):
+    play(["take"], *START)
+    old = save.read_bytes()
+    (line,) = play([], "--new", *arguments, status=2).splitlines()
+    assert cause in line
+    assert (save.read_bytes(), others(save)) == (old, [])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:60],
+        lambda text: b"",
+        lambda text: b"\xff\x00\xfe",
+        lambda text: text.replace(b'"take"', b'"draw"'),
+        lambda text: text.replace(b"record/1", b"record/9"),
+    ],
+    ids=["cut short", "empty", "binary", "illegal move", "newer format"],
+)
+def test_a_damaged_save_is_set_aside(play, save, damage):
+    play(["take"], *START)
+    damaged = damage(save.read_bytes())
+    for _ in range(2):
+        save.write_bytes(damaged)
+        assert "cannot be read" in play([], *START)
+    assert [path.read_bytes() for path in others(save)] == [damaged] * 2
+    assert Record.load(save).rounds[0].moves == []
+
+
+def test_some_other_file_is_not_touched(play, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("milk")
+    assert "is not a saved match" in play([], *START, "--save", notes, status=2)
+    assert "is not a saved match" in play([], *START, "--save", tmp_path, status=2)
+    assert notes.read_text() == "milk"
+
+
+def test_an_unwritable_folder_is_said_once_and_play_goes_on(play, save):
+    save.parent.write_text("a file where the folder should be")
+    text = play(["take", "10s", "draw"], *START)
+    assert text.count("not being saved") == 1
+    assert "You draw" in text
+    assert "Your match is saved" not in text
+
+
+def test_two_games_at_once_keep_both_matches(play, save):
+    theirs = Record.from_game(Game(seed=9), ("you", "random"))
+
+    def lines():
+        theirs.save(save)
+        yield "take"
+
+    text = play(lines(), *START)
+    (ours,) = others(save)
+    assert Record.load(save) == theirs
+    assert Record.load(ours).rounds[0].moves == ["take"]
+    assert f"--save {ours}" in text
+
+
+def test_a_finished_match_in_a_named_file_stays_there_until_the_next(play, save):
+    Record.from_game(after_drawing(f"{THREE_MELDS} 4s", "Ks"), ("you", "simple")).save(save)
+    assert f"gin-rummy review {save}" in play(["gin"], "--save", save)
+    assert "A new match" in play([], "--save", save, *START)
+    assert [Record.load(path).replay().winner for path in others(save)] == [0]
+
+
+def test_a_named_file_cannot_choose_a_program_to_run(play, save):
+    Record.from_game(Game(seed=0), ("you", "py:some_module:agent")).save(save)
+    assert "name it with --rival" in play([], "--save", save, status=2)
+
+
+def test_a_rival_that_has_gone_is_named(play, save, tmp_path):
+    Record.from_game(Game(seed=0), ("you", str(tmp_path / "gone.safetensors"))).save(save)
+    (line,) = play([], status=2).splitlines()
+    assert "gone.safetensors" in line
+    assert "--new" in line
