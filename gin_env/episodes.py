@@ -11,13 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 from .core.actions import ACTIONS
 from .core.cards import CARDS
 from .core.state import GAME, VIEW
-from .core.view import observe
 from .errors import GinError, IllegalMoveError, NotationError, quote, suggest
 from .notation import parse_deck, parse_move
 from .observations import resolve_encoding
 from .rules import RulesLike, resolve_rules
 from .seeding import deal_streams
-from .stepping import begin_all
+from .stepping import begin_all, look
 from .view import View
 
 EPISODES = ("match", "round")
@@ -75,7 +74,7 @@ class Episodes:
     def view(self, index: int, seat: int) -> View:
         self.require_reset()
         data = np.zeros(1, VIEW)
-        observe(self.games[index], seat, data[0])
+        look(self.games, int(index), seat, data)
         return View(data)
 
     def refuse(self, index: int, action: int, culprit: str = "") -> NoReturn:

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from .core.cards import CARDS
 from .core.jit import compiled
 from .core.legal import is_legal
-from .core.state import MATCH_OVER, NOBODY, ROUND_OVER, GameRecord, Games
+from .core.state import MATCH_OVER, NOBODY, ROUND_OVER, GameRecord, Games, Views
 from .core.transition import deal, next_round, start_match, step
+from .core.view import observe
 
 Decks = NDArray[np.int8]
 
@@ -49,6 +50,12 @@ def begin_all(games: Games, firsts: NDArray[np.int64], decks: Decks) -> None:
 def begin_next(game: GameRecord, decks: Decks) -> None:
     """The roles swap between episodes as they do between rounds."""
     begin(game, 1 - game.table.first, decks)
+
+
+@compiled
+def look(games: Games, index: int, seat: int, views: Views) -> None:
+    """`observe` for calls from Python, where Numba takes an array far faster than a record."""
+    observe(games[index], seat, views[0])
 
 
 @compiled

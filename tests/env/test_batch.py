@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from support.environments import CLONES, OBSERVATIONS, random_actions, same
+
+import gin_agents
+import gin_env
+from gin_env import Batch, GinError, IllegalMoveError, Rules
+from gin_env.core.actions import DRAW, TAKE
+
+
+def noisy_actions(batch, step, rng):
+    good = gin_agents.load("simple").act(batch.views, rng)
+    return np.where(rng.random(len(batch)) < 0.1, random_actions(step.action_mask, rng), good)
+
+
+@pytest.mark.parametrize("observation", OBSERVATIONS)
+@pytest.mark.parametrize("episode", ["match", "round"])
+def test_each_game_is_the_aec_environment(observation, episode):
+    settings = (Rules(target_score=30, max_rounds=2), episode, observation)
+    batch, envs = Batch(4, *settings), [gin_env.env(*settings) for _ in range(4)]
+    step, rng, ends = batch.reset(seed=3), np.random.default_rng(0), set()
+    for index, env in enumerate(envs):
+        env.reset(seed=3)
+        if index:  # Only the first game's deals are those of the seed alone.
+            env.episodes.games[0] = batch.episodes.games[index]
+    for _ in range(200):
+        for index, env in enumerate(envs):
+            assert env.agent_selection == f"player_{step.to_move[index]}"
+            shown = {"observation": step.observation[index], "action_mask": step.action_mask[index]}
+            assert same(env.last()[0], shown)
+        actions = noisy_actions(batch, step, rng)
+        step = batch.step(actions)
+        for index, env in enumerate(envs):
+            env.step(actions[index])
+            assert step.rewards[index].tolist() == list(env.rewards.values())
+            flags = env.last(observe=False)[2:4]
+            assert (step.terminated[index], step.truncated[index]) == flags
+            if any(flags):
+                ends.add(flags)
+                env.reset()
+    assert len(ends) == (2 if episode == "match" else 1)
+
+
+def test_thousands_of_games_get_their_own_deals():
+    step = Batch(3000).reset(seed=0)
+    assert len(np.unique(step.observation[:, 0], axis=0)) == 3000
+
+
+@pytest.mark.parametrize(
+    ("actions", "named"),
+    [
+        ([TAKE, TAKE, DRAW], "game 2: cannot play 'draw'"),
+        ([TAKE, 108, TAKE], "108 is not an action"),
+        ([TAKE, TAKE, -1], "-1 is not an action"),
+        ([TAKE, TAKE], "expected 3"),
+        ([[TAKE]] * 3, "expected 3"),
+        ([105.0] * 3, "integer"),
+    ],
+)
+def test_one_bad_action_leaves_every_game_as_it_was(actions, named):
+    batch = Batch(3)
+    batch.reset(seed=0)
+    before = batch.episodes.games.tobytes()
+    with pytest.raises(IllegalMoveError, match=named):
+        batch.step(actions)
+    assert batch.episodes.games.tobytes() == before
+
+
+@pytest.mark.parametrize("clone", CLONES)
+def test_a_copy_continues_identically(clone):
+    batch, rng = Batch(8, episode="round"), np.random.default_rng(0)
+    step = batch.step(noisy_actions(batch, batch.reset(seed=0), rng))
+    twin = clone(batch)
+    for _ in range(60):
+        actions = noisy_actions(batch, step, rng)
+        assert same(batch.step(actions), twin.step(actions.astype(np.uint8)))
+
+
+def test_a_batch_needs_games_and_a_reset():
+    with pytest.raises(GinError, match="1 or more, not 0"):
+        Batch(0)
+    with pytest.raises(GinError, match=r"reset\(\) first"):
+        Batch(1).step([TAKE])

@@ -1,0 +1,142 @@
+"""`planes` and `history` hold what docs/environment.md says. The numbers are repeated here."""
+
+import json
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.driving import deck_starting, noisy_positions
+from support.environments import OBSERVATIONS, QUICK_KNOCK, same
+
+import gin_env
+from gin_env import Event, Game, GinError, Phase, Rules
+from gin_env.core.state import VIEW
+from gin_env.core.table import advance_table, open_table
+from gin_env.notation import CARD_NAMES, parse_card, parse_move, to_bitboard
+from gin_env.observations import ENCODINGS
+
+DATA = Path(__file__).parents[1] / "data"
+RULES = [Rules(), Rules(7, 20, 50, 10, 40, 0, 30, 9, False, True, False)]
+
+
+@pytest.fixture(scope="module")
+def views():
+    """Both seats, moving and waiting, from the deal to the end of the match."""
+    found = []
+    for seed, rules in enumerate(RULES):
+        game = Game(rules, seed)
+        found += [game.view(seat) for _ in noisy_positions(game, seed, 2000) for seat in (0, 1)]
+        found += [game.view(0), game.view(1)]
+    game = Game(decks=[QUICK_KNOCK], rules={"target_score": 1, "knock_limit": 100})
+    game.play("take"), game.play("knock As")
+    assert {view.phase for view in found} == set(Phase) - {Phase.ROUND_OVER}
+    return [*found, game.view(1)]
+
+
+def cards_in(plane):
+    return {CARD_NAMES[card] for card in np.flatnonzero(plane)}
+
+
+def test_planes_against_the_view(views):
+    for view in views:
+        planes = gin_env.encode(view, "planes")["observation"]
+        assert cards_in(planes[0]) == set(view.hand)
+        assert cards_in(planes[1]) == set(view.pile[-1:])
+        assert cards_in(planes[2]) == set(view.pile)
+        assert cards_in(planes[6]) == set(view.rival_known)
+
+        expected = np.zeros((6, 52))  # Discarded, known and declined: mine, then the rival's.
+        throws = [event for event in view.history if " " in event.move]
+        pile, turn = [view.opening_upcard], 0
+        for seat, move, card in view.history:
+            side = seat != view.seat
+            if move == "take":
+                expected[2 + side, parse_card(pile.pop())] = 1
+            elif move in ("draw", "pass"):
+                expected[4 + side, parse_card(pile[-1])] = 1
+            elif move != "big-gin":
+                turn += 1
+                pile.append(card)
+                expected[[0 + side, 2 + side], parse_card(card)] = turn / len(throws), 0
+        assert np.allclose(planes[3:9].reshape(6, 52), expected)
+
+        rules, me = view.rules, view.seat
+        status = [phase == view.phase for phase in Phase]
+        status += [view.to_move == me, view.first == me, view.stock_size / 31]
+        status += [len(throws) / rules.max_turns, view.knock_limit / 100]
+        status += [min(view.scores[seat] / rules.target_score, 1) for seat in (me, 1 - me)]
+        assert np.allclose(planes[9].ravel(), status + [0] * (52 - len(status)))
+
+
+def decode_history(rows, seat):
+    """Rebuild a whole view from the array alone. Encodings do not say which seat is theirs."""
+    rows, seats = rows.tolist(), {1: seat, 2: 1 - seat}
+    view = np.zeros(1, VIEW)
+    table = view["table"][0]
+    values = [row[2] for row in rows]
+    rules = Rules(*(field.type(n) for field, n in zip(fields(Rules), values[3:14], strict=True)))
+    table["rules"] = rules.to_record()
+    table["scores"][[seat, 1 - seat]] = values[:2]
+    dealt = [value - 1 for value in values[14:24]]
+    open_table(table, seats[rows[24][1]], values[24] - 1)
+    hand, verbs = set(dealt), [None, "discard", "knock", "draw", "take", "pass", "big-gin"]
+    for place, (event, actor, value) in enumerate(row for row in rows[25:] if row[0]):
+        verb, card = verbs[event], value - 1
+        action = parse_move(f"{verb} {CARD_NAMES[card]}" if event <= 2 else verb)
+        view["log"][0, place] = seats[actor], action, card
+        advance_table(table, action)
+        if actor == 1 and event <= 4:
+            hand ^= {card}
+    table["phase"] = values[2]
+    view["seat"], view["hand"], view["dealt"] = seat, to_bitboard(hand), to_bitboard(dealt)
+    return gin_env.View(view)
+
+
+def test_history_loses_nothing_that_the_seat_saw(views):
+    for view in [*views[::7], *views[-3:]]:
+        assert decode_history(gin_env.encode(view, "history")["observation"], view.seat) == view
+
+
+def test_history_holds_big_gin_and_the_longest_round():
+    deck = deck_starting("As 2s 3s 7c 8c 9c Jd Jh Js Jc 4h 5h 6h Qd Qh Qs 2d 2h 2c Tc 4s")
+    game = Game({"target_score": 1}, decks=[deck])
+    game.play("take"), game.play("big-gin")
+    decoded = decode_history(gin_env.encode(game.view(1), "history")["observation"], 1)
+    assert decoded.history == (Event(0, "take", "4s"), Event(0, "big-gin", None))
+
+    game = Game(Rules(max_turns=500, max_rounds=1), seed=0)
+    game.play("pass"), game.play("pass")
+    while moves := game.legal_moves():
+        game.play("take" if "take" in moves else moves[0])
+    rows = gin_env.encode(game.view(0), "history")["observation"]
+    assert rows[-1].all()
+    assert decode_history(rows, 0) == game.view(0)
+
+
+@pytest.mark.parametrize("name", OBSERVATIONS)
+def test_every_observation_is_in_its_space_and_overwrites_its_buffer(views, name):
+    encoding = ENCODINGS[name]
+    spaces = {rules: encoding.masked_space(rules) for rules in {view.rules for view in views}}
+    for view in [*views[::5], *views[-3:]]:
+        observation = gin_env.encode(view, name)
+        assert observation in spaces[view.rules]
+        assert np.flatnonzero(observation["action_mask"]).tolist() == view.legal_actions()
+        dirty = np.full_like(observation["observation"], 77)
+        encoding.encode_all(view.data, dirty[None])
+        assert same(dirty, observation["observation"])
+
+
+@pytest.mark.parametrize("name", ["planes", "history"])
+def test_a_version_never_changes(name):
+    sample = json.loads((DATA / f"{ENCODINGS[name]}.json").read_text())
+    game = gin_env.Record.from_json(sample["record"]).replay()
+    for seat, stored in enumerate(sample["nonzero_cells_by_seat"]):
+        cells = gin_env.encode(game.view(seat), name)["observation"].ravel()
+        found = {str(place): cells[place] for place in np.flatnonzero(cells)}
+        assert found == pytest.approx(stored, abs=1e-6)
+
+
+def test_only_views_can_be_encoded():
+    with pytest.raises(GinError, match="array of views"):
+        gin_env.encode(Game().state)
