@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from support import reference
-from support.driving import dense_cards
+from support.driving import dense_cards, has_chain
 
 import gin_env
 from gin_env.core import melds
@@ -107,7 +107,7 @@ def test_showdowns_between_dense_hands():
         kept = outcome.hands[1]
         assert sorted(sum(kept.melds, kept.unmelded + outcome.layoffs)) == sorted(defender)
         seen.update(["all", outcome.kind])
-        seen["chain"] += any(len(laid) > 2 for laid in outcome.layoffs_by_meld)
+        seen["chain"] += has_chain(outcome)
         seen["tie"] += outcome.knocker_deadwood == outcome.defender_deadwood > 0
     assert all(seen[path] >= 5 for path in ("knock", "undercut", "gin", "big-gin", "chain", "tie"))
 

@@ -3,7 +3,7 @@
 import random
 
 import numpy as np
-from support.reference import DECK, RANKS, SUITS
+from support.reference import DECK, RANKS, SUITS, fits
 
 import gin_agents
 from gin_env.core.actions import DRAW
@@ -29,6 +29,12 @@ def dense_deck(rng):
     """Both hands and the first few draws are dense."""
     deck = deck_starting(dense_cards(rng, 27))
     return deck[:27] + rng.sample(deck[27:], len(deck) - 27)
+
+
+def has_chain(outcome):
+    """Whether some layoff fits only because of another."""
+    pairs = zip(outcome.melds, outcome.layoffs_by_meld, strict=True)
+    return any(not fits(card, frozenset(meld)) for meld, laid in pairs for card in laid)
 
 
 class NoisyPlayer:
