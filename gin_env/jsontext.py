@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -38,6 +38,8 @@ def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 def parse_json(text: str, max_length: int) -> Any:
     if len(text) > max_length:
         raise GinError(f"longer than the limit of {max_length:,} characters")
+    if not text.strip():
+        raise GinError("not valid JSON: it is empty")
     check_nesting(text)
     try:
         return json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
@@ -58,14 +60,19 @@ def object_fields(data: Any, what: str) -> dict[str, Any]:
     return _without_repeats((str(key).strip().lower(), value) for key, value in data.items())
 
 
-def check_spelling(fields: Collection[str], known: Iterable[str]) -> None:
+def check_keys(
+    fields: Collection[str], required: Sequence[str], optional: Sequence[str] = ()
+) -> None:
     """Other programs may add keys, but one that looks like a missing key is a slip."""
-    expected = list(known)
+    expected = [*required, *optional]
     missing = [key for key in expected if key not in fields]
     extra = [key for key in fields if key not in expected][:100]
     for key in extra:
         for meant in get_close_matches(key[:100], missing, n=1, cutoff=0.8):
             raise GinError(f"unknown key {quote(key)}; did you mean {meant!r}?")
+    for key in required:
+        if key in missing:
+            raise GinError(f'"{key}" is missing')
 
 
 def check_version(fields: dict[str, Any], key: str, supported: str) -> None:

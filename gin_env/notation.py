@@ -1,6 +1,7 @@
 """Cards and moves as text. Output is `As` and `discard Td`; input is forgiving."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from numbers import Integral
 from typing import TypeAlias
@@ -26,9 +27,9 @@ _BITS: list[int] = BIT.tolist()
 _ACTION_IDS = {name: action for action, name in enumerate(MOVE_NAMES)}
 _PLAIN_MOVES = {"draw": DRAW, "take": TAKE, "pass": PASS, "biggin": BIG_GIN}
 _CARD_MOVES = {"discard": DISCARD, "knock": KNOCK}
-# Phones add a variation selector after a suit symbol.
+# Phones add a variation selector after a suit symbol, and copied text has zero-width spaces.
 _PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
-_SEPARATORS = re.compile(r"[\s,]+")
+_SEPARATORS = re.compile(r"[\s,\u200b\ufeff]+")
 _SPELLINGS = {
     spelling: card
     for card, name in enumerate(map(str.lower, CARD_NAMES))
@@ -48,7 +49,8 @@ def _is_integer(value: object) -> bool:
 def parse_card(card: CardLike) -> int:
     """The id of a card given as `Td`, `td`, `10d`, `10♦`, `♦10`, or as an id."""
     if isinstance(card, str):
-        found = _SPELLINGS.get("".join(card.lower().translate(_PLAIN_SUITS).split()))
+        plain = unicodedata.normalize("NFKC", card).lower().translate(_PLAIN_SUITS)
+        found = _SPELLINGS.get("".join(_words(plain)))
         if found is not None:
             return found
     elif _is_integer(card) and 0 <= card < CARDS:
@@ -58,7 +60,7 @@ def parse_card(card: CardLike) -> int:
 
 def parse_cards(cards: CardsLike) -> list[int]:
     """The ids of distinct cards, in order, from a list or from text with spaces or commas."""
-    if not isinstance(cards, Iterable):
+    if not isinstance(cards, Iterable) or isinstance(cards, bytes):
         raise NotationError(f"{quote(cards)} is not a list of cards")
     ids: list[int] = []
     for word in _words(cards) if isinstance(cards, str) else cards:
@@ -91,7 +93,7 @@ def parse_move(move: str | int) -> int:
             return _CARD_MOVES[verb.lower()] + parse_card(" ".join(rest))
         except NotationError as error:
             raise IllegalMoveError(str(error)) from None
-    plain = re.sub(r"[\s,_-]", "", move.lower())
+    plain = re.sub("[_-]", "", "".join(_words(move.lower())))
     if plain in _PLAIN_MOVES:
         return _PLAIN_MOVES[plain]
     raise IllegalMoveError(

@@ -11,7 +11,7 @@ from .core.state import MOVE_CAPACITY
 from .errors import GinError, RecordError, quote
 from .files import read_text, write_atomically
 from .game import Game, Round
-from .jsontext import check_spelling, check_version, object_fields, parse_json
+from .jsontext import check_keys, check_version, object_fields, parse_json
 from .notation import CARD_NAMES, MOVE_NAMES, parse_deck, parse_move
 from .rules import Rules, resolve_rules
 
@@ -47,13 +47,13 @@ class Record:
         with _blaming():
             fields = object_fields(data, "a record")
             check_version(fields, "format", FORMAT)
-            check_spelling(fields, ("rules", "players", "rounds"))
+            check_keys(fields, ["rounds"], optional=["rules", "players"])
         with _blaming("rules"):
             rules = resolve_rules(fields.get("rules", "standard"))
         players = fields.get("players", list(DEFAULT_PLAYERS))
         if not isinstance(players, list) or list(map(type, players)) != [str, str]:
             raise RecordError(f'"players" must be a list of two names, not {quote(players)}')
-        rounds = fields.get("rounds")
+        rounds = fields["rounds"]
         if not isinstance(rounds, list):
             raise RecordError(f'"rounds" must be a list, not {quote(rounds)}')
         if len(rounds) > rules.max_rounds:
@@ -119,9 +119,9 @@ class Record:
 def _parse_round(data: Any, number: int) -> Round:
     with _blaming(f"round {number}"):
         fields = object_fields(data, "a round")
-        check_spelling(fields, ("first", "deck", "moves"))
-        first, deck, moves = fields.get("first"), fields.get("deck"), fields.get("moves")
-        if type(first) is not int or first not in (0, 1):
+        check_keys(fields, ["first", "deck", "moves"])
+        first, deck, moves = fields["first"], fields["deck"], fields["moves"]
+        if isinstance(first, bool) or first not in (0, 1):
             raise RecordError(f'"first" must be 0 or 1, not {quote(first)}')
         if not isinstance(deck, str | list):
             raise RecordError(f'"deck" must list 52 cards, not {quote(deck)}')
@@ -129,7 +129,7 @@ def _parse_round(data: Any, number: int) -> Round:
             raise RecordError(f'"moves" must be a list, not {quote(moves)}')
         if len(moves) > MOVE_CAPACITY:
             raise RecordError(f"{len(moves):,} moves is over the limit of {MOVE_CAPACITY:,}")
-        parsed = Round(first, tuple(CARD_NAMES[card] for card in parse_deck(deck)))
+        parsed = Round(int(first), tuple(CARD_NAMES[card] for card in parse_deck(deck)))
     for count, move in enumerate(moves, 1):
         try:
             parsed.moves.append(MOVE_NAMES[parse_move(move)])

@@ -11,7 +11,7 @@ from gin_env.core.state import DISCARDING, ROUND_OVER, VIEW
 from gin_env.core.table import advance_table, open_table, top_discard
 from gin_env.core.view import unseen
 from gin_env.errors import GinError, quote
-from gin_env.jsontext import check_version
+from gin_env.jsontext import check_keys, check_version
 from gin_env.notation import (
     CARD_NAMES,
     MOVE_NAMES,
@@ -55,9 +55,7 @@ def write_request(view: View, request_id: int) -> dict[str, Any]:
 def read_request(fields: dict[str, Any]) -> View:
     """The asked player's view. Any position that no real round could reach is refused."""
     check_version(fields, "protocol", PROTOCOL)
-    for key in _REQUIRED:
-        if key not in fields:
-            raise GinError(f'"{key}" is missing')
+    check_keys(fields, _REQUIRED)
     view = _deal(fields)
     if not isinstance(fields["history"], list):
         raise GinError(f'"history" must be a list, not {quote(fields["history"])}')
