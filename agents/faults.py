@@ -37,7 +37,7 @@ def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Actions:
     try:
         actions = np.asarray(answer)
     except (TypeError, ValueError, RuntimeError):
-        actions = np.empty(0)
+        actions = np.empty(0, np.int64)
     if actions.shape != views.shape or actions.dtype.kind not in "iu":
         wanted = f"an array of {len(views)} action ids"
         raise MoveError(agent.name, f"returned {printable(quote(answer))}, not {wanted}")

@@ -57,7 +57,7 @@ def _load_checkpoint(path: str) -> Agent:
     if path.endswith(".py"):
         raise AgentError(f"to play {path}, write py:{path}:FUNCTION or 'exec:python {path}'")
     # Checked here too, so that a slip in a path does not wait for torch.
-    if not os.path.lexists(path):
+    if not os.path.lexists(os.path.expanduser(path)):  # noqa: PTH111 (Path's own can raise)
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
     return _load_policy(path)
 

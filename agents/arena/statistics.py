@@ -22,11 +22,11 @@ LOST, CUT_OFF, WON = range(3)
 """A match's result for the agent, which is also its worth in half wins."""
 
 _ONE, _HALF_WINS, _POINTS, _ROUNDS = range(4)
-_SMALL_SAMPLE_T_95 = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
+_SMALL_SAMPLE_T_95 = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706}
 
 
 def t_95(degrees: int) -> float:
-    """Student's two-sided 95% point. From 5 degrees on, the series is right to 0.1%."""
+    """Student's two-sided 95% point. From 6 degrees on, the series is right to 0.1%."""
     if degrees in _SMALL_SAMPLE_T_95:
         return _SMALL_SAMPLE_T_95[degrees]
     return Z_95 + 2.37227 / degrees + 2.82250 / degrees**2 + 2.55585 / degrees**3
