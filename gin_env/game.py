@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from .core.jit import compiled
 from .core.legal import is_legal
-from .core.state import MATCH_OVER, NOBODY, ROUND_OVER, VIEW
+from .core.state import MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
 from .core.transition import deal, next_round, step
 from .core.view import observe
 from .errors import GinError, IllegalMoveError, NotationError, quote
@@ -30,6 +31,21 @@ def _checked_seat(seat: int) -> int:
     if not isinstance(seat, int | np.integer) or seat not in (0, 1):
         raise GinError(f"a seat is 0 or 1, not {quote(seat)}")
     return int(seat)
+
+
+# These take batches of one, which Numba dispatches twenty times faster than bare records.
+@compiled
+def _step_if_legal(games: Games, action: int) -> bool:
+    game = games[0]
+    legal = is_legal(game.table, game.hands[game.table.to_move], action)
+    if legal:
+        step(game, action)
+    return legal
+
+
+@compiled
+def _observe(games: Games, seat: int, views: Views) -> None:
+    observe(games[0], seat, views[0])
 
 
 class Game:
@@ -79,7 +95,7 @@ class Game:
 
     def view(self, seat: int) -> View:
         data = np.zeros(1, VIEW)
-        observe(self.state[0], _checked_seat(seat), data[0])
+        _observe(self.state, _checked_seat(seat), data)
         return View(data)
 
     def legal_moves(self) -> list[str]:
@@ -88,13 +104,10 @@ class Game:
     def play(self, move: str | int) -> Outcome | None:
         """Play a move, given as text or as an action id. Return the outcome if it ends a round."""
         action, game = parse_move(move), self.state[0]
-        table = game["table"]
-        seat = int(table["to_move"])
-        if not is_legal(table, game["hands"][seat], action):
-            raise IllegalMoveError(self.view(seat).objection(action))
-        step(game, action)
+        if not _step_if_legal(self.state, action):
+            raise IllegalMoveError(self.view(self.to_move or 0).objection(action))
         self.rounds[-1].moves.append(MOVE_NAMES[action])
-        if table["phase"] < ROUND_OVER:
+        if game["table"]["phase"] < ROUND_OVER:
             return None
         self.results.append(Outcome.from_record(game["result"], game["hands"].tolist()))
         if not self.is_over:

@@ -50,10 +50,10 @@ class Config:
     """Played side by side on each rank."""
     horizon: int = _within(64, 1, 4096)
     """Decisions in each game between updates."""
-    lesson_share: float = _within(0.25, 0.001, 1)
+    lesson_share: float = _within(0.35, 0.001, 1)
     """The share of decisions that the policy learns from."""
-    minibatches: int = _within(8, 1, 4096)
-    learning_rate: float = _within(2e-3, 0, 10)
+    minibatches: int = _within(16, 1, 4096)
+    learning_rate: float = _within(6e-3, 0, 10)
     """The peak. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
     trace: float = _within(0.9, 0, 1)
@@ -61,7 +61,7 @@ class Config:
     clip: float = _within(0.2, 0, 10)
     entropy_start: float = _within(0.03, 0, 10)
     entropy_end: float = _within(0.003, 0, 10)
-    knock_entropy: float = _within(0.3, 0, 10)
+    knock_entropy: float = _within(0.6, 0, 10)
     """A bonus for keeping both knocking and playing on alive. It is gone by half way."""
 
     checkpoint_minutes: float = _within(1.0, 0, 10**7)

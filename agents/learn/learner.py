@@ -1,5 +1,6 @@
 """One rank's networks, games and optimiser, and the iteration that improves them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -52,11 +53,10 @@ class Learner:
             self.tables, self.player, self.critic, self.opponent, self.rng, self.stopwatch
         )
         self.iterations += 1
-        before = self.optimiser.weights.clone()
-        figures = self._learn(progress)
+        with np.errstate(all="ignore"):
+            figures = self._learn(progress)
         # Gradients are shared, so every rank comes to the same verdict.
         if not self.optimiser.weights.isfinite().all():
-            self.optimiser.weights.copy_(before)
             raise DivergedError(f"the loss stopped being finite in update {self.iterations}")
         if self.iterations % _SOLVE_MATCHES_EVERY == 0:
             self.tables.solve_matches()
@@ -104,8 +104,10 @@ class Learner:
             deck_rows, targets = (each.flatten(0, 1) for each in next(belief_batches))
             figures["losses/belief"] = belief_loss(self.player.belief, deck_rows, targets)
             figures["losses/belief"].backward()
+            if not math.isfinite(sum(value.item() for value in figures.values())):
+                self.optimiser.gradient.fill_(math.nan)
             self.stopwatch.lap("gradients")
-            self.ranks.total(self.optimiser.gradient).div_(self.ranks.count)
+            self.ranks.average(self.optimiser.gradient)
             self.stopwatch.lap("waiting")
             self.optimiser.step(rate, config.weight_decay)
             for name, value in figures.items():

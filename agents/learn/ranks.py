@@ -1,42 +1,63 @@
 """Data-parallel processes. Each plays its own games; all apply the same averaged gradient."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, distributed
+
+from gin_env.errors import GinError
+
+Result = TypeVar("Result")
+_CPU = torch.device("cpu")
 
 
 @dataclass(frozen=True)
 class Ranks:
     rank: int = 0
     count: int = 1
-    device: torch.device = torch.device("cpu")  # noqa: RUF009
+    device: torch.device = _CPU
 
     @property
     def leads(self) -> bool:
         """Only the leader reads or writes the run's folder, or prints."""
         return self.rank == 0
 
-    def total(self, tensor: Tensor) -> Tensor:
-        """Sum over ranks, in place."""
-        if self.count > 1:
-            distributed.all_reduce(tensor)
-        return tensor
+    def average(self, tensor: Tensor) -> None:
+        self._together(distributed.all_reduce, tensor)
+        tensor.div_(self.count)
 
     def gather(self, tensor: Tensor) -> Tensor:
         """Every rank's tensor, stacked."""
-        parts = [torch.empty_like(tensor) for _ in range(self.count)]
-        if self.count == 1:
-            return tensor[None]
-        distributed.all_gather(parts, tensor)
+        parts = [tensor.clone() for _ in range(self.count)]
+        self._together(distributed.all_gather, parts, tensor)
         return torch.stack(parts)
 
-    def share(self, content: bytes) -> bytes:
-        """The leader's bytes, on every rank."""
+    def share(self, value: Any) -> Any:
+        """The leader's value, on every rank."""
+        box = [value]
+        self._together(distributed.broadcast_object_list, box, 0)
+        return box[0]
+
+    def from_leader(self, task: Callable[[], Result]) -> Result:
+        """Run `task` on the leader alone. Every rank gets its result, or its error."""
+        try:
+            outcome = task() if self.leads else None
+        except GinError as error:
+            self.share(GinError(str(error)))
+            raise
+        shared = self.share(outcome)
+        if isinstance(shared, GinError):
+            raise shared
+        return shared
+
+    def _together(self, collective: Callable[..., Any], *arguments: Any) -> None:
         if self.count == 1:
-            return content
-        size = int(self.total(torch.tensor([len(content) * self.leads])))
-        buffer = bytearray(content if self.leads else size)
-        if size:
-            distributed.broadcast(torch.frombuffer(buffer, dtype=torch.uint8), 0)
-        return bytes(buffer)
+            return
+        try:
+            collective(*arguments)
+        except RuntimeError as error:
+            raise GinError(
+                "lost contact with another training process; --resume goes on from the last save"
+            ) from error

@@ -6,6 +6,9 @@ from collections import defaultdict
 
 class Stopwatch:
     def __init__(self) -> None:
+        self.restart()
+
+    def restart(self) -> None:
         self.seconds: defaultdict[str, float] = defaultdict(float)
         self._last = time.perf_counter()
 

@@ -15,6 +15,8 @@ from .inputs import BELIEFS, ROW_INPUTS, TABLE_INPUTS, Floats, join_all
 from .network import Player
 
 _LOGIT_LIMIT = 1e30
+# Positions whose 52 rows of activations fit in a core's own cache.
+_CPU_BELIEF_CHUNK = 64
 
 
 class Reading(NamedTuple):
@@ -37,8 +39,12 @@ def input_buffers(*shape: int) -> tuple[Floats, Floats]:
 def read(player: Player, observations: Floats, rows: Floats, tables: Floats) -> Reading:
     """Run both networks. The policy's inputs are left in `rows` and `tables`."""
     device = player.belief.head.bias.device
-    deck_rows = torch.from_numpy(observations)[:, :HAND_START].reshape(-1, DECK_WIDTH)
-    beliefs = player.belief(deck_rows.to(device)).sigmoid_().view(-1, CARDS, BELIEFS).cpu().numpy()
+    beliefs = np.empty((len(observations), CARDS, BELIEFS), np.float32)
+    chunk = _CPU_BELIEF_CHUNK if device.type == "cpu" else len(observations) + 1
+    for start in range(0, len(observations), chunk):
+        deck_rows = observations[start : start + chunk, :HAND_START].reshape(-1, DECK_WIDTH)
+        chances = player.belief(torch.from_numpy(deck_rows).to(device)).sigmoid_()
+        beliefs[start : start + chunk] = chances.cpu().numpy().reshape(-1, CARDS, BELIEFS)
     join_all(observations, beliefs, rows, tables)
     logits, summaries = player.policy(
         torch.from_numpy(rows).to(device), torch.from_numpy(tables).to(device)

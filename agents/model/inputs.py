@@ -50,28 +50,28 @@ _NEXT_DEADWOOD = _JOINED + 23
 
 
 @compiled
-def reconcile(observation: Floats, beliefs: Floats) -> None:
+def _reconcile(observation: Floats, beliefs: Floats, held: Floats) -> None:
     """Make one seat's raw beliefs agree with what is known, including the size of a hand."""
     hidden_cards = round(observation[TABLE_START + HIDDEN_CARDS] * 10)
+    one, margin = np.float32(1), np.float32(1e-4)
     for card in range(CARDS):
-        is_unseen = observation[card * DECK_WIDTH + UNSEEN] > 0 and hidden_cards > 0
-        held = min(max(beliefs[card, HELD], 1e-4), 1 - 1e-4)
-        beliefs[card, MELDED] = min(beliefs[card, MELDED] / held, 1)
-        beliefs[card, HELD] = held if is_unseen else 0
+        raw = min(max(beliefs[card, HELD], margin), one - margin)
+        beliefs[card, MELDED] = min(beliefs[card, MELDED] / raw, one)
+        held[card] = raw * observation[card * DECK_WIDTH + UNSEEN] * np.float32(hidden_cards > 0)
     # Newton's method on one factor for all the odds.
     for _ in range(20):
         total = slope = np.float32(0)
         for card in range(CARDS):
-            total += beliefs[card, HELD]
-            slope += beliefs[card, HELD] * (1 - beliefs[card, HELD])
-        if abs(total - hidden_cards) < 0.002:
-            break
-        factor = np.float32(np.exp(max(min((hidden_cards - total) / (slope + 1e-6), 1), -1)))
+            total += held[card]
+            slope += held[card] * (one - held[card])
+        step = max(min((hidden_cards - total) / (slope + 1e-6), 1), -1)
+        factor = np.float32((2 + step) / (2 - step))
         for card in range(CARDS):
-            raised = factor * beliefs[card, HELD]
-            beliefs[card, HELD] = raised / (raised + (np.float32(1) - beliefs[card, HELD]))
+            held[card] = factor * held[card] / (factor * held[card] + (one - held[card]))
+        if abs(step) < 0.03:
+            break
     for card in range(CARDS):
-        beliefs[card, HELD] += observation[card * DECK_WIDTH + RIVAL_HOLDS]
+        beliefs[card, HELD] = held[card] + observation[card * DECK_WIDTH + RIVAL_HOLDS]
         beliefs[card, MELDED] *= beliefs[card, HELD]
 
 
@@ -210,5 +210,5 @@ def join_all(observations: Floats, beliefs: Floats, rows: Floats, tables: Floats
     """Reconcile each seat's `beliefs` in place, and fill its candidate rows and table row."""
     work = np.zeros((3, CARDS), np.float32)
     for index in range(len(observations)):
-        reconcile(observations[index], beliefs[index])
+        _reconcile(observations[index], beliefs[index], work[0])
         _join(observations[index], beliefs[index], rows[index], tables[index], work)

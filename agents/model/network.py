@@ -39,7 +39,9 @@ class BeliefNetwork(nn.Module):
         nn.init.constant_(self.head.bias, -1.5)
 
     def forward(self, deck_rows: Tensor) -> Tensor:
-        return self.head(self.second(self.first(deck_rows).relu_()).relu_())
+        hidden = self.second(self.first(deck_rows).relu_()).relu_()
+        # The same as `self.head(hidden)`, but a long, thin result is several times faster so.
+        return torch.addmm(self.head.bias[:, None], self.head.weight, hidden.T).T
 
 
 class PolicyNetwork(nn.Module):

@@ -18,9 +18,10 @@ def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
     view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
     for move in range(game.table.moves):
         mover, action = game.log[move, LOG_SEAT], game.log[move, LOG_ACTION]
-        hidden = action == DRAW and mover != seat
+        hidden = (action == DRAW) & (mover != seat)
         view.log[move, LOG_SEAT], view.log[move, LOG_ACTION] = mover, action
-        view.log[move, LOG_CARD] = NO_CARD if hidden else game.log[move, LOG_CARD]
+        # NO_CARD is all ones. A branch here is mispredicted, which triples the time.
+        view.log[move, LOG_CARD] = game.log[move, LOG_CARD] | NO_CARD * np.int8(hidden)
 
 
 @compiled

@@ -67,7 +67,7 @@ def _mark_history(view: ViewRecord, out: NDArray[np.float32]) -> float:
     """Scatter the rival's moves, latest first. Return the faded mean value of their discards."""
     shed_weight = declined_weight = 1.0
     seen_shed = seen_declined = 0
-    value_sum, weight_sum = 0.7, 0.1
+    value_sum, weight_sum = 0.09, 0.1  # Before any discard, assume a high one.
     for move in range(view.table.moves - 1, -1, -1):
         action, card = view.log[move, LOG_ACTION], np.int64(view.log[move, LOG_CARD])
         if view.log[move, LOG_SEAT] == view.seat:
