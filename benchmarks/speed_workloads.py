@@ -57,7 +57,7 @@ def _pick_from_masks(masks: NDArray[np.int8], stream: Stream) -> NDArray[np.int6
         for action in range(masks.shape[1]):
             legal[count] = action
             count += np.uint64(masks[index, action])
-        actions[index] = legal[random_below(stream, np.int64(count))]
+        actions[index] = legal[random_below(stream, numba.int64(count))]
     return actions
 
 
@@ -67,7 +67,7 @@ def _play_rounds(games: Games, views: Views, stream: Stream, rounds: int) -> int
     for number in range(rounds):
         start_match(game, number % 2)
         while game.table.phase < ROUND_OVER:
-            observe(game, np.int64(game.table.to_move), view)
+            observe(game, numba.int64(game.table.to_move), view)
             step(game, simple_move(view, stream))
     return rounds
 

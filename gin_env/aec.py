@@ -80,7 +80,7 @@ class GinRummyAEC(AECEnv):
         self.possible_agents = list(AGENTS)
         self.observation_spaces = {each: self.encoding.masked_space(self.rules) for each in AGENTS}
         self.action_spaces = {each: Discrete(ACTIONS) for each in AGENTS}
-        space = self.observation_spaces[AGENTS[0]]["observation"]
+        space = self.episodes.space
         self._shape, self._dtype = (1, *space.shape), space.dtype
         self._running = False
 

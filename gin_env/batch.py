@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from .core.actions import ACTIONS
@@ -63,7 +64,7 @@ def _observe_all(
     for index in range(len(games)):
         game, view = games[index], views[index]
         to_move[index] = game.table.to_move
-        observe(game, np.int64(game.table.to_move), view)
+        observe(game, int64(game.table.to_move), view)
         write_mask(view.table, view.hand, masks[index])
 
 
@@ -78,7 +79,7 @@ class Batch:
         observation: str = "planes",
     ) -> None:
         self.episodes = Episodes(size, rules, episode, observation)
-        space = self.episodes.encoding.space(self.episodes.rules)
+        space = self.episodes.space
         self._out = Step(
             observation=np.zeros((size, *space.shape), space.dtype),
             action_mask=np.zeros((size, ACTIONS), np.int8),

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
+from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from .core.actions import ACTIONS, PASS
@@ -84,7 +85,7 @@ def _opponent_turns(
     for index in range(len(games)):
         if status[index] < TERMINATED and games[index].table.to_move == OPPONENT:
             waiting[count] = index
-            observe(games[index], np.int64(OPPONENT), views[count])
+            observe(games[index], int64(OPPONENT), views[count])
             count += 1
     return count
 
@@ -119,7 +120,7 @@ def _payoffs(games: Games, terminated: NDArray[np.bool_], by_round: bool) -> NDA
     rewards = np.zeros(len(games))
     for index in range(len(games)):
         if terminated[index]:
-            rewards[index] = payoff(games[index], np.int64(LEARNER), by_round)
+            rewards[index] = payoff(games[index], int64(LEARNER), by_round)
     return rewards
 
 
@@ -133,12 +134,12 @@ def _observe_learner(
     infos: NDArray[np.int64],
 ) -> None:
     for index in range(len(games)):
-        observe(games[index], np.int64(LEARNER), views[index])
+        observe(games[index], int64(LEARNER), views[index])
         if status[index] < TERMINATED:
             write_view_mask(views[index], masks[index])
         else:
             masks[index, PASS] = not finished[index]
-        for key, value in enumerate(info_values(games[index], np.int64(LEARNER))):
+        for key, value in enumerate(info_values(games[index], int64(LEARNER))):
             infos[key, index] = value
 
 
@@ -154,7 +155,7 @@ class Duels:
         self, count: int, opponent: Opponent, rules: RulesLike, episode: str, observation: str
     ) -> None:
         self.episodes = Episodes(count, rules, episode, observation)
-        self.space = self.episodes.encoding.masked_space(self.episodes.rules)
+        self.space: Any = self.episodes.encoding.masked_space(self.episodes.rules)
         self.finished = np.zeros(count, np.bool_)
         """The episodes whose end has been reported."""
         self._illegal = np.zeros(count, np.bool_)
@@ -239,13 +240,13 @@ class Duels:
 
     def observe(self) -> tuple[dict[str, NDArray[Any]], dict[str, NDArray[Any]]]:
         """The learner's observations and infos, in new arrays with a row for each game."""
-        episodes, count, space = self.episodes, len(self.finished), self.space["observation"]
+        episodes, count, space = self.episodes, len(self.finished), self.episodes.space
         episodes.require_reset()
         rows = np.empty((count, *space.shape), space.dtype)
         masks = np.zeros((count, ACTIONS), np.int8)
         values = np.empty((len(INFO_KEYS), count), np.int64)
         _observe_learner(episodes.games, self._status, self.finished, episodes.views, masks, values)
         episodes.encoding.encode_all(episodes.views, rows)
-        infos = dict(zip(INFO_KEYS, values, strict=True))
+        infos: dict[str, NDArray[Any]] = dict(zip(INFO_KEYS, values, strict=True))
         infos["illegal_action"] = self._illegal.copy()
         return {"observation": rows, "action_mask": masks}, infos

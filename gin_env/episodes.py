@@ -6,17 +6,18 @@ from numbers import Integral
 from typing import Any, NoReturn
 
 import numpy as np
+from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
 from .core.actions import ACTIONS
 from .core.cards import CARDS
-from .core.state import GAME, VIEW
+from .core.state import GAME, VIEW, Games, Views
 from .errors import GinError, IllegalMoveError, NotationError, quote, suggest
 from .notation import parse_deck, parse_move
-from .observations import resolve_encoding
-from .rules import RulesLike, resolve_rules
+from .observations import Encoding, resolve_encoding
+from .rules import Rules, RulesLike, resolve_rules
 from .seeding import deal_streams
-from .stepping import begin_all, look
+from .stepping import Decks, begin_all, look
 from .view import View
 
 EPISODES = ("match", "round")
@@ -32,7 +33,7 @@ def choose(value: Any, kind: str, choices: Iterable[str]) -> str:
     return name
 
 
-def _parse_decks(decks: Any) -> NDArray[np.int8]:
+def _parse_decks(decks: Any) -> Decks:
     if isinstance(decks, str) or not isinstance(decks, Iterable):
         raise NotationError(f"decks must be a list of decks, not {quote(decks)}")
     return np.array([parse_deck(deck) for deck in decks], np.int8).reshape(-1, CARDS)
@@ -41,12 +42,22 @@ def _parse_decks(decks: Any) -> NDArray[np.int8]:
 class Episodes:
     """`count` games under one set of rules, with a buffer for a view of each."""
 
+    rules: Rules
+    by_round: bool
+    encoding: Encoding
+    space: Box
+    games: Games
+    views: Views
+    decks: Decks
+    started: bool
+
     def __init__(self, count: int, rules: RulesLike, episode: str, observation: str) -> None:
         if not isinstance(count, Integral) or count < 1:
             raise GinError(f"the number of games must be 1 or more, not {quote(count)}")
         self.rules = resolve_rules(rules)
         self.by_round = choose(episode, "episode", EPISODES) == "round"
         self.encoding = resolve_encoding(observation)
+        self.space = self.encoding.space(self.rules)
         self.games, self.views = np.zeros(count, GAME), np.zeros(count, VIEW)
         self.games["table"]["rules"] = self.rules.to_record()
         self.decks = _parse_decks([])

@@ -5,6 +5,7 @@ for each stacked round of an episode, and usually none.
 """
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from .core.cards import CARDS
@@ -31,7 +32,7 @@ def _stack(game: GameRecord, decks: Decks) -> None:
     if game.rounds < len(decks):
         for place in range(CARDS):
             game.deck[place] = decks[game.rounds, place]
-        deal(game, np.int64(game.table.first))
+        deal(game, int64(game.table.first))
 
 
 @compiled
@@ -96,9 +97,9 @@ def info_values(game: GameRecord, seat: int) -> tuple[int, int, int, int, int]:
     """In the order of INFO_KEYS. All of it is public."""
     scores, played = game.table.scores, game.rounds > 0
     return (
-        np.int64(scores[seat]),
-        np.int64(scores[1 - seat]),
-        np.int64(game.rounds),
-        np.int64(game.result.kind if played else NO_ENDING),
-        np.int64(_last_points(game, seat) if played else 0),
+        int64(scores[seat]),
+        int64(scores[1 - seat]),
+        int64(game.rounds),
+        int64(game.result.kind if played else NO_ENDING),
+        int64(_last_points(game, seat) if played else 0),
     )

@@ -1,12 +1,16 @@
 """`history`: the round as rows of (event, actor, value). docs/environment.md has the table."""
 
+from dataclasses import fields
+
 import numpy as np
+from numba import int16
 from numpy.typing import NDArray
 
 from ..core import actions
 from ..core.cards import HAND_SIZE, lowest_card
 from ..core.jit import compiled
-from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, RULES, ViewRecord, Views
+from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord, Views
+from ..rules import Rules
 
 VERSION = 1
 
@@ -15,7 +19,7 @@ NO_ONE, ME, RIVAL = range(3)
 COLUMN_HIGHS = (RULE, RIVAL, np.iinfo(np.int16).max)
 
 _RULES_ROW = 3
-DEALT_ROW = _RULES_ROW + len(RULES)
+DEALT_ROW = _RULES_ROW + len(fields(Rules))
 MOVES_ROW = DEALT_ROW + HAND_SIZE + 1
 
 
@@ -43,7 +47,7 @@ def _encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
     _put(out, 0, SCORE, ME, table.scores[me])
     _put(out, 1, SCORE, RIVAL, table.scores[1 - me])
     _put(out, 2, PHASE, NO_ONE, table.phase)
-    fields = (
+    values = (
         rules.knock_limit,
         rules.gin_bonus,
         rules.big_gin_bonus,
@@ -52,11 +56,11 @@ def _encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
         rules.stock_reserve,
         rules.max_turns,
         rules.max_rounds,
-        np.int16(rules.big_gin),
-        np.int16(rules.upcard_sets_limit),
-        np.int16(rules.swap_after_void),
+        int16(rules.big_gin),
+        int16(rules.upcard_sets_limit),
+        int16(rules.swap_after_void),
     )
-    for place, value in enumerate(fields):
+    for place, value in enumerate(values):
         _put(out, _RULES_ROW + place, RULE, NO_ONE, value)
 
     # A card is its id plus one, which makes NO_CARD zero.
