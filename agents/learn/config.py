@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -18,6 +19,14 @@ FORMAT = f"gin-config/{FORMAT_VERSION}"
 MAX_CONFIG_BYTES = 64 * 1024
 MAX_TARGET_SCORE = 500
 DEFAULT_MINUTES = 3.0
+# About 8 GB of buffers on each rank.
+MAX_DECISIONS_PER_UPDATE = 2**21
+
+_BOOLEAN = re.compile(r"=[ \t]*(true|false)(?=[ \t]*([,}#]|$))", re.IGNORECASE | re.MULTILINE)
+# Only where a whole number is due: elsewhere 1,500 might mean one and a half.
+_THOUSANDS = re.compile(
+    r"^[ \t]*steps[ \t]*=[ \t]*\d{1,3}(,\d{3})+\b", re.IGNORECASE | re.MULTILINE
+)
 
 
 class ConfigError(GinError):
@@ -87,6 +96,8 @@ class Config:
             raise ConfigError(f"rules must list from 1 to {self.games} presets, one at most a game")
         if any(rules.target_score > MAX_TARGET_SCORE for rules in self.rules):
             raise ConfigError(f"training supports a target_score of at most {MAX_TARGET_SCORE}")
+        if self.games * self.horizon > MAX_DECISIONS_PER_UPDATE:
+            raise ConfigError(f"games times horizon must be at most {MAX_DECISIONS_PER_UPDATE:,}")
         if self.minibatches > self.horizon:
             raise ConfigError(f"minibatches must be at most horizon, which is {self.horizon}")
 
@@ -118,7 +129,7 @@ class Config:
         text = read_text(path, MAX_CONFIG_BYTES)
         try:
             check_nesting(text)
-            return self.updated(tomllib.loads("\n".join(text.splitlines())))
+            return self.updated(tomllib.loads(_tidied(text)))
         except (ValueError, RecursionError) as error:
             raise ConfigError(f"{path}: {error}") from None
 
@@ -128,6 +139,13 @@ class Config:
     def to_toml(self) -> str:
         settings = {"format": FORMAT} | self.to_json()
         return "".join(f"{key} = {_toml(value)}\n" for key, value in settings.items())
+
+
+def _tidied(text: str) -> str:
+    """Forgive what TOML does not: bare CRs, no-break spaces, `True`, and `3,000,000`."""
+    text = re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")
+    text = _BOOLEAN.sub(lambda found: found[0].lower(), text)
+    return _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
 
 
 def _plain_key(key: str) -> str:

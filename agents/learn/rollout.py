@@ -4,11 +4,15 @@ import numpy as np
 import torch
 
 from gin_env.core.cards import CARDS
-from gin_env.core.state import VIEW
+from gin_env.core.jit import compiled
+from gin_env.core.legal import is_legal
+from gin_env.core.state import VIEW, Views
 from gin_env.core.view import observe_movers
 from gin_env.observations import cards
 from gin_env.observations.cards_deck import DECK_WIDTH
+from gin_env.view import View
 
+from ..faults import MoveError, ask
 from ..model.inference import Reading, input_buffers, read, sample_slots
 from ..model.inputs import BELIEFS
 from ..model.network import SUMMARY, Player
@@ -110,4 +114,16 @@ def _let_play(
     if len(indices):
         views = np.zeros(len(indices), VIEW)
         observe_movers(tables.games, indices, views)
-        actions[indices] = opponent.act(views, rng)
+        actions[indices] = chosen = ask(opponent, views, rng)
+        wrong = _first_illegal(views, chosen)
+        if wrong < len(views):
+            objection = View(views[wrong : wrong + 1]).objection(chosen[wrong])
+            raise MoveError(opponent.name, objection)
+
+
+@compiled
+def _first_illegal(views: Views, actions: Integers) -> int:
+    for index in range(len(views)):
+        if not is_legal(views[index].table, views[index].hand, actions[index]):
+            return index
+    return len(views)

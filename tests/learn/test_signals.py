@@ -1,0 +1,107 @@
+"""The learning signal: rewards, advantages, luck, and which decisions are learnt from."""
+
+import numpy as np
+import pytest
+import torch
+from support.driving import noisy_positions
+
+from gin_agents.learn.advantage import choose_lessons, estimate_advantages
+from gin_agents.learn.config import Config
+from gin_agents.learn.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
+from gin_agents.learn.hidden import FACTS, LUCK_FEATURES, write_facts, write_luck
+from gin_agents.learn.learner import Learner
+from gin_agents.learn.optimiser import orthogonalised
+from gin_agents.learn.ranks import Ranks
+from gin_env import PRESETS, Game, Phase
+
+
+@pytest.fixture(scope="module")
+def equity():
+    table = np.zeros((100, 100, 2))
+    fill_equity(first_guess(), 100, table)
+    return table
+
+
+def test_match_chances_are_those_of_a_known_game():
+    always_fifty = np.zeros(MOST_POINTS + 1)
+    always_fifty[50] = 1
+    table = np.zeros((100, 100, 2))
+    fill_equity(always_fifty, 100, table)
+    assert table[[0, 50, 0, 50], [0, 0, 50, 50], CHANCE] == pytest.approx([0.5, 0.75, 0.25, 0.5])
+
+
+def test_rewards_are_zero_sum_and_points_past_the_target_are_worth_nothing(equity):
+    assert reward(equity, 100, 20, 70, 30) == pytest.approx(-reward(equity, 100, 70, 20, -30))
+    assert reward(equity, 100, 95, 40, 5) == reward(equity, 100, 95, 40, 60) > 0
+    assert reward(equity, 100, 0, 0, 60) > reward(equity, 100, 0, 0, 5) > 0
+
+
+def test_a_result_reaches_both_seats_with_opposite_signs_and_not_the_next_round():
+    # One seat draws and discards; the other draws and knocks; then a new round begins.
+    rewards = np.float32([[0], [0], [0], [2], [0]])
+    carries = np.float32([[1], [-1], [1], [0], [1]])
+    values, luck = np.zeros((6, 1), np.float32), np.zeros((5, 1), np.float32)
+    assert estimate_advantages(rewards, carries, values, luck, 1).ravel().tolist() == [
+        -2,
+        -2,
+        2,
+        2,
+        0,
+    ]
+    luck[2] = 1.5
+    halved = estimate_advantages(rewards, carries, values, luck, 0.5).ravel()
+    assert halved.tolist() == [0.125, 0.25, -0.5, 2, 0]
+
+
+def test_luck_averages_to_zero_and_the_critic_ignores_the_order_of_the_stock(equity):
+    game, draws = Game(seed=3), 0
+    for _ in noisy_positions(game, 3, 60):
+        view = game.view(game.to_move)
+        if view.phase != Phase.DRAW:
+            continue
+        copy, size = game.state.copy()[0], view.stock_size
+        luck = np.zeros((size, LUCK_FEATURES), np.float32)
+        facts = np.zeros((size, FACTS), np.float32)
+        for turn in range(size):
+            copy["deck"][-size:] = np.roll(copy["deck"][-size:], 1)
+            write_luck(copy, equity, luck[turn])
+            write_facts(copy, equity, facts[turn])
+        assert np.abs(luck.mean(0)).max() < 1e-5 < np.abs(luck).max()
+        assert (facts == facts[0]).all()
+        draws += 1
+    assert draws > 20
+
+
+def test_weighted_lessons_estimate_the_mean_over_all_eligible_decisions():
+    rng = np.random.default_rng(0)
+    advantages, chances = rng.normal(size=400), rng.random(400) ** 0.3
+    eligible = rng.random(400) < 0.7
+    gradient = (1 + advantages) * (1 - chances)
+    estimates = []
+    for _ in range(400):
+        picked, weights = choose_lessons(advantages, chances, eligible, 100, rng)
+        assert eligible[picked].all()
+        estimates.append((weights * gradient[picked]).mean())
+    assert np.mean(estimates) == pytest.approx(gradient[eligible].mean(), rel=0.01)
+
+
+def test_a_share_of_one_learns_from_every_decision_once():
+    rng = np.random.default_rng(0)
+    picked, weights = choose_lessons(
+        rng.normal(size=50), rng.random(50), np.ones(50, bool), 50, rng
+    )
+    assert sorted(picked) == list(range(50))
+    assert weights == pytest.approx(1)
+
+
+def test_an_orthogonalised_update_has_singular_values_near_one():
+    matrix = torch.randn(24, 8, generator=torch.Generator().manual_seed(0)) * torch.arange(1, 9)
+    assert ((torch.linalg.svdvals(orthogonalised(matrix)) - 1).abs() < 0.35).all()
+
+
+def test_every_preset_and_short_matches_train_together():
+    rules = [*PRESETS, {"target_score": 5, "stock_reserve": 0, "knock_limit": 60}]
+    learner = Learner(Config().updated({"games": 32, "horizon": 96, "rules": rules}), Ranks())
+    assert np.isfinite(list(learner.iterate(0).values())).all()
+    assert learner.tables.endings.sum() >= 32
+    assert np.abs(learner.rollout.rewards).max() > 0
