@@ -17,7 +17,7 @@ from .core.state import Games, Views
 from .core.view import observe
 from .episodes import Episodes, Options, action_id
 from .errors import GinError, IllegalMoveError, quote
-from .observations.masks import write_view_mask
+from .observations.encoder import write_observation
 from .render import RENDER_METADATA, checked_render_mode, render
 from .rules import RulesLike
 from .stepping import (
@@ -39,9 +39,9 @@ _REFUSED = -1
 
 
 @compiled
-def _look(games: Games, seat: int, views: Views, mask: NDArray[np.int8]) -> None:
+def _look(games: Games, seat: int, views: Views, out: NDArray[Any], mask: NDArray[np.int8]) -> None:
     observe(games[0], seat, views[0])
-    write_view_mask(views[0], mask)
+    write_observation(views[0], out, mask)
 
 
 @compiled
@@ -81,7 +81,7 @@ class GinRummyAEC(AECEnv):
         self.observation_spaces = {each: self.encoding.masked_space(self.rules) for each in AGENTS}
         self.action_spaces = {each: Discrete(ACTIONS) for each in AGENTS}
         space = self.episodes.space
-        self._shape, self._dtype = (1, *space.shape), space.dtype
+        self._shape, self._dtype = space.shape, space.dtype
         self._running = False
 
     def observation_space(self, agent: str) -> Space:
@@ -138,10 +138,9 @@ class GinRummyAEC(AECEnv):
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         episodes = self.episodes
-        rows, mask = np.empty(self._shape, self._dtype), np.empty(ACTIONS, np.int8)
-        _look(episodes.games, self._seat(agent), episodes.views, mask)
-        self.encoding.encode_all(episodes.views, rows)
-        return {"observation": rows[0], "action_mask": mask}
+        out, mask = np.empty(self._shape, self._dtype), np.empty(ACTIONS, np.int8)
+        _look(episodes.games, self._seat(agent), episodes.views, out, mask)
+        return {"observation": out, "action_mask": mask}
 
     def view(self, agent: str) -> View:
         """What this agent knows, in the form that `Agent.choose` takes."""

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .core.actions import ACTIONS
 from .core.jit import compiled
-from .core.legal import write_mask
 from .core.state import Games, Views
-from .core.view import observe
+from .core.view import observe, observe_movers
 from .episodes import Episodes, Options, checked_actions
+from .observations.encoder import write_observation
 from .rules import RulesLike
 from .stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Decks, advance, allows, begin_next, payoff
 
@@ -38,15 +38,30 @@ def _first_illegal(games: Games, actions: NDArray[np.int64]) -> int:
 
 
 @compiled
-def _advance_all(
+def _show(games: Games, index: int, views: Views, out: tuple[NDArray[Any], ...]) -> None:
+    observations, masks, to_move = out[:3]
+    to_move[index] = games[index].table.to_move
+    # Memory sets the pace here, so all games share one view, which stays in the cache.
+    observe(games[index], int64(to_move[index]), views[0])
+    write_observation(views[0], observations[index], masks[index])
+
+
+@compiled
+def _show_all(games: Games, views: Views, out: tuple[NDArray[Any], ...]) -> None:
+    for index in range(len(games)):
+        _show(games, index, views, out)
+
+
+@compiled
+def _step_all(
     games: Games,
     actions: NDArray[np.int64],
     by_round: bool,
     decks: Decks,
-    rewards: NDArray[np.float32],
-    terminated: NDArray[np.bool_],
-    truncated: NDArray[np.bool_],
+    views: Views,
+    out: tuple[NDArray[Any], ...],
 ) -> None:
+    rewards, terminated, truncated = out[3:]
     for index in range(len(games)):
         game = games[index]
         status = advance(game, actions[index], by_round, decks)
@@ -55,17 +70,7 @@ def _advance_all(
         rewards[index, 0], rewards[index, 1] = reward, -reward
         if status >= TERMINATED:
             begin_next(game, decks)
-
-
-@compiled
-def _observe_all(
-    games: Games, views: Views, masks: NDArray[np.int8], to_move: NDArray[np.int8]
-) -> None:
-    for index in range(len(games)):
-        game, view = games[index], views[index]
-        to_move[index] = game.table.to_move
-        observe(game, int64(game.table.to_move), view)
-        write_mask(view.table, view.hand, masks[index])
+        _show(games, index, views, out)
 
 
 class Batch:
@@ -96,13 +101,15 @@ class Batch:
     def views(self) -> Views:
         """The views of the seats to move, for `Agent.act`. The next call overwrites them."""
         self.episodes.require_reset()
+        observe_movers(self.episodes.games, np.arange(len(self)), self.episodes.views)
         return self.episodes.views
 
     def reset(self, seed: int | None = None, options: Options = None) -> Step:
         self.episodes.reset(seed, options)
         for buffer in (self._out.rewards, self._out.terminated, self._out.truncated):
             buffer.fill(0)
-        return self._observe()
+        _show_all(self.episodes.games, self.episodes.views, tuple(self._out))
+        return self._out
 
     def step(self, actions: ArrayLike) -> Step:
         """Play one action in each game. If any is illegal, raise and leave every game as it was."""
@@ -112,12 +119,7 @@ class Batch:
         index = _first_illegal(episodes.games, ids)
         if index != ALL_LEGAL:
             episodes.refuse(index, ids[index], f"game {index}: ")
-        results = out.rewards, out.terminated, out.truncated
-        _advance_all(episodes.games, ids, episodes.by_round, episodes.decks, *results)
-        return self._observe()
-
-    def _observe(self) -> Step:
-        episodes, out = self.episodes, self._out
-        _observe_all(episodes.games, episodes.views, out.action_mask, out.to_move)
-        episodes.encoding.encode_all(episodes.views, out.observation)
+        _step_all(
+            episodes.games, ids, episodes.by_round, episodes.decks, episodes.views, tuple(out)
+        )
         return out

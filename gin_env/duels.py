@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from .core.actions import ACTIONS, PASS
 from .core.jit import compiled
-from .core.state import VIEW, Games, Views
+from .core.state import Games, Views
 from .core.view import observe
 from .episodes import Episodes, Options, checked_actions
 from .errors import GinError, quote
-from .observations.masks import write_view_mask
+from .observations.encoder import write_observation
 from .rules import RulesLike
 from .stepping import (
     ALL_LEGAL,
@@ -130,14 +130,15 @@ def _observe_learner(
     status: NDArray[np.int8],
     finished: NDArray[np.bool_],
     views: Views,
+    rows: NDArray[Any],
     masks: NDArray[np.int8],
     infos: NDArray[np.int64],
 ) -> None:
     for index in range(len(games)):
-        observe(games[index], int64(LEARNER), views[index])
-        if status[index] < TERMINATED:
-            write_view_mask(views[index], masks[index])
-        else:
+        observe(games[index], int64(LEARNER), views[0])
+        write_observation(views[0], rows[index], masks[index])
+        if status[index] >= TERMINATED:
+            masks[index].fill(0)
             masks[index, PASS] = not finished[index]
         for key, value in enumerate(info_values(games[index], int64(LEARNER))):
             infos[key, index] = value
@@ -160,7 +161,7 @@ class Duels:
         """The episodes whose end has been reported."""
         self._illegal = np.zeros(count, np.bool_)
         self._status = np.zeros(count, np.int8)
-        self._waiting, self._opponent_views = np.zeros(count, np.int64), np.zeros(count, VIEW)
+        self._waiting = np.zeros(count, np.int64)
         self._opponent = opponent
         self._loaded: Any = None
         self._player()
@@ -220,7 +221,7 @@ class Duels:
         return bonus + _FORFEIT_DEADWOOD if self.episodes.by_round else 1
 
     def _let_opponent_play(self, rng: np.random.Generator) -> None:
-        games, views = self.episodes.games, self._opponent_views
+        games, views = self.episodes.games, self.episodes.views
         try:
             while count := _opponent_turns(games, self._status, self._waiting, views):
                 self._play_for_opponent(self._player().act(views[:count], rng), count)
@@ -243,10 +244,11 @@ class Duels:
         episodes, count, space = self.episodes, len(self.finished), self.episodes.space
         episodes.require_reset()
         rows = np.empty((count, *space.shape), space.dtype)
-        masks = np.zeros((count, ACTIONS), np.int8)
+        masks = np.empty((count, ACTIONS), np.int8)
         values = np.empty((len(INFO_KEYS), count), np.int64)
-        _observe_learner(episodes.games, self._status, self.finished, episodes.views, masks, values)
-        episodes.encoding.encode_all(episodes.views, rows)
+        _observe_learner(
+            episodes.games, self._status, self.finished, episodes.views, rows, masks, values
+        )
         infos: dict[str, NDArray[Any]] = dict(zip(INFO_KEYS, values, strict=True))
         infos["illegal_action"] = self._illegal.copy()
         return {"observation": rows, "action_mask": masks}, infos

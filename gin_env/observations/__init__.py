@@ -15,7 +15,7 @@ from ..errors import GinError, quote, suggest
 from ..rules import Rules
 from ..view import View
 from . import cards, history, planes
-from .masks import write_masks
+from .encoder import write_observations
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,6 @@ class Encoding:
     name: str
     version: int
     space: Callable[[Rules], Box]
-    encode_all: Callable[[Views, NDArray[Any]], None]
-    """Compiled and unchecked: the second array needs a row of `space`'s shape for each view."""
 
     def masked_space(self, rules: Rules) -> Dict:
         """The space of the dictionaries that the environments give."""
@@ -46,14 +44,9 @@ def _history_space(rules: Rules) -> Box:
 ENCODINGS = {
     encoding.name: encoding
     for encoding in (
-        Encoding("planes", planes.VERSION, lambda _: Box(0, 1, planes.SHAPE), planes.encode_all),
-        Encoding("history", history.VERSION, _history_space, history.encode_all),
-        Encoding(
-            "cards",
-            cards.VERSION,
-            lambda _: Box(cards.LOW, cards.HIGH, (cards.SIZE,)),
-            cards.encode_all,
-        ),
+        Encoding("planes", planes.VERSION, lambda _: Box(0, 1, planes.SHAPE)),
+        Encoding("history", history.VERSION, _history_space),
+        Encoding("cards", cards.VERSION, lambda _: Box(cards.LOW, cards.HIGH, (cards.SIZE,))),
     )
 }
 
@@ -84,6 +77,5 @@ def encode(views: View | Views, observation: str = "planes") -> dict[str, NDArra
     space = _space_for_turns(encoding, int(views["table"]["rules"]["max_turns"].max(initial=1)))
     rows = np.empty((len(views), *space.shape), space.dtype)
     masks = np.empty((len(views), ACTIONS), np.int8)
-    encoding.encode_all(views, rows)
-    write_masks(views, masks)
+    write_observations(views, rows, masks)
     return {"observation": rows, "action_mask": masks}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..core import actions
 from ..core.cards import HAND_SIZE, lowest_card
 from ..core.jit import compiled
-from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord, Views
+from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
 from ..rules import Rules
 
 VERSION = 1
@@ -41,7 +41,7 @@ def _event(action: int) -> int:
 
 
 @compiled
-def _encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
+def encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
     table, rules, me = view.table, view.table.rules, view.seat
     out.fill(PADDING)
     _put(out, 0, SCORE, ME, table.scores[me])
@@ -73,9 +73,3 @@ def _encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
         actor = ME if view.log[move, LOG_SEAT] == me else RIVAL
         event = _event(view.log[move, LOG_ACTION])
         _put(out, MOVES_ROW + move, event, actor, view.log[move, LOG_CARD] + 1)
-
-
-@compiled
-def encode_all(views: Views, out: NDArray[np.int16]) -> None:
-    for index in range(len(views)):
-        _encode(views[index], out[index])

@@ -14,7 +14,6 @@ from ..core.state import (
     ROUND_OVER,
     STOCK_SIZE,
     ViewRecord,
-    Views,
 )
 from ..core.table import top_discard
 
@@ -32,14 +31,15 @@ _TOP_KNOCK_LIMIT = 100
 
 
 @compiled
-def _fill(out: NDArray[np.float32], plane: int, cards: int) -> None:
+def _fill(out: np.flatiter, plane: int, cards: int) -> None:
     # One plane at a time and with no branch, this compiles to vector instructions.
     for card in range(CARDS):
         out[plane * CARDS + card] = cards & BIT[card] != 0
 
 
 @compiled
-def _encode(view: ViewRecord, out: NDArray[np.float32]) -> None:
+def encode(view: ViewRecord, planes: NDArray[np.float32]) -> None:
+    out = planes.flat  # Numba is slow to reshape.
     table, me, top = view.table, view.seat, top_discard(view.table)
     _fill(out, HAND, view.hand)
     _fill(out, UPCARD, 0 if top == NO_CARD else BIT[top])
@@ -69,10 +69,3 @@ def _encode(view: ViewRecord, out: NDArray[np.float32]) -> None:
     out[status + KNOCK_LIMIT] = table.knock_limit / _TOP_KNOCK_LIMIT
     out[status + SCORE] = min(table.scores[me] / target, 1)
     out[status + RIVAL_SCORE] = min(table.scores[1 - me] / target, 1)
-
-
-@compiled
-def encode_all(views: Views, out: NDArray[np.float32]) -> None:
-    flat = out.reshape(len(out), SHAPE[0] * CARDS)
-    for index in range(len(views)):
-        _encode(views[index], flat[index])

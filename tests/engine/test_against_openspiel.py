@@ -122,7 +122,7 @@ def compare_round(env, root, deck, player, seen):
 def test_legal_moves_and_scores(rules, rounds):
     root = pyspiel.load_game("gin_rummy", {"oklahoma": rules == "oklahoma"}).new_initial_state()
     env, rng, seen = gin_env.env(rules, "round"), random.Random(0), Counter()
-    player = NoisyPlayer(0)
+    player = NoisyPlayer(0, patience=0.5)
     for number in range(rounds):
         deck = dense_deck(rng) if number % 2 else rng.sample(reference.DECK, 52)
         compare_round(env, root, deck, player, seen)

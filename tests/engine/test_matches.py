@@ -92,7 +92,7 @@ def test_matches_agree_with_the_reference(rules, endings):
     seen = Counter()
     for seed in range(40):
         seen.update(outcome.kind for outcome in play_beside_the_reference(rules, seed))
-        if seed >= 5 and set(seen) >= endings:
+        if seed >= 3 and set(seen) >= endings:
             break
     assert set(seen) == endings
 

@@ -15,6 +15,7 @@ from gin_env.core.state import VIEW
 from gin_env.core.table import advance_table, open_table
 from gin_env.notation import CARD_NAMES, parse_card, parse_move, to_bitboard
 from gin_env.observations import ENCODINGS
+from gin_env.observations.encoder import write_observations
 
 DATA = Path(__file__).parents[1] / "data"
 RULES = [Rules(), Rules(7, 20, 50, 10, 40, 0, 30, 9, False, True, False)]
@@ -123,7 +124,7 @@ def test_every_observation_is_in_its_space_and_overwrites_its_buffer(views, name
         assert observation in spaces[view.rules]
         assert np.flatnonzero(observation["action_mask"]).tolist() == view.legal_actions()
         dirty = np.full_like(observation["observation"], 77)
-        encoding.encode_all(view.data, dirty[None])
+        write_observations(view.data, dirty[None], np.empty((1, 108), np.int8))
         assert same(dirty, observation["observation"])
 
 
