@@ -23,7 +23,6 @@ def table(view: View) -> Json:
     return {
         "phase": view.phase,
         "to_move": view.to_move,
-        "dealer": 1 - view.first,
         "hand": asdict(view.arrangement),
         "legal": legal,
         "discards": _discards(view, legal),

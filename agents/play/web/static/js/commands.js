@@ -58,6 +58,7 @@ export function listenToButtons() {
   addEventListener("click", ({ target, detail }) => {
     const button = target.closest("[data-command]");
     // By the second click of a double click, another button may have taken the first one's place.
+    // Undo stays put, and is often wanted several times in a row.
     if (button && (detail < 2 || button.id === "undo")) commands[button.dataset.command](button);
   });
 }

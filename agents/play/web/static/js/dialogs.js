@@ -19,6 +19,7 @@ export function confirm(title, body, { yes, no = "Cancel" }) {
   dialog.showModal();
   return new Promise((answer) => {
     dialog.onclose = () => {
+      if (dialog.open) return; // A late event, from the question before this one.
       clearTimeout(guard);
       answer(dialog.returnValue === "yes");
     };

@@ -37,14 +37,15 @@ async function showMove({ seat, move, table }) {
 }
 
 async function shout({ kind }) {
-  const word = { undercut: ENDINGS.knock, void: "No knock" }[kind] ?? ENDINGS[kind];
-  $("shout").textContent = kind === "void" ? word : `${word}!`;
+  $("shout").textContent = { undercut: "Knock!", void: "Void round" }[kind] ?? `${ENDINGS[kind]}!`;
   $("shout").hidden = false;
   await pause(900);
   $("shout").hidden = true;
 }
 
 export async function playBack(match, reply, dealt) {
+  // A card map left open would count as help in a match that has not asked for any.
+  if (match.id !== state.match?.id) state.panels.clear();
   const isMove = !dealt && reply.steps[0]?.seat === YOU;
   // The scores wait for the result, so that they do not give the ending away.
   const meanwhile = { ...reply, standing: isMove ? state.reply.standing : reply.standing };

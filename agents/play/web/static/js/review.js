@@ -13,6 +13,7 @@ const VERDICTS = { mistake: "Mistake", close: "Close call", better: "Better than
 /** The last review, and the position that it is of. */
 let latest = { match: null, review: null };
 let place = 0;
+let request = new AbortController();
 
 function reviewTable({ hands, pile, stock_size: stock, seat, move, card }) {
   const hand = (each) => {
@@ -115,12 +116,13 @@ export async function openReview() {
   $("review-body").hidden = true;
   $("review-progress").removeAttribute("value");
   report("Asking the coach…");
-  const leaving = new AbortController();
-  $("review").onclose = () => leaving.abort();
+  request.abort();
+  request = new AbortController();
+  const { signal } = request;
   try {
-    latest = { match, review: await fetchReview(match, leaving.signal) };
+    latest = { match, review: await fetchReview(match, signal) };
   } catch (error) {
-    if (leaving.signal.aborted) return;
+    if (signal.aborted) return;
     const reason = error instanceof Refusal ? error.message : "the server is not answering";
     return report(`${capitalised(reason)}.`, { failed: true });
   }
@@ -128,6 +130,7 @@ export async function openReview() {
 }
 
 export function listenToReview() {
+  $("review").addEventListener("close", () => $("review").open || request.abort());
   $("review-back").addEventListener("click", () => goTo(place - 1));
   $("review-forward").addEventListener("click", () => goTo(place + 1));
   $("review-place").addEventListener("input", ({ target }) => goTo(target.valueAsNumber));

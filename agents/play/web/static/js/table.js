@@ -32,7 +32,7 @@ function renderRival({ rival_cards: count, rival_known: known, history }) {
   $("rival-hand").setAttribute("aria-label", `${rivalName()} holds ${count} cards`);
   const turn = lastRivalTurn(history).map(deed).join(", ");
   fill($("rival-said"), withChips(capitalised(turn)));
-  fill($("rival-known"), known.length > 0 && ["Picked up ", known.map(chip)]);
+  fill($("rival-known"), known.length > 0 && ["Holds ", known.map(chip)]);
 }
 
 function renderPiles({ stock, draws_left: left, pile, phase }, advice) {

@@ -6,10 +6,10 @@ export const YOU = 0;
 export const RIVAL = 1;
 
 export const LEVELS = {
-  easy: "Learning the game, like you might be.",
+  easy: "A gentle start: it makes mistakes.",
   medium: "Sound play, with gaps to find.",
   hard: "Punishes loose discards.",
-  champion: "The strongest player that we have trained.",
+  champion: "The strongest level, and your coach.",
 };
 
 export const PRESETS = {

@@ -1,0 +1,63 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support.player import DESKTOP, Player
+from support.webserver import Server
+
+PATIENCE_MS = 30_000
+QUIET = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+)
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server("--seed", "1") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.fail("Chromium is not on PATH; install it, or set CHROMIUM to its path")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """Makes players, each with a browser profile of their own.
+
+    Every test fails on a script error, a breach of the content security policy, or a request to
+    any other host.
+    """
+    contexts, faults = [], []
+
+    def make(viewport=DESKTOP, url=server.url, **options):
+        context = browser.new_context(viewport=viewport, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("console", lambda line: "Security" in line.text and faults.append(line.text))
+        context.on("request", lambda sent: url[:-1] in sent.url or faults.append(sent.url))
+        contexts.append(context)
+        return Player(context.new_page(), url)
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def player(visitor):
+    return visitor()

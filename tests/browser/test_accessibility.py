@@ -1,0 +1,52 @@
+"""axe-core on every screen, and the things that it cannot see."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from support import stacked
+from support.player import DESKTOP, PHONE
+
+
+def screens(player):
+    """Visit each screen in turn, and name it."""
+    player.open_with("damaged")
+    yield "lobby with a notice"
+    player.open(stacked.MATCH_POINT).draw().card("Kd").click()
+    yield "table"
+    for tool, content in (("Hint", ".hints"), ("Card map", ".map")):
+        expect(player.click(tool)[content]).to_be_visible()
+        yield tool
+    player["#knock"].click()
+    expect(player["#question-yes"]).to_be_enabled()
+    yield "knock"
+    player["#question-yes"].click()
+    expect(player["#result"]).to_be_visible()
+    yield "end of the match"
+    for dialog in ("Statistics", "Settings", "How to play"):
+        player.click(dialog)
+        yield dialog
+        player.press("Escape")
+    player.open(stacked.BLUNDER).click("Review")
+    expect(player["#review-body"]).to_be_visible(timeout=120_000)
+    yield "review"
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visitor, viewport):
+    player, axe, findings = visitor(viewport, reduced_motion="reduce"), Axe(), []
+    for screen in screens(player):
+        findings += [
+            (screen, violation["id"], [node["target"] for node in violation["nodes"]])
+            for violation in axe.run(player.page).response["violations"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+        for area in player["html, dialog[open], .panel.open > div"].all():
+            assert area.evaluate("area => area.scrollWidth <= area.clientWidth"), screen
+    assert findings == []
+
+
+def test_the_focus_is_visible_and_survives_a_turn(player):
+    player.open(stacked.KNOCK).press("d", "ArrowLeft", "Enter")
+    focused = player["#hand :focus .card"]
+    expect(focused).to_have_css("outline-style", "solid")
+    expect(player["#announcer p"].last).to_contain_text("Your turn.")

@@ -1,0 +1,222 @@
+"""Playing: by mouse, by keyboard and by touch, and every way in which a round can end."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from support import stacked
+from support.player import PHONE, centre
+
+from gin_env import Record
+from gin_env.notation import pretty_card
+
+
+def faces_on(player):
+    return set(player["#room [data-face]"].evaluate_all("all => all.map(x => x.dataset.face)"))
+
+
+def test_a_whole_match_by_mouse_and_a_rematch(player):
+    player.open()
+    player.choose("Easy")
+    player.click("Deal")
+    while not player.button("Rematch").is_visible():
+        if player.screen == "result":
+            player.click("Next round")
+        view = Record.from_json(player.stored["match"]["record"]).replay().view(0)
+        assert sorted(player.hand) == sorted(view.hand)
+        assert not faces_on(player) & set(view.unseen)
+        player.play_by_mouse(player.sensible_move())
+
+    game = Record.from_json(player.stored["match"]["record"]).replay()
+    expect(player["#result-title"]).to_contain_text(f"{max(game.scores)} to {min(game.scores)}")
+    expect(player["#scores-body tbody tr"]).to_have_count(len(game.results))
+    expect(player["#scores-body tfoot td"]).to_have_text(list(map(str, game.scores)))
+    (result,) = player.stored["results"]
+    assert (result["rival"], result["winner"], result["assisted"]) == ("easy", game.winner, False)
+    player.click("Rematch")
+    expect(player["#scoreboard"]).to_have_text(re.compile(r"You 0\s*Round 1.*Easy 0", re.S))
+
+
+def test_a_round_by_keyboard_alone(player):
+    player.open()
+    while player.page.evaluate("document.activeElement.textContent") != "Deal":
+        player.press("Tab")
+    player.press("Enter")
+    while player.screen == "table":
+        verb, _, card = player.sensible_move().partition(" ")
+        if card:
+            player.press("Home", *["ArrowRight"] * player.hand.index(card))
+            expect(player.card(card)).to_be_focused()
+        player.press("Enter" if verb == "discard" else verb[0])
+        if verb in ("knock", "big-gin"):
+            expect(player["#question-yes"]).to_be_enabled()
+            player.press("Tab", "Enter")
+            expect(player["#result"]).to_be_visible()
+    expect(player["#result-title"]).to_be_focused()
+    expect(player["#announcer"]).to_contain_text(player["#result-title"].inner_text())
+    player.press("n")
+    expect(player["#round-label"]).to_contain_text("Round 2")
+
+
+def test_the_card_just_drawn_can_be_discarded(player):
+    player.open(stacked.KNOCK).draw()
+    expect(player.card("5d")).to_have_accessible_name(re.compile("5 of diamonds.*just drawn"))
+    player.card("5d").click()
+    expect(player["#deadwood"]).to_contain_text("15 → 10")
+    player.card("5d").click()
+    assert player.wait().moves[2:4] == ["draw", "discard 5d"]
+
+
+def test_the_card_just_taken_cannot_go_back(player):
+    player.open(stacked.OPENING)
+    expect(player["#prompt"]).to_contain_text("opening offer")
+    expect(player["#stock"]).to_be_disabled()
+    player.click("Take queen of hearts").card("Qh").dblclick()
+    expect(player["#prompt .objection"]).to_contain_text("cannot go back")
+    player.drag(player.card("Qh"), centre(player["#pile"]))
+    assert player.moves == ["take"]
+
+
+@pytest.mark.parametrize(
+    ("record", "button", "headline", "arithmetic"),
+    [
+        (stacked.KNOCK, "#knock", "You knock and score 30 points.", "35 − 5 = 30"),
+        (stacked.UNDERCUT, "#knock", "Simple undercuts you and scores 28", "+ 5 − 2 = 28"),
+        (stacked.GIN, "#knock", "You go gin and score 70", "25 for gin + 45"),
+        (stacked.BIG_GIN, "#big-gin", "You go big gin and score 76", "31 for big gin + 45"),
+    ],
+    ids=["knock", "undercut", "gin", "big gin"],
+)
+def test_each_showdown(player, record, button, headline, arithmetic):
+    player.open(record).draw().end_round(button)
+    expect(player["#result-title"]).to_contain_text(headline)
+    expect(player[".arithmetic"]).to_contain_text(arithmetic)
+    expect(player["#result .card"]).to_have_count(21 if button == "#big-gin" else 20)
+
+
+def test_the_rival_knocks_and_layoffs_join_their_melds(player):
+    player.open(stacked.RIVAL_KNOCKS).draw().discard("Ts")
+    expect(player["#result-title"]).to_have_text("Simple knocks and scores 30 points.")
+    for laid_off, neighbour in (("4s", "3s"), ("6c", "7c")):
+        meld = player[f'#result .group:has([data-face="{neighbour}"])']
+        expect(meld.locator('[data-mark="layoff"] .card')).to_have_attribute("data-face", laid_off)
+
+
+def test_the_stock_runs_out_with_a_warning_and_the_round_is_void(player):
+    player.open(stacked.LAST_DRAW)
+    expect(player["#stock-label"]).to_have_text("1 draw left")
+    expect(player.draw()["#prompt"]).to_contain_text("a discard ends the round with no score")
+    expect(player.discard("Kd")["#result-title"]).to_have_text("The round is void.")
+
+
+def test_no_slip_can_knock(player):
+    player.open(stacked.GIN).draw()
+    player["#knock"].dblclick()
+    expect(player["#question"]).to_be_visible()
+    player["#question-yes"].dispatch_event("click", {"detail": 2})
+    expect(player["#question"]).to_be_visible()
+    player.press("Escape", "k", "k", "Enter")
+    expect(player["#question"]).to_be_hidden()
+    assert player.moves[-1] == "draw"
+
+
+def test_the_knock_button_says_why_it_cannot_be_used(player):
+    player.open(stacked.RIVAL_KNOCKS).draw().press("k")
+    expect(player["#knock"]).to_be_disabled()
+    expect(player["#prompt"]).to_contain_text("Knocking needs 10 deadwood or less; your best is 45")
+
+
+def test_sorting_and_dragging_arrange_the_hand_and_survive_a_reload(player):
+    player.open(stacked.KNOCK)
+    assert " ".join(player.hand) == "Jd Jh Js 7c 8c 9c As 2s 3s Kd"
+    assert " ".join(player.click("Rank").hand) == "As 2s 3s 7c 8c 9c Jd Js Jh Kd"
+    assert " ".join(player.click("Suit").hand) == "7c 8c 9c Jd Kd As 2s 3s Js Jh"
+    x, y = centre(player.card("7c"))
+    player.drag(player.card("Kd"), (x - 10, y))
+    assert " ".join(player.hand) == "Kd 7c 8c 9c Jd As 2s 3s Js Jh"
+    player.press("Home", "Shift+ArrowRight")
+    assert " ".join(player.visit().draw().hand) == "7c Kd 8c 9c Jd As 2s 3s Js Jh 5d"
+
+
+def test_a_turn_by_dragging(player):
+    player.open(stacked.KNOCK).drag(player["#stock"], centre(player["#hand"]))
+    player.drag(player.card("Kd"), centre(player["#pile"]))
+    assert player.moves[2:4] == ["draw", "discard Kd"]
+
+
+def test_on_a_phone_everything_fits_and_taps_and_swipes_work(visitor):
+    player = visitor(PHONE, has_touch=True, is_mobile=True).open(stacked.KNOCK)
+    player["#stock"].tap()
+    for slot in player.wait()["#hand .slot"].all():
+        expect(slot).to_be_in_viewport(ratio=0.99)
+        assert slot.bounding_box()["width"] >= 22
+    assert player["#stage"].evaluate("stage => stage.scrollHeight <= stage.clientHeight")
+    player.card("Kd").tap()
+    expect(player.card("Kd")).to_have_attribute("aria-pressed", "true")
+
+    touch = player.page.context.new_cdp_session(player.page)
+    path = [
+        ("touchStart", player.card("5d")),
+        ("touchMove", player["#prompt"]),
+        ("touchMove", player["#pile"]),
+    ]
+    for kind, target in path:
+        point = dict(zip("xy", centre(target), strict=True))
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(player["#draw"]).to_be_enabled()
+    assert player.moves[3] == "discard 5d"
+    player.button("Discards").tap()
+    expect(player["#panel-history"].get_by_label("5 of diamonds").first).to_be_visible()
+
+
+def test_the_rivals_pickups_and_discards_can_be_looked_up(player):
+    player.open(stacked.record_of(stacked.stacked_round(stacked.NEARLY, stacked.LOOSE, "5d")))
+    player.draw().discard("Kd")
+    took, threw = player.moves[4:]
+    assert took == "take"
+    expect(player["#rival-known .chip"]).to_have_accessible_name("king of diamonds")
+    rows = player["#history-body dd"]
+    expect(rows.nth(0).locator(".chip")).to_have_accessible_name("king of diamonds")
+    expect(rows.nth(1)).to_have_text(pretty_card(threw[-2:])[:-1])
+    expect(player["#announcer"]).to_contain_text("Simple took king of diamonds.")
+
+
+WATCH_FLIGHTS = """() => {
+  window.flights = [];
+  new MutationObserver((changes) => {
+    for (const { addedNodes: [node] } of changes) {
+      if (node) flights.push(node.firstChild.dataset.face ?? "back");
+    }
+  }).observe(document.body, { childList: true });
+}"""
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_cards_fly_with_the_rivals_draw_face_down_unless_motion_is_reduced(visitor, motion):
+    player = visitor(reduced_motion=motion).open(stacked.KNOCK, speed="fast")
+    player.page.evaluate(WATCH_FLIGHTS)
+    player.draw().discard("5d")
+    assert player.moves[4] == "draw"
+    expected = [] if motion == "reduce" else ["5d", "5d", "back", player.moves[5][-2:]]
+    assert player.page.evaluate("flights") == expected
+
+
+def test_settings_apply_and_are_remembered(player):
+    def inks():
+        return set(
+            player["#hand .card"].evaluate_all("all => all.map(x => getComputedStyle(x).color)")
+        )
+
+    player.open(stacked.KNOCK)
+    assert len(inks()) == 2
+    player.click("Settings")
+    player['[data-setting="fourColour"] [value="true"]'].check()
+    player['[data-setting="shortcuts"] [value="false"]'].check()
+    player.choose("Hard")
+    player.choose("Straight")
+    player.visit().press("d")
+    assert (len(inks()), player.moves) == (4, ["pass", "pass"])
+    record = player.click("New match").click("Deal").stored["match"]["record"]
+    assert (record["players"][1], record["rules"]) == ("hard", "straight")
+    expect(player["#deadwood"]).to_contain_text("gin only")

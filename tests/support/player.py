@@ -1,0 +1,152 @@
+"""A person at the browser game, for tests that drive it through Playwright."""
+
+import json
+
+from playwright.sync_api import expect
+
+import gin_agents
+from gin_env import Record
+
+DESKTOP = {"width": 1440, "height": 900}
+PHONE = {"width": 360, "height": 740}
+KEY = "gin-rummy"
+
+
+def stored_data(record=None, results=(), **settings):
+    match = record and {
+        "id": "stacked",
+        "record": record,
+        "assisted": False,
+        "practice": False,
+        "order": None,
+    }
+    return {
+        "format": "gin-browser/1",
+        "settings": {"speed": "instant", **settings},
+        "match": match,
+        "results": list(results),
+    }
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+class Player:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def open(self, record=None, **settings):
+        return self.open_with(json.dumps(stored_data(record, **settings)))
+
+    def open_with(self, text):
+        """Open the game with exactly this text in storage."""
+        self.page.goto(f"{self.url}art/CREDITS.txt")
+        self.page.evaluate("([key, text]) => localStorage.setItem(key, text)", [KEY, text])
+        return self.visit()
+
+    def visit(self):
+        self.page.goto(self.url)
+        return self.wait()
+
+    def another_tab(self):
+        return Player(self.page.context.new_page(), self.url).visit()
+
+    def wait(self):
+        """Until the page is ready for the player again."""
+        self['body[data-busy="false"]'].wait_for(state="attached")
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def click(self, name):
+        self.button(name).click()
+        return self.wait()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.wait()
+        return self
+
+    def choose(self, option):
+        self.page.get_by_role("radio", name=option, exact=True).check()
+
+    def card(self, name):
+        return self[f'#hand [data-card="{name}"]']
+
+    def draw(self):
+        self["#stock"].click()
+        return self.wait()
+
+    def discard(self, name):
+        self.card(name).click()
+        self["#discard"].click()
+        return self.wait()
+
+    def end_round(self, button="#knock"):
+        self[button].click()
+        self["#question-yes"].click()
+        expect(self["#result"]).to_be_visible()
+        return self.wait()
+
+    def drag(self, source, point):
+        self.page.mouse.move(*centre(source))
+        self.page.mouse.down()
+        self.page.mouse.move(*point, steps=4)
+        self.page.mouse.up()
+        return self.wait()
+
+    def play_by_mouse(self, move):
+        verb, _, card = move.partition(" ")
+        if verb == "discard":
+            return self.discard(card)
+        if card:
+            self.card(card).click()
+        if verb in ("knock", "big-gin"):
+            return self.end_round(f"#{verb}")
+        self[{"draw": "#stock", "take": "#pile", "pass": "#pass"}[verb]].click()
+        return self.wait()
+
+    def sensible_move(self):
+        game = Record.from_json(self.stored["match"]["record"]).replay()
+        return gin_agents.load("simple").choose(game.view(0))
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            self.button(button).click()
+        return started.value.path().read_text()
+
+    def import_file(self, content, name="data.json"):
+        """With the settings open."""
+        text = content if isinstance(content, str) else json.dumps(content)
+        with self.page.expect_file_chooser() as chooser:
+            self.button("Import").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        return self["#import-status"]
+
+    @property
+    def screen(self):
+        return self["body"].get_attribute("data-screen")
+
+    @property
+    def hand(self):
+        return self["#hand .slot"].evaluate_all("slots => slots.map(slot => slot.dataset.card)")
+
+    @property
+    def stored_text(self):
+        return self.page.evaluate("key => localStorage.getItem(key)", KEY)
+
+    @property
+    def stored(self):
+        return json.loads(self.stored_text)
+
+    @property
+    def moves(self):
+        """Of the stored match's last round."""
+        return self.stored["match"]["record"]["rounds"][-1]["moves"]
