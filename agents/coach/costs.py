@@ -5,7 +5,7 @@ of the second. The figures come from the second stage alone, so choosing where t
 them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from gin_env.view import View
 
 from .adviser import Adviser
-from .rollouts import play_out
+from .rollouts import Progress, play_out
 from .worlds import WorldSampler
 
-BUDGET = 160_000
+BUDGET = 150_000
 """Decisions of the policy for one round."""
 ERROR_RATE = 0.05
 """The chance that any of a review's intervals misses."""
@@ -54,64 +54,65 @@ def estimate_costs(
     questions: Sequence[Question],
     rng: np.random.Generator,
     budget: int = BUDGET,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> list[Cost]:
     report = progress or (lambda _share: None)
     report(0.0)
     if not questions:
         report(1.0)
         return []
-    samplers = [
-        WorldSampler(each.view, policy.beliefs(each.view.data)[0], rng) for each in questions
-    ]
-    moves = np.array([(each.advised, each.played) for each in questions])
-    seats = np.array([each.view.seat for each in questions])
-
-    def run(
-        sizes: NDArray[np.int64], start: float, end: float
-    ) -> tuple[list[NDArray[np.float64]], NDArray[np.float64]]:
-        """Each question's differences in points, and the decisions that one of them took."""
-        # Interleaved, so that every batch is a like share of the work.
-        order = np.argsort(
-            np.concatenate([np.arange(size) / size for size in sizes]), kind="stable"
-        )
-        asked = np.repeat(np.arange(len(sizes)), sizes)[order]
-        batches = np.array_split(np.arange(len(asked)), -(-len(asked) // WORLDS_AT_ONCE))
-        differences, work = np.zeros(len(asked)), np.zeros(len(asked))
-        for number, batch in enumerate(batches):
-            batch = batch[np.argsort(asked[batch], kind="stable")]
-            which = asked[batch]
-            counts = np.bincount(which, minlength=len(sizes))
-            worlds = np.concatenate([s.sample(n) for s, n in zip(samplers, counts, strict=True)])
-
-            def on_step(share: float, number: int = number) -> None:
-                report(start + (end - start) * (number + share) / len(batches))
-
-            points, decisions = play_out(policy, worlds, moves[which], seats[which], rng, on_step)
-            differences[batch], work[batch] = points[:, 0] - points[:, 1], decisions
-        return [differences[asked == each] for each in range(len(sizes))], np.bincount(
-            asked, work
-        ) / sizes
-
-    pilots = np.clip(
-        PILOT_SHARE * budget / TYPICAL_WORK / len(questions), FEWEST_PILOTS, MOST_PILOTS
-    )
-    first, work = run(np.full(len(questions), int(pilots)), 0.0, PILOT_SHARE)
+    trials = _Trials(policy, questions, rng)
+    affordable = PILOT_SHARE * budget / TYPICAL_WORK / len(questions)
+    pilots = np.full(len(questions), np.clip(affordable, FEWEST_PILOTS, MOST_PILOTS), np.int64)
+    first, work = trials.run(pilots, _part_of(report, 0, PILOT_SHARE))
+    # Bonferroni: each comparison gets an equal share of the error rate.
     z = NormalDist().inv_cdf(1 - ERROR_RATE / 2 / len(questions))
-    sizes = share_out(budget - int(pilots) * work.sum(), _samples_wanted(first, z), work)
-    second, _ = run(sizes, PILOT_SHARE, 1.0)
+    sizes = _share_out(budget - pilots @ work, _samples_wanted(first, z), work)
+    second, _ = trials.run(sizes, _part_of(report, PILOT_SHARE, 1))
     report(1.0)
     return [_summarise(differences, z) for differences in second]
 
 
+def _part_of(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share: progress(start + (end - start) * share)
+
+
+class _Trials:
+    def __init__(
+        self, policy: Adviser, questions: Sequence[Question], rng: np.random.Generator
+    ) -> None:
+        self._policy, self._rng = policy, rng
+        self._samplers = [WorldSampler(policy, each.view, rng) for each in questions]
+        self._moves = np.array([(each.advised, each.played) for each in questions])
+
+    def run(
+        self, sizes: NDArray[np.int64], progress: Progress
+    ) -> tuple[list[NDArray[np.float64]], NDArray[np.float64]]:
+        """For each question, its cost in this many new worlds, and the mean decisions a world."""
+        asked = np.repeat(np.arange(len(sizes)), sizes)
+        costs, decisions = np.zeros(len(asked)), np.zeros(len(asked))
+        batches = -(-len(asked) // WORLDS_AT_ONCE)
+        for number in range(batches):
+            # Strided, so that every batch is a like share of the work.
+            batch = slice(number, None, batches)
+            counts = zip(self._samplers, np.bincount(asked[batch]).tolist(), strict=False)
+            worlds = np.concatenate([sampler.sample(count) for sampler, count in counts])
+            part = _part_of(progress, number / batches, (number + 1) / batches)
+            moves = self._moves[asked[batch]]
+            points, decisions[batch] = play_out(self._policy, worlds, moves, self._rng, part)
+            costs[batch] = points[:, 0] - points[:, 1]
+        return np.split(costs, sizes.cumsum()[:-1]), np.bincount(asked, decisions) / sizes
+
+
 def _samples_wanted(pilots: list[NDArray[np.float64]], z: float) -> NDArray[np.float64]:
+    """Enough for a margin of a third of the cost, so that an obvious blunder takes few."""
     means, spreads = np.mean(pilots, axis=1), np.std(pilots, axis=1, ddof=1)
     surely = np.abs(means) - spreads / np.sqrt(len(pilots[0]))
     margins = np.maximum(surely / 3, FINEST_MARGIN)
     return np.clip((z * spreads / margins) ** 2, 4 * FEWEST_SAMPLES, MOST_SAMPLES)
 
 
-def share_out(
+def _share_out(
     budget: float, wanted: NDArray[np.float64], work: NDArray[np.float64]
 ) -> NDArray[np.int64]:
     """Sample sizes within the budget: all that is wanted, or else an equal cap for everyone."""

@@ -1,13 +1,12 @@
 """The review of a finished round: every move with all cards up, and the cost of each departure."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from gin_env.errors import GinError, quote
 from gin_env.game import Game
-from gin_env.notation import MOVE_NAMES, parse_move
+from gin_env.notation import MOVE_NAMES, parse_move, pretty_card
 from gin_env.record import Record
 from gin_env.seeding import deal_streams
 from gin_env.view import Event, View
@@ -17,6 +16,7 @@ from .adviser import Adviser
 from .costs import BUDGET, Cost, Question, estimate_costs
 from .reasons import explain
 from .report import Comparison, RoundReview, Step, Verdict
+from .rollouts import Progress
 
 SMALLEST_DIFFERENCE = 0.5
 """In points. Anything less is not worth a player's attention, however surely it is measured."""
@@ -28,7 +28,7 @@ def review_round(
     round_index: int,
     seat: int,
     seed: int = 0,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     budget: int = BUDGET,
 ) -> RoundReview:
     """Review one seat's play in a finished round, counted from 0.
@@ -92,7 +92,8 @@ def _card_of(move: str, before: View, after: Game) -> str | None:
 def _compare(policy: Adviser, question: Question, cost: Cost) -> Comparison:
     # Judged as shown, so that no verdict rests on an interval that reads as reaching zero.
     mean, low, high = (round(value, 1) + 0.0 for value in (cost.mean, cost.low, cost.high))
-    advised = f"The coach's move: {move_label(MOVE_NAMES[question.advised])}."
+    move = MOVE_NAMES[question.advised]
+    label = f"take {pretty_card(question.view.pile[-1])}" if move == "take" else move_label(move)
     if low > 0 and mean >= SMALLEST_DIFFERENCE:
         verdict, text = Verdict.MISTAKE, f"A mistake, costing {mean} points ({low} to {high})."
     elif high < 0 and mean <= -SMALLEST_DIFFERENCE:
@@ -107,4 +108,6 @@ def _compare(policy: Adviser, question: Question, cost: Cost) -> Comparison:
         )
     danger = policy.danger(question.view.data)[0].tolist()
     reason = explain(question.view, question.advised, danger)
-    return Comparison(verdict, mean, (low, high), cost.samples, f"{text} {advised}", reason)
+    return Comparison(
+        verdict, mean, (low, high), cost.samples, f"{text} The coach's move: {label}.", reason
+    )

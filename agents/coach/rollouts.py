@@ -1,6 +1,7 @@
 """Playing two moves out to the end of the round, on the same hidden cards."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from gin_env.core.view import observe_movers
 
 from ..protocol import Actions
 from .adviser import Adviser
+
+Progress: TypeAlias = Callable[[float], None]
+"""Takes the share done, from 0 to 1."""
 
 
 @compiled
@@ -35,13 +39,12 @@ def play_out(
     policy: Adviser,
     worlds: Games,
     moves: NDArray[np.int64],
-    seats: NDArray[np.int64],
     rng: np.random.Generator,
-    progress: Callable[[float], None],
+    progress: Progress,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Make each of `moves[i]` in a copy of `worlds[i]`, and let the policy finish for both seats.
 
-    Returns the round's points for `seats[i]` after each move, and each world's decisions.
+    Returns the round's points for the mover after each move, and each world's decisions.
     """
     games = np.repeat(worlds, moves.shape[1])
     views = np.zeros(len(games), VIEW)
@@ -53,5 +56,5 @@ def play_out(
         _advance(games, playing, policy.act(views[: len(playing)], rng))
         decisions[playing] += 1
     results = games["result"].reshape(moves.shape)
-    signs = np.where(results["winner"] == seats[:, None], 1, -1)
+    signs = np.where(results["winner"] == worlds["table"]["to_move"][:, None], 1, -1)
     return signs * results["points"], decisions.reshape(moves.shape).sum(axis=1)

@@ -1,133 +1,65 @@
-"""Whole games that one seat cannot tell from the real one, built from its view alone.
-
-Cards drawn one by one from the policy's beliefs would make a hand of scraps, while a real rival has
-been collecting melds. So hands come from a Markov chain that favours melds more as the round goes
-on, with a weight for each card that is fitted until the chain agrees with the beliefs.
-"""
+"""Whole games that one seat cannot tell from the real one, built from its view alone."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gin_env.core.actions import DRAW, KNOCK, TAKE
-from gin_env.core.cards import BIT, CARDS, HAND_SIZE, count
-from gin_env.core.chance import Stream, random_below, random_card
+from gin_env.core.cards import BIT, HAND_SIZE, count
+from gin_env.core.chance import Stream, random_card
 from gin_env.core.jit import compiled
-from gin_env.core.melds import unmelded
+from gin_env.core.melds import deadwood
 from gin_env.core.state import (
     GAME,
     LOG_ACTION,
     LOG_CARD,
     LOG_SEAT,
     NOBODY,
+    UPCARD_PLACE,
+    VIEW,
     GameRecord,
     Games,
     ViewRecord,
+    Views,
 )
-from gin_env.core.view import unseen
-from gin_env.notation import parse_cards
+from gin_env.core.transition import deal, step
+from gin_env.core.view import observe, unseen
 from gin_env.view import View
 
-CHAINS = 64
-SWAPS_BETWEEN_SAMPLES = 600
-FITTING_PASSES = 30
-_RESOLUTION = 1 << 24
+from .adviser import Adviser
+from .rival_hands import RivalHands
 
-
-def meld_appeal(turns: int) -> NDArray[np.float64]:
-    """The log weight of a hand by its number of melded cards, after this many of its turns."""
-    appeal = min(0.16 * turns, 1.0) * np.minimum(np.arange(HAND_SIZE + 1), 7)
-    if turns:
-        appeal[HAND_SIZE] = -30  # The rival would have gone gin.
-    return appeal
+MOST_REDRAWS = 5
 
 
 class WorldSampler:
-    def __init__(self, view: View, beliefs: NDArray[np.float32], rng: np.random.Generator) -> None:
-        self._view = view.data[0]
+    def __init__(self, policy: Adviser, view: View, rng: np.random.Generator) -> None:
+        self._policy, self._view, self._rng = policy, view.data[0], rng
         self._stream = rng.integers(2**64, size=1, dtype=np.uint64)
-        self._held = HAND_SIZE - len(view.rival_known)
-        rival_moves = [event.move for event in view.history if event.seat != view.seat]
-        self._appeal = meld_appeal(sum(move.startswith("discard") for move in rival_moves))
-        cards = np.array(parse_cards(view.unseen), np.int64)
-        self._chains = rng.permuted(np.tile(cards, (CHAINS, 1)), axis=1)
-        """Each row is the unseen cards, those in the rival's hand first."""
-        self._weights = np.zeros(CARDS)
-        if self._held:
-            self._fit(cards, np.clip(beliefs[cards].astype(np.float64), 1e-3, 1 - 1e-3))
+        self._hands = RivalHands(view, policy.beliefs(view.data)[0], self._stream)
 
     def sample(self, worlds: int) -> Games:
-        games = np.zeros(worlds, GAME)
-        for start in range(0, worlds, CHAINS):
-            batch = games[start : start + CHAINS]
-            self._mix(len(batch), SWAPS_BETWEEN_SAMPLES)
-            _build_worlds(self._view, self._chains, self._held, self._stream, batch)
+        """Independent worlds. One in which the policy would have knocked by now is drawn again."""
+        games, wanted = np.zeros(worlds, GAME), np.arange(worlds)
+        for _ in range(1 + MOST_REDRAWS):
+            fresh, views = np.zeros(len(wanted), GAME), np.zeros(len(wanted), VIEW)
+            _build_worlds(self._view, self._hands.sample(len(wanted)), self._stream, fresh)
+            games[wanted] = fresh
+            could_knock = _rewind_to_a_chance_to_knock(self._view, fresh, views)
+            if not could_knock.any():
+                break
+            wanted = wanted[could_knock][self._policy.act(views[could_knock], self._rng) >= KNOCK]
         return games
 
-    def _mix(self, chains: int, swaps: int) -> NDArray[np.float64]:
-        known = self._view["table"]["known"][1 - self._view["seat"]]
-        rows = self._chains[:chains]
-        return _swap_cards(
-            rows, self._held, known, self._weights, self._appeal, swaps, self._stream
-        )
-
-    def _fit(self, cards: NDArray[np.int64], beliefs: NDArray[np.float64]) -> None:
-        wanted = _log_odds(beliefs)
-        self._weights[cards] = wanted
-        for done in range(FITTING_PASSES):
-            seen = np.clip(self._mix(CHAINS, SWAPS_BETWEEN_SAMPLES // 3)[cards], 1e-3, 1 - 1e-3)
-            # Short, shrinking steps: the cards of a meld pull each other in, and would overshoot.
-            self._weights[cards] += np.clip(wanted - _log_odds(seen), -1, 1) * 4 / (8 + done)
-
-
-def _log_odds(chances: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.log(chances / (1 - chances))
-
 
 @compiled
-def _swap_cards(
-    chains: NDArray[np.int64],
-    held: int,
-    known: int,
-    weights: NDArray[np.float64],
-    appeal: NDArray[np.float64],
-    swaps: int,
-    stream: Stream,
-) -> NDArray[np.float64]:
-    """Metropolis swaps between hand and stock. Returns the share of the time each card was held."""
-    time_held = np.zeros(CARDS)
-    for cards in chains:
-        hand = known
-        for place in range(held):
-            hand |= BIT[cards[place]]
-        melded = count(hand ^ unmelded(hand))
-        for _ in range(swaps if 0 < held < len(cards) else 0):
-            inside = random_below(stream, held)
-            outside = held + random_below(stream, len(cards) - held)
-            leaving, coming = cards[inside], cards[outside]
-            other = hand ^ BIT[leaving] ^ BIT[coming]
-            other_melded = count(other ^ unmelded(other))
-            gain = weights[coming] - weights[leaving] + appeal[other_melded] - appeal[melded]
-            if gain >= 0 or random_below(stream, _RESOLUTION) < np.exp(gain) * _RESOLUTION:
-                cards[inside], cards[outside] = coming, leaving
-                hand, melded = other, other_melded
-            time_held[cards[inside]] += held
-    return time_held / (swaps * len(chains))
-
-
-@compiled
-def _build_worlds(
-    view: ViewRecord, chains: NDArray[np.int64], held: int, stream: Stream, games: Games
-) -> None:
+def _build_worlds(view: ViewRecord, hands: NDArray[np.int64], stream: Stream, games: Games) -> None:
     for index in range(len(games)):
-        hidden = 0
-        for place in range(held):
-            hidden |= BIT[chains[index, place]]
-        game, rival = games[index], 1 - view.seat
+        game = games[index]
         game.table, game.winner = view.table, NOBODY
         game.hands[view.seat], game.dealt[view.seat] = view.hand, view.dealt
-        game.hands[rival] = hidden | view.table.known[rival]
+        game.hands[1 - view.seat] = hands[index]
         _invent_draws(view, game, stream)
-        _stack_deck(game, unseen(view) ^ hidden, stream)
+        _stack_deck(game, unseen(view) & ~hands[index], stream)
 
 
 @compiled
@@ -155,7 +87,39 @@ def _invent_draws(view: ViewRecord, game: GameRecord, stream: Stream) -> None:
 
 @compiled
 def _stack_deck(game: GameRecord, stock: int, stream: Stream) -> None:
-    """Shuffle the stock. The cards before it in the deck are never read again."""
-    for place in range(CARDS - game.table.stock, CARDS):
-        game.deck[place] = random_card(stream, stock)
-        stock ^= BIT[game.deck[place]]
+    """Lay out the deck that gives this deal and these draws, with the stock shuffled."""
+    table = game.table
+    _lay_out(game, 0, game.dealt[table.first], stream)
+    _lay_out(game, HAND_SIZE, game.dealt[1 - table.first], stream)
+    place = UPCARD_PLACE
+    game.deck[place] = table.upcard
+    for move in range(table.moves):
+        if game.log[move, LOG_ACTION] == DRAW:
+            place += 1
+            game.deck[place] = game.log[move, LOG_CARD]
+    _lay_out(game, place + 1, stock, stream)
+
+
+@compiled
+def _lay_out(game: GameRecord, start: int, cards: int, stream: Stream) -> None:
+    for place in range(start, start + count(cards)):
+        game.deck[place] = random_card(stream, cards)
+        cards ^= BIT[game.deck[place]]
+
+
+@compiled
+def _rewind_to_a_chance_to_knock(view: ViewRecord, games: Games, views: Views) -> NDArray[np.bool_]:
+    """Mark the games where the rival's last discard could have been a knock, and view it there."""
+    rival, last = 1 - view.seat, view.table.moves - 1
+    while last >= 0 and (view.log[last, LOG_SEAT] != rival or view.log[last, LOG_ACTION] >= KNOCK):
+        last -= 1
+    could_knock = np.zeros(len(games), np.bool_)
+    for index in range(len(games) if last >= 0 else 0):
+        game = games[index]
+        if deadwood(game.hands[rival]) <= view.table.knock_limit:
+            deal(game, np.int64(view.table.first))
+            for move in range(last):
+                step(game, np.int64(view.log[move, LOG_ACTION]))
+            observe(game, rival, views[index])
+            could_knock[index] = True
+    return could_knock

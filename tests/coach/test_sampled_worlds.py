@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
-from support.tables import noisy_views
+from support.tables import after_drawing, noisy_views
 
 import gin_agents
 from gin_agents.coach import load_coach
@@ -10,31 +12,29 @@ from gin_env import Game, Phase
 from gin_env.core.actions import DRAW, TAKE
 from gin_env.core.cards import BIT
 from gin_env.core.melds import deadwood
-from gin_env.notation import card_ids, parse_cards
+from gin_env.notation import parse_cards
 
 
-def sampled(view, worlds, beliefs=None):
-    beliefs = load_coach().beliefs(view.data)[0] if beliefs is None else beliefs
-    return WorldSampler(view, beliefs, np.random.default_rng(0)).sample(worlds)
+def sampled(view, worlds, beliefs=None, act=None):
+    policy = SimpleNamespace(
+        beliefs=load_coach().beliefs if beliefs is None else lambda _: beliefs[None],
+        act=act or load_coach().act,
+    )
+    return WorldSampler(policy, view, np.random.default_rng(0)).sample(worlds)
 
 
 def replayed(world, view):
-    """A real game, dealt and played as the world's log says."""
-    log = world["log"][: world["table"]["moves"]].tolist()
-    hands = [card_ids(world["dealt"][seat]) for seat in (view.first, 1 - view.first)]
-    drawn = [card for _, action, card in log if action == DRAW]
-    stock = world["deck"][52 - view.stock_size :].tolist()
-    deck = [*hands[0], *hands[1], view.opening_upcard, *drawn, *stock]
-    game = Game(view.rules, decks=[deck], first=view.first)
-    for _, action, _ in log:
-        game.play(action)
+    """A real game from the world's deck and the moves that the seat saw."""
+    game = Game(view.rules, decks=[world["deck"].tolist()], first=view.first)
+    for event in view.history:
+        game.play(event.move)
     game.state[0]["table"]["scores"] = view.scores
     return game
 
 
 def late_view():
-    views = noisy_views(seed=3, moves=300)
-    return next(view for view in views if view.stock_size < 18 and view.phase == Phase.DRAW)
+    views = (view for view in noisy_views(seed=3, moves=600) if view.phase == Phase.DRAW)
+    return next(view for view in views if view.stock_size < 18 and len(view.rival_known) < 2)
 
 
 @pytest.mark.parametrize("rules", ["standard", "oklahoma"])
@@ -43,7 +43,8 @@ def test_each_world_is_a_legal_game_that_the_seat_cannot_tell_from_the_real_one(
         for world in sampled(view, 3):
             game = replayed(world, view)
             assert game.view(view.seat) == view
-            assert game.state[0]["hands"].tolist() == world["hands"].tolist()
+            for secret in ("hands", "dealt", "log"):
+                assert np.array_equal(game.state[0][secret], world[secret])
 
 
 def test_cards_that_go_back_and_forth_keep_the_log_consistent():
@@ -67,13 +68,13 @@ def test_a_rival_whose_whole_hand_is_known():
 
 
 def test_hands_follow_the_beliefs():
-    view = late_view()
+    view = after_drawing("As 2s 3s 7c 8c Jd Js Qh Ks Td", "Th").view(0)
     unseen, beliefs = parse_cards(view.unseen), np.zeros(52, np.float32)
     beliefs[unseen] = np.random.default_rng(1).uniform(0.1, 1, len(unseen))
     beliefs *= (10 - len(view.rival_known)) / beliefs.sum()
     hands = sampled(view, 2000, beliefs)["hands"][:, 1 - view.seat]
     held = (hands[:, None] & BIT != 0).mean(axis=0)
-    assert np.abs(held - beliefs)[unseen].max() < 0.06
+    assert np.abs(held - beliefs)[unseen].max() < 0.08
 
 
 def test_late_hands_hold_melds_rather_than_scraps():
@@ -86,11 +87,32 @@ def test_late_hands_hold_melds_rather_than_scraps():
     assert min(map(deadwood, hands)) > 0
 
 
+def test_the_rival_holds_no_hand_that_the_policy_would_have_knocked_with():
+    view = late_view()
+
+    def share_that_could_knock(act):
+        hands = sampled(view, 400, act=act)["hands"][:, 1 - view.seat]
+        return np.mean([deadwood(hand) <= 10 for hand in hands])
+
+    assert share_that_could_knock(lambda views, _: np.zeros(len(views), int)) > 0.05
+    assert share_that_could_knock(gin_agents.load("simple").act) < 0.02
+
+
+def test_the_last_card_of_the_stock():
+    game = Game({"stock_reserve": 0}, seed=0)
+    for move in ("pass", "pass", "draw"):
+        game.play(move)
+    while (view := game.view(game.to_move)).stock_size:
+        game.play(f"discard {view.history[-1].card}")
+        game.play("draw")
+    assert (sampled(view, 4)["hands"] == game.state[0]["hands"]).all()
+
+
 def test_rollouts_agree_with_plain_games_from_the_same_worlds():
     view, bot, rng = late_view(), gin_agents.load("simple"), np.random.default_rng(0)
     worlds = sampled(view, 300)
-    moves, seats = np.tile([TAKE, DRAW], (len(worlds), 1)), np.full(len(worlds), view.seat)
-    points, _ = play_out(bot, worlds, moves, seats, rng, lambda _: None)
+    moves = np.tile([TAKE, DRAW], (len(worlds), 1))
+    points, _ = play_out(bot, worlds, moves, rng, lambda _: None)
     plain = []
     for index in range(len(worlds)):
         game = Game(seed=0)

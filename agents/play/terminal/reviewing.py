@@ -27,6 +27,7 @@ def print_review(
     review = review_with_progress(coach, replace(record, players=names), round_index, seat, seed)
     screen.heading(f"Round {round_index + 1}, reviewed for {Person(names[seat]).object}")
     show_hands(screen, review.steps[0].hands, names)
+    screen.say("(n) deadwood   ?? a mistake   ~ a close call   ! better", indent=2)
     screen.say()
     for number, step in enumerate(review.steps, 1):
         comparison = step.comparison
