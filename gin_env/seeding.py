@@ -15,7 +15,7 @@ def deal_streams(seed: int | None, count: int) -> NDArray[np.uint64]:
     """One shuffling stream a game. The first is the same whatever the count."""
     if seed is not None and (not isinstance(seed, Integral) or seed < 0):
         raise GinError(f"a seed must be a whole number, 0 or more, not {quote(seed)}")
-    return np.random.SeedSequence(seed).generate_state(count, np.uint64)
+    return np.random.SeedSequence(seed).generate_state(count, np.uint64).astype(np.uint64)
 
 
 def new_games(rules: Rules, streams: NDArray[np.uint64], first: ArrayLike = 0) -> Games:

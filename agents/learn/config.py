@@ -62,16 +62,19 @@ class Config:
     lesson_share: float = _within(0.35, 0.001, 1)
     """The share of decisions that the policy learns from."""
     minibatches: int = _within(16, 1, 4096)
-    learning_rate: float = _within(6e-3, 0, 10)
+    learning_rate: float = _within(5e-3, 0, 10)
     """The peak. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
-    trace: float = _within(0.9, 0, 1)
+    trace: float = _within(0.85, 0, 1)
     """GAE's lambda, for one decision of either seat."""
     clip: float = _within(0.2, 0, 10)
-    entropy_start: float = _within(0.03, 0, 10)
-    entropy_end: float = _within(0.003, 0, 10)
-    knock_entropy: float = _within(0.6, 0, 10)
-    """A bonus for keeping both knocking and playing on alive. It is gone by half way."""
+    entropy: float = _within(0.03, 0, 10)
+    knock_doubt: float = _within(0.1, 0, 10)
+    """Keeps both knocking and playing on in use."""
+    take_doubt: float = _within(0.005, 0, 10)
+    """Keeps both taking and leaving the top discard in use."""
+    final_exploration: float = _within(0.1, 0, 1)
+    """The three bonuses above fall linearly to this share of themselves."""
 
     checkpoint_minutes: float = _within(1.0, 0, 10**7)
     evaluations: int = _within(4, 0, 10_000)

@@ -40,7 +40,9 @@ def fill_equity(frequencies: Doubles, target: int, equity: Doubles) -> None:
             equity[own, other, CHANCE] = mean
             equity[own, other, SCALE] = np.sqrt(max(square - mean * mean, 0))
     floor = _LEAST_SCALE * equity[0, 0, SCALE]
-    equity[:, :, SCALE] = np.maximum(equity[:, :, SCALE], floor)
+    for own in range(target):
+        for other in range(target):
+            equity[own, other, SCALE] = max(equity[own, other, SCALE], floor)
 
 
 @compiled

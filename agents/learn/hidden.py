@@ -3,7 +3,7 @@
 Nothing here reads the order of the stock, except the one card whose luck is being measured.
 """
 
-import numpy as np
+from numba import int64
 
 from gin_env.core.cards import BIT, CARDS, FULL_DECK, VALUE, count, highest_value, lowest_card
 from gin_env.core.jit import compiled
@@ -74,15 +74,15 @@ def _knock_points(game: GameRecord, own: int, defender: int, after_layoffs: int)
 
 @compiled
 def _reward(game: GameRecord, equity: Doubles, seat: int, won: int) -> float:
-    scores, target = game.table.scores, np.int64(game.table.rules.target_score)
-    return reward(equity, target, np.int64(scores[seat]), np.int64(scores[1 - seat]), won)
+    scores, target = game.table.scores, int64(game.table.rules.target_score)
+    return reward(equity, target, int64(scores[seat]), int64(scores[1 - seat]), won)
 
 
 @compiled
 def _write_side(
     game: GameRecord, equity: Doubles, seat: int, hand: int, other: int, out: Floats
 ) -> None:
-    limit, draws = np.int64(game.table.knock_limit), max(game.table.stock, 1)
+    limit, draws = int64(game.table.knock_limit), max(game.table.stock, 1)
     loose = unmelded(hand)
     own, theirs, defended = points(loose), deadwood(other), _after_layoffs(hand, other)
     outs, gain, gins, knocks = _outs(hand, _stock(game), limit)
@@ -102,7 +102,7 @@ def _write_side(
 @compiled
 def write_facts(game: GameRecord, equity: Doubles, out: Floats) -> None:
     """Both hands as the critic sees them, the mover's first. IS_FROZEN is left to the caller."""
-    table, seat = game.table, np.int64(game.table.to_move)
+    table, seat = game.table, int64(game.table.to_move)
     hand, other, limit = game.hands[seat], game.hands[1 - seat], table.knock_limit
     shared = out[2 * _SIDE_FACTS :]
     shared[:] = 0
@@ -135,7 +135,7 @@ def write_luck(game: GameRecord, equity: Doubles, out: Floats) -> None:
 
     Any weighted sum of these has mean zero, so taking it from a return adds no bias.
     """
-    seat, limit = np.int64(game.table.to_move), np.int64(game.table.knock_limit)
+    seat, limit = int64(game.table.to_move), int64(game.table.knock_limit)
     hand, other, stock = game.hands[seat], game.hands[1 - seat], _stock(game)
     loose, other_loose, other_wants = unmelded(hand), unmelded(other), completers(other)
     defended = _after_layoffs(hand, other)

@@ -15,7 +15,7 @@ from ..protocol import Agent
 from .advantage import choose_lessons, estimate_advantages
 from .config import Config
 from .critic import Critic
-from .losses import Lessons, belief_loss, critic_loss, policy_loss
+from .losses import Bonuses, Lessons, belief_loss, critic_loss, policy_loss
 from .optimiser import Optimiser
 from .ranks import Ranks
 from .rollout import Rollout
@@ -66,10 +66,10 @@ class Learner:
         config, rollout = self.config, self.rollout
         warmth = min(self.iterations / _WARM_UP_ITERATIONS, 1)
         rate = config.learning_rate * warmth * max(1 - progress, _LAST_RATE_SHARE)
-        entropy_bonus = config.entropy_start + progress * (
-            config.entropy_end - config.entropy_start
+        exploring = 1 - progress * (1 - config.final_exploration)
+        bonuses = Bonuses(
+            *(exploring * each for each in (config.entropy, config.knock_doubt, config.take_doubt))
         )
-        knock_bonus = config.knock_entropy * max(1 - 2 * progress, 0)
 
         advantages = estimate_advantages(
             rollout.rewards, rollout.carries, rollout.values, rollout.luck, config.trace
@@ -94,10 +94,8 @@ class Learner:
 
         totals: defaultdict[str, float] = defaultdict(float)
         for lesson_weights in self._tensor(weights).tensor_split(config.minibatches):
-            lessons = Lessons(*next(lesson_batches), lesson_weights)
-            loss, figures = policy_loss(
-                self.player.policy, lessons, config.clip, entropy_bonus, knock_bonus
-            )
+            lessons = Lessons._make([*next(lesson_batches), lesson_weights])
+            loss, figures = policy_loss(self.player.policy, lessons, config.clip, bonuses)
             loss.backward()
             figures["losses/critic"] = critic_loss(self.critic, *next(critic_batches))
             figures["losses/critic"].backward()

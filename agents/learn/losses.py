@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gin_env.observations.cards import KNOCK_SLOTS, LEAVE_SLOT
+from gin_env.observations.cards import KNOCK_SLOTS, LEAVE_SLOT, SLOTS, TAKE_SLOT
 from gin_env.observations.cards_deck import RIVAL_HOLDS, STOCK, UNSEEN
 
 from ..model.inputs import EXTENDS, HELD, MELDED, WANTED
@@ -17,6 +17,14 @@ Figures = dict[str, Tensor]
 
 # The policy also guesses the return from its own view, which shapes its summary for the critic.
 _OWN_VALUE_WEIGHT = 0.3
+_PLAY_ON, _KNOCK = slice(KNOCK_SLOTS), slice(KNOCK_SLOTS, LEAVE_SLOT)
+_LEAVE, _TAKE = slice(LEAVE_SLOT, TAKE_SLOT), slice(TAKE_SLOT, SLOTS)
+
+
+class Bonuses(NamedTuple):
+    entropy: float
+    knock: float
+    take: float
 
 
 class Lessons(NamedTuple):
@@ -30,8 +38,18 @@ class Lessons(NamedTuple):
     weights: Tensor
 
 
+def _doubt(log_chances: Tensor, allowed: Tensor, one: slice, other: slice) -> Tensor:
+    """A log barrier between two kinds of move, where both are allowed.
+
+    Entropy stops pushing back once the policy is sure, and by then it has settled on always
+    knocking at once. A barrier pushes just as hard however sure the policy is.
+    """
+    both = allowed[:, one].any(1) & allowed[:, other].any(1)
+    return both * (log_chances[:, one].logsumexp(1) + log_chances[:, other].logsumexp(1))
+
+
 def policy_loss(
-    policy: PolicyNetwork, lessons: Lessons, clip: float, entropy_bonus: float, knock_bonus: float
+    policy: PolicyNetwork, lessons: Lessons, clip: float, bonuses: Bonuses
 ) -> tuple[Tensor, Figures]:
     def mean(values: Tensor) -> Tensor:
         return (lessons.weights * values).mean()
@@ -43,13 +61,12 @@ def policy_loss(
     clipped = ratio.clamp(1 - clip, 1 + clip)
     gain = mean(torch.minimum(ratio * lessons.advantages, clipped * lessons.advantages))
 
-    chances = log_chances.exp()
-    entropy = -mean((chances * log_chances).sum(1))
-    knock = chances[:, KNOCK_SLOTS:LEAVE_SLOT].sum(1).clamp(1e-6, 1 - 1e-6)
-    knock_entropy = -mean(knock * knock.log() + (1 - knock) * (1 - knock).log())
+    entropy = -mean((log_chances.exp() * log_chances).sum(1))
+    doubt = bonuses.knock * _doubt(log_chances, lessons.allowed, _PLAY_ON, _KNOCK)
+    doubt = doubt + bonuses.take * _doubt(log_chances, lessons.allowed, _LEAVE, _TAKE)
     own_value = functional.mse_loss(policy.value_head(summaries)[:, 0], lessons.returns)
 
-    bonus = entropy_bonus * entropy + knock_bonus * knock_entropy
+    bonus = bonuses.entropy * entropy + mean(doubt)
     with torch.no_grad():
         figures = {
             "losses/policy": -gain,

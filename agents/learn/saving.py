@@ -90,7 +90,7 @@ def _digest(tensors: dict[str, Tensor], details: dict[str, Any]) -> str:
     digest = hashlib.sha256(json.dumps(details, sort_keys=True).encode())
     for name in sorted(tensors):
         digest.update(name.encode())
-        digest.update(tensors[name].cpu().contiguous().view(-1).view(torch.uint8).numpy())
+        digest.update(tensors[name].cpu().contiguous().numpy().tobytes())
     return digest.hexdigest()
 
 

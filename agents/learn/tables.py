@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from gin_env.core.actions import DRAW
@@ -85,7 +86,7 @@ def _describe(
 ) -> None:
     for index in range(len(games)):
         game = games[index]
-        observe(game, np.int64(game.table.to_move), view[0])
+        observe(game, int64(game.table.to_move), view[0])
         encode(view[0], observations[index])
         write_facts(game, equity[variants[index]], facts[index])
 
@@ -121,7 +122,7 @@ def _play(
     for index in range(len(games)):
         game, variant = games[index], variants[index]
         table, result, seat = game.table, game.result, game.table.to_move
-        own, other = np.int64(table.scores[seat]), np.int64(table.scores[1 - seat])
+        own, other = int64(table.scores[seat]), int64(table.scores[1 - seat])
         step(game, actions[index])
         rewards[index] = carries[index] = 0
         if table.phase < ROUND_OVER:
@@ -130,8 +131,8 @@ def _play(
         endings[result.kind] += 1
         if result.winner != NOBODY:
             round_points[variant, min(result.points, MOST_POINTS)] += 1
-            won = np.int64(result.points if result.winner == seat else -result.points)
-            target = np.int64(table.rules.target_score)
+            won = int64(result.points if result.winner == seat else -result.points)
+            target = int64(table.rules.target_score)
             rewards[index] = reward(equity[variant], target, own, other, won)
         if table.phase == MATCH_OVER:
             start_match(game, 1 - table.first)

@@ -102,7 +102,7 @@ class _Trainer:
         tiny = replace(self.config, games=16, horizon=1, minibatches=1, rules=self.config.rules[:1])
         Learner(replace(tiny, learning_rate=0), Ranks(), self.learner.opponent).iterate(0)
         if self.ranks.leads and self.config.evaluations:
-            play_matches(*map(load, BASELINES), 2)
+            play_matches(load(BASELINES[0]), load(BASELINES[1]), 2)
         self._agree(0)
 
     def _iterate(self) -> dict[str, float]:

@@ -5,6 +5,7 @@ rival, and how likely each of one's own outs is to be in the stock.
 """
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from gin_env.core.cards import BIT, CARDS, RANKS, VALUE, count, highest_value, lowest_card
@@ -149,11 +150,11 @@ def _join(observation: Floats, beliefs: Floats, rows: Floats, table: Floats, wor
         rival_outs += beliefs[card, WANTED] * (observation[card * DECK_WIDTH + UNSEEN])
     for slot in range(CANDIDATES):
         if observation[IDS_START + slot] != EMPTY:
-            hand |= BIT[np.int64(observation[IDS_START + slot])]
+            hand |= BIT[int64(observation[IDS_START + slot])]
 
     best_next, least, best_rest = 100.0, 1000, 0
     for slot in range(count(hand)):
-        card, row = np.int64(observation[IDS_START + slot]), rows[slot]
+        card, row = int64(observation[IDS_START + slot]), rows[slot]
         rest = hand ^ BIT[card]
         loose = unmelded(rest)
         if points(loose) < least:
@@ -173,7 +174,7 @@ def _join(observation: Floats, beliefs: Floats, rows: Floats, table: Floats, wor
         unmet[card] = 1 / (1 + 0.6 * (run_one + set_one) + 0.12 * (run_two + set_two))
 
     for slot in range(count(hand)):
-        card, joined = np.int64(observation[IDS_START + slot]), rows[slot, _JOINED:]
+        card, joined = int64(observation[IDS_START + slot]), rows[slot, _JOINED:]
         stubborn = relief = risk = lonely = 0.0
         loose = unmelded(hand ^ BIT[card])
         while loose:

@@ -1,6 +1,7 @@
 """SplitMix64 over an explicit state: a uint64 array of length one."""
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from .cards import count, lowest_card
@@ -16,7 +17,7 @@ def random_below(stream: Stream, bound: int) -> int:
     mixed = stream[0]
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(mixed >> np.uint64(32)) * bound >> 32
+    return int64(mixed >> np.uint64(32)) * bound >> 32
 
 
 @compiled

@@ -79,8 +79,9 @@ class _CompileNotice(event.Listener):
     def __init__(self) -> None:
         self.said = False
 
-    def on_start(self, _: event.Event) -> None:
-        if not self.said:
+    def on_start(self, compiling: event.Event) -> None:
+        module = compiling.data["dispatcher"].py_func.__module__ or ""
+        if not self.said and module.startswith(("gin_env.", "gin_agents.")):
             self.said = True
             print("Compiling the engine; later runs start at once.", file=sys.stderr, flush=True)
 
@@ -90,5 +91,5 @@ class _CompileNotice(event.Listener):
 
 @cache
 def announce_compilation() -> None:
-    """Say so on standard error if this process has to compile anything."""
+    """Say so on standard error if this process has to compile any of the project's code."""
     event.register("numba:compile", _CompileNotice())

@@ -6,6 +6,7 @@ each subset of those. Most hands have none.
 """
 
 import numpy as np
+from numba import int64
 
 from .cards import BIT, EVERY_SUIT, FULL_DECK, ONE_SUIT, RANKS, VALUE, highest_value, lowest_card
 from .jit import compiled
@@ -21,10 +22,10 @@ _SUIT_POINTS = ((np.arange(ONE_SUIT + 1)[:, None] >> np.arange(RANKS) & 1) @ VAL
 def points(cards: int) -> int:
     """The summed value of these cards."""
     return (
-        np.int64(_SUIT_POINTS[cards & ONE_SUIT])
-        + np.int64(_SUIT_POINTS[cards >> 16 & ONE_SUIT])
-        + np.int64(_SUIT_POINTS[cards >> 32 & ONE_SUIT])
-        + np.int64(_SUIT_POINTS[cards >> 48 & ONE_SUIT])
+        int64(_SUIT_POINTS[cards & ONE_SUIT])
+        + int64(_SUIT_POINTS[cards >> 16 & ONE_SUIT])
+        + int64(_SUIT_POINTS[cards >> 32 & ONE_SUIT])
+        + int64(_SUIT_POINTS[cards >> 48 & ONE_SUIT])
     )
 
 

@@ -1,6 +1,7 @@
 """The one state transition that every environment, arena and interface runs."""
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from .actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
@@ -32,7 +33,7 @@ def deal(game: GameRecord, first: int) -> None:
         dealer |= BIT[game.deck[HAND_SIZE + place]]
     game.hands[first] = game.dealt[first] = leader
     game.hands[1 - first] = game.dealt[1 - first] = dealer
-    open_table(game.table, first, np.int64(game.deck[UPCARD_PLACE]))
+    open_table(game.table, first, int64(game.deck[UPCARD_PLACE]))
 
 
 @compiled
@@ -56,7 +57,7 @@ def next_round(game: GameRecord) -> None:
     table = game.table
     same_roles = game.result.kind == VOID and not table.rules.swap_after_void
     shuffle(game.stream, game.deck)
-    deal(game, np.int64(table.first if same_roles else 1 - table.first))
+    deal(game, int64(table.first if same_roles else 1 - table.first))
 
 
 @compiled
@@ -67,9 +68,9 @@ def step(game: GameRecord, action: int) -> None:
     final hands still in place.
     """
     table = game.table
-    seat = np.int64(table.to_move)
+    seat = int64(table.to_move)
     if action == DRAW:
-        card = np.int64(game.deck[CARDS - table.stock])
+        card = int64(game.deck[CARDS - table.stock])
     elif action in (TAKE, PASS):
         card = top_discard(table)
     else:

@@ -1,6 +1,7 @@
 """The only door from a game to a player: copy out what one seat may know."""
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from .actions import DRAW
@@ -29,7 +30,7 @@ def observe_movers(games: Games, indices: NDArray[np.int64], views: Views) -> No
     """Fill `views[i]` for the seat to move in `games[indices[i]]`."""
     for place in range(len(indices)):
         game = games[indices[place]]
-        observe(game, np.int64(game.table.to_move), views[place])
+        observe(game, int64(game.table.to_move), views[place])
 
 
 @compiled

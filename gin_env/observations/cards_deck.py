@@ -4,6 +4,7 @@ Rows of cards buried in the pile hold only what other cards' events scatter into
 """
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from ..core.actions import DRAW, KNOCK, PASS
@@ -69,7 +70,7 @@ def _mark_history(view: ViewRecord, out: NDArray[np.float32]) -> float:
     seen_shed = seen_declined = 0
     value_sum, weight_sum = 0.09, 0.1  # Before any discard, assume a high one.
     for move in range(view.table.moves - 1, -1, -1):
-        action, card = view.log[move, LOG_ACTION], np.int64(view.log[move, LOG_CARD])
+        action, card = view.log[move, LOG_ACTION], int64(view.log[move, LOG_CARD])
         if view.log[move, LOG_SEAT] == view.seat:
             continue
         if action < KNOCK and seen_shed & BIT[card] == 0:
@@ -82,7 +83,7 @@ def _mark_history(view: ViewRecord, out: NDArray[np.float32]) -> float:
             shed_weight *= FADE
         elif action in (DRAW, PASS):
             # The card left on the pile is the one that the previous move names.
-            left = np.int64(view.log[move - 1, LOG_CARD] if action == DRAW else card)
+            left = int64(view.log[move - 1, LOG_CARD] if action == DRAW else card)
             if seen_declined & BIT[left] == 0:
                 seen_declined |= BIT[left]
                 _mark_near(out, left, NEAR_DECLINED, 1.0)
