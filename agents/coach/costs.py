@@ -57,17 +57,19 @@ def estimate_costs(
     progress: Progress | None = None,
 ) -> list[Cost]:
     report = progress or (lambda _share: None)
-    report(0.0)
     if not questions:
         report(1.0)
         return []
-    trials = _Trials(policy, questions, rng)
+    trials = _Trials(policy, rng)
+    for question in questions:
+        report(0.0)  # Fitting a sampler takes a moment, and the caller may want to cancel.
+        trials.add(question)
     affordable = PILOT_SHARE * budget / TYPICAL_WORK / len(questions)
     pilots = np.full(len(questions), np.clip(affordable, FEWEST_PILOTS, MOST_PILOTS), np.int64)
     first, work = trials.run(pilots, _part_of(report, 0, PILOT_SHARE))
     # Bonferroni: each comparison gets an equal share of the error rate.
     z = NormalDist().inv_cdf(1 - ERROR_RATE / 2 / len(questions))
-    sizes = _share_out(budget - pilots @ work, _samples_wanted(first, z), work)
+    sizes = _share_out(budget - float(pilots @ work), _samples_wanted(first, z), work)
     second, _ = trials.run(sizes, _part_of(report, PILOT_SHARE, 1))
     report(1.0)
     return [_summarise(differences, z) for differences in second]
@@ -78,12 +80,14 @@ def _part_of(progress: Progress, start: float, end: float) -> Progress:
 
 
 class _Trials:
-    def __init__(
-        self, policy: Adviser, questions: Sequence[Question], rng: np.random.Generator
-    ) -> None:
+    def __init__(self, policy: Adviser, rng: np.random.Generator) -> None:
         self._policy, self._rng = policy, rng
-        self._samplers = [WorldSampler(policy, each.view, rng) for each in questions]
-        self._moves = np.array([(each.advised, each.played) for each in questions])
+        self._samplers: list[WorldSampler] = []
+        self._moves: list[tuple[int, int]] = []
+
+    def add(self, question: Question) -> None:
+        self._samplers.append(WorldSampler(self._policy, question.view, self._rng))
+        self._moves.append((question.advised, question.played))
 
     def run(
         self, sizes: NDArray[np.int64], progress: Progress
@@ -98,7 +102,7 @@ class _Trials:
             counts = zip(self._samplers, np.bincount(asked[batch]).tolist(), strict=False)
             worlds = np.concatenate([sampler.sample(count) for sampler, count in counts])
             part = _part_of(progress, number / batches, (number + 1) / batches)
-            moves = self._moves[asked[batch]]
+            moves = np.array(self._moves)[asked[batch]]
             points, decisions[batch] = play_out(self._policy, worlds, moves, self._rng, part)
             costs[batch] = points[:, 0] - points[:, 1]
         return np.split(costs, sizes.cumsum()[:-1]), np.bincount(asked, decisions) / sizes

@@ -117,9 +117,9 @@ def _rewind_to_a_chance_to_knock(view: ViewRecord, games: Games, views: Views) -
     for index in range(len(games) if last >= 0 else 0):
         game = games[index]
         if deadwood(game.hands[rival]) <= view.table.knock_limit:
-            deal(game, np.int64(view.table.first))
+            deal(game, np.int64(view.table.first))  # type: ignore[arg-type]
             for move in range(last):
-                step(game, np.int64(view.log[move, LOG_ACTION]))
+                step(game, np.int64(view.log[move, LOG_ACTION]))  # type: ignore[arg-type]
             observe(game, rival, views[index])
             could_knock[index] = True
     return could_knock

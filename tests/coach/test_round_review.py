@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -182,6 +183,17 @@ class TestCommand:
         assert review["steps"][-1]["comparison"]["verdict"] == "mistake"
         assert review["steps"][-1]["comparison"]["cost"] > 25
         assert "Reviewing round 1" in printed.err
+
+    def test_json_keeps_the_fields_of_its_first_version(self, path, capsys):
+        def fields(value, place=""):
+            if isinstance(value, list):
+                return {name for item in value for name in fields(item, place)}
+            items = value.items() if isinstance(value, dict) else ()
+            return {place}.union(*(fields(item, f"{place}.{key}") for key, item in items))
+
+        sample = Path(__file__).parents[1] / "data" / "gin-review-1.json"
+        assert main(["review", path, "--json"]) == 0
+        assert fields(json.loads(sample.read_text())) <= fields(json.loads(capsys.readouterr().out))
 
     def test_text_shows_all_cards_and_the_cost(self, path, capsys):
         assert main(["review", path, "--round", "1"]) == 0

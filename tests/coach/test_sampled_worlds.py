@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support.tables import after_drawing, noisy_views
+from support.tables import after_drawing, noisy_views, stacked
 
 import gin_agents
 from gin_agents.coach import load_coach
@@ -21,6 +21,10 @@ def sampled(view, worlds, beliefs=None, act=None):
         act=act or load_coach().act,
     )
     return WorldSampler(policy, view, np.random.default_rng(0)).sample(worlds)
+
+
+def never_knocks(views, _rng):
+    return np.zeros(len(views), int)
 
 
 def replayed(world, view):
@@ -82,7 +86,9 @@ def test_late_hands_hold_melds_rather_than_scraps():
     unseen, rng = parse_cards(view.unseen), np.random.default_rng(0)
     hidden, known = 10 - len(view.rival_known), BIT[parse_cards(view.rival_known)].sum()
     scraps = [known | BIT[rng.choice(unseen, hidden, replace=False)].sum() for _ in range(300)]
-    hands = sampled(view, 300, np.full(52, hidden / len(unseen)))["hands"][:, 1 - view.seat]
+    hands = sampled(view, 300, np.full(52, hidden / len(unseen)), never_knocks)["hands"][
+        :, 1 - view.seat
+    ]
     assert np.mean(list(map(deadwood, hands))) < 0.75 * np.mean(list(map(deadwood, scraps)))
     assert min(map(deadwood, hands)) > 0
 
@@ -94,7 +100,7 @@ def test_the_rival_holds_no_hand_that_the_policy_would_have_knocked_with():
         hands = sampled(view, 400, act=act)["hands"][:, 1 - view.seat]
         return np.mean([deadwood(hand) <= 10 for hand in hands])
 
-    assert share_that_could_knock(lambda views, _: np.zeros(len(views), int)) > 0.05
+    assert share_that_could_knock(never_knocks) > 0.05
     assert share_that_could_knock(gin_agents.load("simple").act) < 0.02
 
 
@@ -109,7 +115,9 @@ def test_the_last_card_of_the_stock():
 
 
 def test_rollouts_agree_with_plain_games_from_the_same_worlds():
-    view, bot, rng = late_view(), gin_agents.load("simple"), np.random.default_rng(0)
+    moves = ("take", "discard Qh", "draw", "discard 6h")
+    view = stacked("As 2s 3s 7c 8c Jd Js Qh Ks 5h", "Kc", moves=moves).view(0)
+    bot, rng = gin_agents.load("simple"), np.random.default_rng(0)
     worlds = sampled(view, 300)
     moves = np.tile([TAKE, DRAW], (len(worlds), 1))
     points, _ = play_out(bot, worlds, moves, rng, lambda _: None)

@@ -11,7 +11,7 @@ from gin_env.record import Record
 from gin_env.rules import RulesLike
 
 from ...protocol import Agent
-from ...registry import load
+from ...registry import NAMES, load_on_one_thread
 from .commands import Command
 from .match import RIVAL, Match
 from .saves import SaveFile
@@ -45,7 +45,8 @@ def play(
     )
     record = saved if saved and resuming else wanted
     spec = record.players[RIVAL]
-    with _saved_rival(spec, saves) if resuming and rival is None else load(spec) as agent:
+    agent = _saved_rival(spec, saves) if resuming and rival is None else load_on_one_thread(spec)
+    with agent:
         try:
             if saved and not resuming:
                 _keep(saved.replay(), saves)
@@ -78,8 +79,10 @@ def _first_deck(record: Record) -> list[tuple[str, ...]]:
 
 def _lasting_spec(spec: str) -> str:
     """A checkpoint's path is made absolute, so that the match resumes from any folder."""
-    is_path = not spec.isalpha() and not _runs_code(spec) and os.path.isfile(spec)  # noqa: PTH113
-    return str(Path(spec).resolve()) if is_path else spec
+    if spec.strip().lower() in NAMES:
+        return spec.strip().lower()
+    path = os.path.expanduser(spec)  # noqa: PTH111 (Path's own can raise)
+    return str(Path(path).absolute()) if os.path.lexists(path) else spec
 
 
 def _runs_code(spec: str) -> bool:
@@ -94,7 +97,7 @@ def _saved_rival(spec: str, saves: SaveFile) -> Agent:
             "if you trust it, name it with --rival"
         )
     try:
-        return load(spec)
+        return load_on_one_thread(spec)
     except GinError as error:
         raise GinError(f"cannot resume {saves.path}: {error}; --new starts another match") from None
 

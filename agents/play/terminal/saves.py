@@ -21,7 +21,8 @@ def default_path() -> Path:
 class SaveFile:
     def __init__(self, screen: Screen, path: Path | None = None) -> None:
         self.is_named = path is not None
-        self.path = path.expanduser().resolve() if path else default_path()
+        named = os.path.expanduser(path or default_path())  # noqa: PTH111 (Path's own can raise)
+        self.path = Path(os.path.realpath(named))
         self.is_saved = False
         """Whether the file holds the latest move."""
         self._screen = screen
