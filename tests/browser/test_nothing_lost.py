@@ -81,6 +81,8 @@ def test_a_move_made_while_the_server_is_away_is_played_when_it_returns(visitor)
     with Server() as server:
         player = visitor(url=server.url).open(stacked.MATCH_POINT).draw()
         server.stop(signal.SIGKILL)
+        faces = player.click("Rank")["#hand use"]
+        assert faces.evaluate_all("all => all.filter(face => face.getBBox().width).length") == 11
         player["#knock"].click()
         player["#question-yes"].click()
         expect(player["#notice-offline"]).to_contain_text("not answering")

@@ -25,11 +25,11 @@ async function send(path, body, signal) {
   throw new Refusal({ error: `the server failed with status ${response.status}`, kind: "server" });
 }
 
-/** The reply to a request, however long the server stays away. */
-export async function ask(path, body) {
+/** What `request` gives, however long the server stays away. */
+async function patiently(request) {
   for (let attempt = 0; ; attempt++) {
     try {
-      const reply = await (await send(path, body, AbortSignal.timeout(TIMEOUT_MS))).json();
+      const reply = await request();
       dismiss("offline");
       return reply;
     } catch (error) {
@@ -41,6 +41,24 @@ export async function ask(path, body) {
       await new Promise((resume) => setTimeout(resume, RETRY_MS[attempt] ?? RETRY_MS.at(-1)));
     }
   }
+}
+
+export function ask(path, body) {
+  return patiently(async () => (await send(path, body, AbortSignal.timeout(TIMEOUT_MS))).json());
+}
+
+/** An SVG file's root element. Unlike `fetch`, this parses it with no markup passing through us. */
+export function fetchSvg(path) {
+  const load = (resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.onloadend = () => {
+      if (request.responseXML) resolve(request.responseXML.documentElement);
+      else reject(new Error(`${path} did not arrive`));
+    };
+    request.open("GET", path);
+    request.send();
+  };
+  return patiently(() => new Promise(load));
 }
 
 /** Each line of a streamed reply, as it arrives. */

@@ -23,7 +23,12 @@ export function beliefMap(chances, { hand, pile, rival_known: known }) {
     h(
       "tr",
       {},
-      h("th", { scope: "row" }, h("span.chip", { "data-suit": suit }, pip(suit)), unseen(suitName(suit))),
+      h(
+        "th",
+        { scope: "row" },
+        h("span.chip", { "data-suit": suit }, pip(suit)),
+        unseen(suitName(suit)),
+      ),
       [...RANKS].map((rank) => cell(rank + suit)),
     ),
   );

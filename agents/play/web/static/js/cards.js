@@ -18,12 +18,12 @@ export const pretty = ([rank, suit]) => rankText(rank) + SYMBOLS[SUITS.indexOf(s
 
 const fromMention = (text) => text[0].replace("1", "T") + SUITS[SYMBOLS.indexOf(text.at(-1))];
 
-export const pip = (suit) => sprite(`art/cards.svg#pip-${suit}`, "-500 -520 1000 1040");
+export const pip = (suit) => sprite(`#pip-${suit}`, "-500 -520 1000 1040");
 
 /** A card's face, or its back if `card` is null. Whatever holds it gives it a name. */
 export function picture(card) {
   if (!card) return h("span.card.back");
-  const face = sprite(`art/cards.svg#${card}`, "-120 -168 240 336");
+  const face = sprite(`#${card}`, "-120 -168 240 336");
   return h("span.card", { "data-suit": card[1], "data-face": card }, face);
 }
 

@@ -23,7 +23,7 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** A decorative picture from one of the sprite sheets. */
+/** A decorative picture from the deck. */
 export function sprite(href, viewBox) {
   const [svg, use] = ["svg", "use"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),

@@ -1,6 +1,6 @@
 // Start the page, and choose which screen it shows.
 
-import { ask } from "./api.js";
+import { ask, fetchSvg } from "./api.js";
 import { picture } from "./cards.js";
 import { commands, listenToButtons } from "./commands.js";
 import { $, fill } from "./dom.js";
@@ -27,7 +27,8 @@ function currentScreen() {
 function rescueFocus(screen) {
   const { activeElement: focused, body } = document;
   if (focused !== body && focused.getClientRects().length) return;
-  const next = screen === "table" ? $("hand").querySelector('[tabindex="0"]') : $(`${screen}-title`);
+  const next =
+    screen === "table" ? $("hand").querySelector('[tabindex="0"]') : $(`${screen}-title`);
   next?.focus({ preventScroll: true });
 }
 
@@ -49,13 +50,24 @@ function render() {
 }
 
 function decorate() {
-  const example = { melds: [["7c", "7d", "7s"], ["9h", "Th", "Jh", "Qh"]], unmelded: ["Ac", "2d", "4s"], deadwood: 7 };
+  const example = {
+    melds: [
+      ["7c", "7d", "7s"],
+      ["9h", "Th", "Jh", "Qh"],
+    ],
+    unmelded: ["Ac", "2d", "4s"],
+    deadwood: 7,
+  };
   fill($("help-melds"), spread(example, { owner: "An example hand" }));
   fill($("lobby-fan"), ["9s", "Td", "Jc", "Qh", "Ks"].map(picture));
 }
 
+// The deck lives in the page. As a linked file, a browser would ask the server for it again with
+// each new card, and draw blanks whenever the server was away.
+const [setup, deck] = await Promise.all([ask("setup"), fetchSvg("art/cards.svg")]);
+fill($("deck"), deck);
+state.setup = setup;
 decorate();
-state.setup = await ask("setup");
 openStore(() => {
   set();
   followStore();

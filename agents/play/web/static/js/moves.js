@@ -61,7 +61,7 @@ export async function knock() {
     return object(`${needed}; your best is ${discards[0].hand.deadwood}.`);
   }
   const { card, hand, ending } = knockOption();
-  const risk = `. ${rivalName()} undercuts you with as little or less, after layoffs.`;
+  const risk = `. If ${rivalName()} has no more than that after layoffs, you are undercut.`;
   const rest = ending === "gin" ? "no deadwood." : `${hand.deadwood} deadwood${risk}`;
   const sentence = ["You throw ", chip(card), ` and lay down ${rest}`];
   await confirmEnding(`knock ${card}`, ending === "gin" ? "Go gin" : "Knock", hand, sentence);

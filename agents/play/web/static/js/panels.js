@@ -61,11 +61,19 @@ function hintList({ moves }) {
     h(
       "li",
       { "--share": probability, "data-move": move },
-      h("p.advice", {}, h("b", {}, withChips(moveLabel(move))), h("span", {}, percent(probability))),
+      h(
+        "p.advice",
+        {},
+        h("b", {}, withChips(moveLabel(move))),
+        h("span", {}, percent(probability)),
+      ),
       h("p", {}, withChips(reason)),
     ),
   );
-  return [h("ol.hints", {}, items), h("p.aside", {}, "How strongly the champion prefers each move.")];
+  return [
+    h("ol.hints", {}, items),
+    h("p.aside", {}, "How strongly the champion prefers each move."),
+  ];
 }
 
 function discardHistory({ history, upcard }) {

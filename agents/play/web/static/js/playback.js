@@ -25,11 +25,12 @@ async function showMove({ seat, move, table }) {
   const event = table.history.at(-1);
   const { verb } = splitMove(move);
   const inHand = () => (seat === YOU ? handCard(event.card) : rivalCard());
-  const [source, target] = {
-    draw: [() => topOf("stock"), inHand],
-    take: [() => topOf("pile"), inHand],
-    discard: [inHand, () => topOf("pile")],
-  }[verb] ?? [];
+  const [source, target] =
+    {
+      draw: [() => topOf("stock"), inHand],
+      take: [() => topOf("pile"), inHand],
+      discard: [inHand, () => topOf("pile")],
+    }[verb] ?? [];
   const from = source && (takeDropPoint() ?? box(source()));
   set({ table, selected: null });
   announce(`${seat === YOU ? "You" : rivalName()} ${deed(event)}.`);
@@ -61,7 +62,15 @@ export async function playBack(match, reply, dealt) {
       await (step.table ? showMove(step) : shout(reply.result));
     }
   }
-  set({ match, reply, table: reply.table, lobby: false, hint: null, chances: null, selected: null });
+  set({
+    match,
+    reply,
+    table: reply.table,
+    lobby: false,
+    hint: null,
+    chances: null,
+    selected: null,
+  });
   if (reply.table) {
     announce(`${promptFor(reply.table).join(" ")} Deadwood ${reply.table.hand.deadwood}.`);
   } else {

@@ -34,7 +34,8 @@ function discardPrompt({ legal, discards, just_taken: taken, draws_left: left })
   if (legal.includes("big-gin")) headline = "You have big gin!";
   else if (ending === "gin") headline = "You have gin!";
   else if (ending) headline = "Discard, or knock.";
-  if (left === 0) return [headline, "The stock has run out: a discard ends the round with no score."];
+  if (left === 0)
+    return [headline, "The stock has run out: a discard ends the round with no score."];
   if (taken) return [headline, `The ${pretty(taken)} cannot go back this turn.`];
   return [headline, "Choose a card to throw."];
 }

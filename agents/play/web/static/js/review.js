@@ -5,7 +5,7 @@ import { cardName, picture, withChips } from "./cards.js";
 import { $, enable, fill, h } from "./dom.js";
 import { markAssisted } from "./session.js";
 import { spread } from "./spread.js";
-import { state } from "./state.js";
+import { set, state } from "./state.js";
 import { RIVAL, YOU, capitalised, counted, moveLabel } from "./words.js";
 
 const VERDICTS = { mistake: "Mistake", close: "Close call", better: "Better than the coach" };
@@ -46,7 +46,11 @@ function note({ text, comparison, coach_move: advised }) {
     played,
     h("p", {}, withChips(comparison.text)),
     h("p.aside", {}, withChips(comparison.reason)),
-    h("p.aside", {}, `Both moves were played out on the same ${comparison.samples} possible deals.`),
+    h(
+      "p.aside",
+      {},
+      `Both moves were played out on the same ${comparison.samples} possible deals.`,
+    ),
   ];
 }
 
@@ -58,7 +62,8 @@ function goTo(wanted) {
   enable($("review-back"), place > 0);
   enable($("review-forward"), place < steps.length - 1);
   fill($("review-table"), reviewTable(steps[place]));
-  fill($("review-note"), note(steps[place])).dataset.verdict = steps[place].comparison?.verdict ?? "";
+  fill($("review-note"), note(steps[place])).dataset.verdict =
+    steps[place].comparison?.verdict ?? "";
   for (const flag of $("review-flags").children) {
     flag.setAttribute("aria-current", Number(flag.dataset.place) === place);
   }
@@ -110,6 +115,7 @@ export async function openReview() {
   const { match, reply, busy } = state;
   if (busy || !reply?.result) return;
   markAssisted();
+  set();
   $("review").showModal();
   if (latest.match === match) return present();
   $("review-wait").hidden = false;

@@ -10,7 +10,10 @@ const isName = (value) => typeof value === "string" && value.length > 0 && value
 const isFlag = (value) => typeof value === "boolean";
 const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
 const isPair = (value) => Array.isArray(value) && value.length === 2 && value.every(isCount);
-const oneOf = (...choices) => (value) => choices.includes(value);
+const oneOf =
+  (...choices) =>
+  (value) =>
+    choices.includes(value);
 const fits = (value, shape) =>
   isObject(value) && Object.entries(shape).every(([key, isValid]) => isValid(value[key]));
 

@@ -6,7 +6,10 @@ import { saved, update } from "./store.js";
 import { LEVELS, PRESETS, capitalised, presetName } from "./words.js";
 
 const named = (...values) => values.map((value) => [value, capitalised(value)]);
-const ON_OFF = [[false, "Off"], [true, "On"]];
+const ON_OFF = [
+  [false, "Off"],
+  [true, "On"],
+];
 
 /** One function for each control, which brings it into line with the store. */
 const refreshers = [];
@@ -27,14 +30,25 @@ function choices(setting, legend, options, describe = () => "") {
   });
   const labels = options.map(([, text], index) => h("label", {}, inputs[index], text));
   const attributes = { "data-setting": setting, "aria-describedby": description.id };
-  return h("fieldset", attributes, h("legend", {}, legend), h("div.segments", {}, labels), description);
+  return h(
+    "fieldset",
+    attributes,
+    h("legend", {}, legend),
+    h("div.segments", {}, labels),
+    description,
+  );
 }
 
 function matchChoices() {
   const { rivals, rules } = state.setup;
   const presets = rules.map((name) => [name, presetName(name)]);
   return [
-    choices("rival", "Rival", named(...rivals), (name) => LEVELS[name] ?? "Chosen when the server started."),
+    choices(
+      "rival",
+      "Rival",
+      named(...rivals),
+      (name) => LEVELS[name] ?? "Chosen when the server started.",
+    ),
     choices("rules", "Rules", presets, (name) => PRESETS[name]?.[1]),
   ];
 }

@@ -8,7 +8,8 @@ import { LEVELS, RIVAL, YOU, capitalised, percent } from "./words.js";
 export function summarise({ id, record, assisted }, { rules, winner, scores, rounds }) {
   const won = (...kinds) =>
     [YOU, RIVAL].map(
-      (seat) => rounds.filter((round) => round.winner === seat && kinds.includes(round.kind)).length,
+      (seat) =>
+        rounds.filter((round) => round.winner === seat && kinds.includes(round.kind)).length,
     );
   return {
     id,
@@ -37,7 +38,12 @@ function streaks(results) {
 
 function pointsARound(results) {
   const margin = sum(results, ({ scores }) => scores[YOU] - scores[RIVAL]);
-  const mean = margin / Math.max(1, sum(results, ({ rounds }) => rounds));
+  const mean =
+    margin /
+    Math.max(
+      1,
+      sum(results, ({ rounds }) => rounds),
+    );
   return `${mean < 0 ? "−" : "+"}${Math.abs(mean).toFixed(1)}`;
 }
 
@@ -59,11 +65,18 @@ function table(id, title, results) {
   const columns = rivals.map((name) => results.filter(({ rival }) => rival === name));
   const heads = rivals.map((name) => h("th", { scope: "col" }, capitalised(name)));
   const rows = Object.entries(MEASURES).map(([label, measure]) => {
-    const cells = columns.map((each) => (each.length ? h("td", {}, measure(each)) : h("td.none", {}, "–")));
+    const cells = columns.map((each) =>
+      each.length ? h("td", {}, measure(each)) : h("td.none", {}, "–"),
+    );
     return h("tr", {}, h("th", { scope: "row" }, label), cells);
   });
   const corner = h("th", { scope: "col" }, "Rival");
-  const sheet = h("table.sheet", { id }, h("thead", {}, h("tr", {}, corner, heads)), h("tbody", {}, rows));
+  const sheet = h(
+    "table.sheet",
+    { id },
+    h("thead", {}, h("tr", {}, corner, heads)),
+    h("tbody", {}, rows),
+  );
   const scroller = { tabindex: 0, role: "group", "aria-labelledby": heading.id };
   return [heading, h("div.scroller", scroller, sheet)];
 }
@@ -72,8 +85,16 @@ export function openStatistics() {
   const { results } = saved();
   fill(
     $("statistics-body"),
-    table("unassisted", "On your own", results.filter(({ assisted }) => !assisted)),
-    table("assisted", "With the coach or undo", results.filter(({ assisted }) => assisted)),
+    table(
+      "unassisted",
+      "On your own",
+      results.filter(({ assisted }) => !assisted),
+    ),
+    table(
+      "assisted",
+      "With the coach or undo",
+      results.filter(({ assisted }) => assisted),
+    ),
     h("p.aside", {}, "Pairs read you : rival. Points a round is your score less the rival's."),
   );
   $("statistics").showModal();

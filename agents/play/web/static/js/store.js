@@ -97,7 +97,10 @@ function refresh() {
   } catch (error) {
     if (!(error instanceof NewerFormatError)) throw error;
     readOnly = true;
-    notify("newer", `Your saved data is left as it is, and nothing new is saved: ${error.message}.`);
+    notify(
+      "newer",
+      `Your saved data is left as it is, and nothing new is saved: ${error.message}.`,
+    );
   }
 }
 
