@@ -55,14 +55,14 @@ class Config:
     table_width: int = _within(128, 2, 4096)
     critic_width: int = _within(128, 2, 4096)
 
-    games: int = _within(256, 16, 2**20)
+    games: int = _within(128, 16, 2**20)
     """Played side by side on each rank."""
-    horizon: int = _within(64, 1, 4096)
+    horizon: int = _within(32, 1, 4096)
     """Decisions in each game between updates."""
     lesson_share: float = _within(0.35, 0.001, 1)
     """The share of decisions that the policy learns from."""
-    minibatches: int = _within(16, 1, 4096)
-    learning_rate: float = _within(5e-3, 0, 10)
+    minibatches: int = _within(8, 1, 4096)
+    learning_rate: float = _within(4e-3, 0, 10)
     """The peak. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
     trace: float = _within(0.85, 0, 1)

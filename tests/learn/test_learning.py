@@ -12,18 +12,18 @@ from gin_agents.learn.ranks import Ranks
 from gin_agents.learn.rollout import FROZEN_SEAT
 from gin_agents.model.agent import PolicyAgent
 
-SMALL = Config(games=128, horizon=32, minibatches=8, card_width=32, table_width=64, seed=1)
+SMALL = Config(card_width=32, table_width=64, seed=1)
 
 
 def test_self_play_gains_on_simple_and_learns_to_read_the_rival():
     learner, simple = Learner(SMALL, Ranks()), gin_agents.load("simple")
     before = play_matches(PolicyAgent(learner.player), simple, 100)
-    for iteration in range(60):
-        learner.iterate(iteration / 60)
+    for iteration in range(40):
+        learner.iterate(iteration / 40)
     after = play_matches(PolicyAgent(learner.player), simple, 200)
 
     assert before.win_rate_ci[1] < 0.15
-    assert after.win_rate_ci[0] > 0.35
+    assert after.win_rate_ci[0] > 0.5
     figures = take_figures(learner)
     assert figures["beliefs/log_loss"] < figures["beliefs/uniform_log_loss"]
 
