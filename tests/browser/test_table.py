@@ -12,7 +12,7 @@ from gin_env.notation import pretty_card
 
 
 def faces_on(player):
-    return set(player["#room [data-face]"].evaluate_all("all => all.map(x => x.dataset.face)"))
+    return set(player["[data-face]:visible"].evaluate_all("all => all.map(x => x.dataset.face)"))
 
 
 def test_a_whole_match_by_mouse_and_a_rematch(player):
