@@ -47,7 +47,7 @@ class OpenSpielBot(Agent):
             import pyspiel
         except ImportError:
             raise AgentError(
-                "the openspiel agent needs OpenSpiel: pip install 'gin-rummy-rl[openspiel]'"
+                "the openspiel agent needs OpenSpiel: pip install open-spiel"
             ) from None
         self._moves = pyspiel.gin_rummy
         # The bot reads the knock limit from the state, so one serves every set of rules.

@@ -60,9 +60,10 @@ class _Trainer:
         self.spent = restore_state(learner, plan.state) if plan.state else Spent()
         if plan.initial:
             restore_weights(learner, plan.initial)
-        self.signals = cleanup.enter_context(_noting_signals())
         self._save()
         self._compile()
+        self.signals = cleanup.enter_context(_noting_signals())
+        self._agree(0)  # Every rank is ready before the clock starts.
         self.monitor = None
         if self.ranks.leads:
             self.monitor = cleanup.enter_context(Monitor(self.folder / EVENTS, self.spent))
@@ -103,7 +104,6 @@ class _Trainer:
         Learner(replace(tiny, learning_rate=0), Ranks(), self.learner.opponent).iterate(0)
         if self.ranks.leads and self.config.evaluations:
             play_matches(load(BASELINES[0]), load(BASELINES[1]), 2)
-        self._agree(0)
 
     def _iterate(self) -> dict[str, float]:
         try:
