@@ -128,5 +128,5 @@ def test_openspiel_plays_as_the_bot_does_in_its_own_game():
 
 def test_openspiel_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    with pytest.raises(gin_agents.AgentError, match=r"gin-rummy-rl\[openspiel\]"):
+    with pytest.raises(gin_agents.AgentError, match="pip install open-spiel"):
         gin_agents.load("openspiel")
