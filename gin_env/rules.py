@@ -62,7 +62,9 @@ class Rules:
 
     def to_record(self) -> np.ndarray:
         """The form that compiled code reads."""
-        return np.array(astuple(self), RULES)
+        record = np.zeros((), RULES)
+        record[()] = astuple(self)
+        return record
 
     @classmethod
     def from_record(cls, record: np.void) -> "Rules":

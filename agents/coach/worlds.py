@@ -28,7 +28,7 @@ from gin_env.view import View
 from .adviser import Adviser
 from .rival_hands import RivalHands
 
-MOST_REDRAWS = 5
+MOST_REDRAWS = 12
 
 
 class WorldSampler:

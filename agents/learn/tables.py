@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gin_env.core.actions import DRAW
 from gin_env.core.jit import compiled
-from gin_env.core.state import ENDINGS, MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
+from gin_env.core.state import ENDINGS, GAME, MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
 from gin_env.core.transition import next_round, start_match, step
 from gin_env.core.view import observe
 from gin_env.observations.cards import encode
@@ -34,12 +34,12 @@ class Tables:
         self.variants = np.resize([self.rules.index(each) for each in rules], count)
         streams = rng.integers(2**64, size=count, dtype=np.uint64)
         firsts = rng.integers(2, size=count)
-        self.games = np.concatenate(
-            [
-                new_games(self.rules[variant], streams[index : index + 1], firsts[index])
-                for index, variant in enumerate(self.variants)
-            ]
-        )
+        self.games = np.zeros(count, GAME)
+        for variant, each in enumerate(self.rules):
+            chosen = self.variants == variant
+            fresh = new_games(each, streams[chosen], firsts[chosen])
+            # As bytes: NumPy leaves a record's padding undefined, and it is saved with the run.
+            self.games.view(np.uint8).reshape(count, -1)[chosen] = fresh[:, None].view(np.uint8)
         self.summaries = np.zeros((count, 2, SUMMARY), np.float32)
         """What each seat's policy made of its latest decision this round."""
         self.round_points = np.tile(first_guess(), (len(self.rules), 1))

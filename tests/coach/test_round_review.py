@@ -29,11 +29,12 @@ class Counting:
         return self._mover.act(views, rng)
 
 
-def review_of(game, move):
+def review_of(game, move, coach=None):
     """Play `move` for seat 0, let the coach finish the round, and review that move."""
     place = len(game.rounds[0].moves)
     game.play(move)
-    review = review_round(load_coach(), finish_round(game, load_coach()), 0, 0, budget=SMALL)
+    record = finish_round(game, load_coach())
+    review = review_round(coach or load_coach(), record, 0, 0, budget=SMALL)
     return review, review.steps[place]
 
 
@@ -72,9 +73,10 @@ def test_throwing_an_equivalent_card_is_not_flagged():
     assert cost.low <= 0 <= cost.high
 
     game = after_drawing("As 2s 3s 4s 7c 8c 9c Ad 2h Ah", "2d", rules={"stock_reserve": 30})
-    advised = load_coach().choose(game.view(0))
+    coach = Counting(gin_agents.load("expert"))
+    advised = gin_agents.load("expert").choose(game.view(0))
     assert advised in ("knock 2h", "knock 2d")
-    review, step = review_of(game, "knock 2d" if advised == "knock 2h" else "knock 2h")
+    review, step = review_of(game, "knock 2d" if advised == "knock 2h" else "knock 2h", coach)
     assert step.comparison.verdict == Verdict.CLOSE
     assert step not in review.mistakes
 
