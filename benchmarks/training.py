@@ -18,6 +18,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from torch.utils.flop_counter import FlopCounterMode
 
 from gin_agents.learn.config import Config
+from gin_agents.learn.launch import prepare_process
 from gin_agents.learn.learner import Learner
 from gin_agents.learn.ranks import Ranks
 
@@ -87,7 +88,7 @@ def main() -> int:
     parser.add_argument("--trials", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=30, help="for each run")
     args = parser.parse_args()
-    torch.set_num_threads(1)
+    prepare_process()  # The peer gets the same kernels as training.
     config = Config().updated_from_file(args.config) if args.config else Config()
     config = config.updated({"minutes": args.seconds / 60, "evaluations": 0})
 
