@@ -1,5 +1,8 @@
 """Data-parallel processes. Each plays its own games; all apply the same averaged gradient."""
 
+import os
+import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -11,6 +14,17 @@ from gin_env.errors import GinError
 
 Result = TypeVar("Result")
 _CPU = torch.device("cpu")
+_POLL_SECONDS = 0.02
+
+
+def _add_up(tensor: Tensor) -> None:
+    """Poll before sleeping: waking an idle core takes longer than the exchange itself."""
+    work = distributed.all_reduce(tensor, async_op=True)
+    if sys.platform != "win32":
+        deadline = time.monotonic() + _POLL_SECONDS
+        while not work.is_completed() and time.monotonic() < deadline:
+            os.sched_yield()
+    work.wait()
 
 
 @dataclass(frozen=True)
@@ -25,7 +39,7 @@ class Ranks:
         return self.rank == 0
 
     def average(self, tensor: Tensor) -> None:
-        self._together(distributed.all_reduce, tensor)
+        self._together(_add_up, tensor)
         tensor.div_(self.count)
 
     def gather(self, tensor: Tensor) -> Tensor:
