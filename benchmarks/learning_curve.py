@@ -1,53 +1,89 @@
-"""Draw a run's learning curve: each of its snapshots against one opponent, on the same deals."""
+"""Draw learning curves: each snapshot of each run against one opponent, on the same deals."""
 
 import argparse
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import PercentFormatter, ScalarFormatter
 
 import gin_agents
 from gin_agents.arena import play_matches
 from gin_agents.learn.plan import SNAPSHOTS
 from gin_agents.model.checkpoint import open_checkpoint
+from gin_env.errors import GinError
+
+
+class Point(NamedTuple):
+    core_minutes: float
+    win_rate: float
+    low: float
+    high: float
+
+
+def training_of(checkpoint: str) -> Any:
+    return open_checkpoint(checkpoint).details["training"]
+
+
+def core_minutes(checkpoint: str) -> float:
+    """Its own run's, and those of every run that it was started from."""
+    training = training_of(checkpoint)
+    start = training["config"]["init"]
+    return float(training["spent"]["core_seconds"]) / 60 + (core_minutes(start) if start else 0)
+
+
+def checkpoints_of(run: Path) -> list[str]:
+    snapshots = sorted(map(str, (run / SNAPSHOTS).glob("*.safetensors")))
+    if not snapshots:
+        raise GinError(f"{run} has no snapshots")
+    start = training_of(snapshots[0])["config"]["init"]
+    return [start, *snapshots] if start else snapshots
+
+
+def measure(checkpoint: str, opponent: gin_agents.Agent, matches: int, seed: int) -> Point:
+    stats = play_matches(gin_agents.load(checkpoint), opponent, matches, seed=seed)
+    point = Point(core_minutes(checkpoint), stats.win_rate, *stats.win_rate_ci)
+    print("{:.1f} core-minutes: {:.1%} ({:.1%} to {:.1%})".format(*point), flush=True)
+    return point
+
+
+def draw(curves: dict[Path, list[Point]], opponent: str, matches: int) -> Figure:
+    figure = Figure(figsize=(7, 3.4), layout="constrained")
+    axes = figure.subplots()
+    for run, points in curves.items():
+        minutes, rates, lows, highs = zip(*points, strict=True)
+        axes.fill_between(minutes, lows, highs, alpha=0.2)
+        axes.plot(minutes, rates, marker="o", markersize=4, label=run.name)
+    axes.set(xscale="log", xlabel="Core-minutes of self-play")
+    axes.set(ylabel=f"Matches won against {opponent}")
+    axes.xaxis.set_major_formatter(ScalarFormatter())
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid(axis="y", alpha=0.3)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(title=f"95% intervals, {matches:,} matches a point", frameon=False)
+    return figure
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="a training run's folder")
-    parser.add_argument("picture", type=Path)
+    parser.add_argument("runs", type=Path, nargs="+", help="folders of training runs")
+    parser.add_argument("--picture", type=Path, default=Path("learning-curve.png"))
     parser.add_argument("--opponent", default="hard")
     parser.add_argument("--matches", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    snapshots = sorted((args.run / SNAPSHOTS).glob("*.safetensors"))
-    if not snapshots:
-        parser.error(f"{args.run} has no snapshots")
     torch.set_num_threads(1)
-
-    points = []
-    with gin_agents.load(args.opponent) as opponent:
-        for path in snapshots:
-            spent = open_checkpoint(path).details["training"]["spent"]
-            stats = play_matches(gin_agents.load(path), opponent, args.matches)
-            points.append((spent["core_seconds"] / 60, stats.win_rate, *stats.win_rate_ci))
-            print("{:.0f} core-minutes: {:.1%} ({:.1%} to {:.1%})".format(*points[-1]), flush=True)
-
-    minutes, rates, lows, highs = np.array(points).T
-    figure = Figure(figsize=(7, 3.2), layout="constrained")
-    axes = figure.subplots()
-    axes.fill_between(
-        minutes, lows, highs, alpha=0.2, label=f"95% interval, {args.matches:,} matches"
-    )
-    axes.plot(minutes, rates, marker="o")
-    axes.axhline(0.5, color="grey", linewidth=1)
-    axes.set(xlabel="Core-minutes of self-play", ylabel=f"Matches won against {args.opponent}")
-    axes.set_xlim(left=0)
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="upper left")
-    figure.savefig(args.picture, dpi=120)
+    try:
+        runs = {run: checkpoints_of(run) for run in args.runs}
+        with gin_agents.load(args.opponent) as opponent:
+            curves = {
+                run: [measure(each, opponent, args.matches, args.seed) for each in checkpoints]
+                for run, checkpoints in runs.items()
+            }
+    except GinError as error:
+        parser.error(str(error))
+    draw(curves, args.opponent, args.matches).savefig(args.picture, dpi=120)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """How fast training runs, where its time goes, how it scales to two ranks, and its memory.
 
-Each trial runs the real command on one rank and then on two, and times a large matrix multiply on
-one core as the peer. Memory is read from /proc, so this needs Linux.
+Each trial runs the real command on one rank, on two, and as two unconnected runs, which shows the
+most that this machine's second core can add. A large matrix multiply on one core is the peer.
+Memory is read from /proc, so this needs Linux.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,6 +65,11 @@ def train(config: Config, ranks: int) -> Run:
     return Run(statistics.harmonic_mean(series["speed/decisions_per_second"]), shares, memory)
 
 
+def unconnected_rate(config: Config) -> float:
+    with ThreadPoolExecutor(2) as pool:
+        return sum(run.decisions_per_second for run in pool.map(train, [config] * 2, [1, 1]))
+
+
 def flops_per_decision(config: Config) -> float:
     learner = Learner(config, Ranks())
     with FlopCounterMode(display=False) as counter:
@@ -94,11 +101,13 @@ def main() -> int:
 
     flops = flops_per_decision(config)
     trials = [
-        (matrix_multiply_rate(), train(config, 1), train(config, 2)) for _ in range(args.trials)
+        (matrix_multiply_rate(), train(config, 2), train(config, 1), unconnected_rate(config))
+        for _ in range(args.trials)
     ]
-    peers, alone, paired = zip(*trials, strict=True)
-    scaling = [two.decisions_per_second / one.decisions_per_second for _, one, two in trials]
-    shares = [one.decisions_per_second * flops / peer for peer, one, _ in trials]
+    peers, paired, alone, _ = zip(*trials, strict=True)
+    scaling = [two.decisions_per_second / one.decisions_per_second for _, two, one, _ in trials]
+    ceilings = [rate / one.decisions_per_second for _, _, one, rate in trials]
+    shares = [one.decisions_per_second * flops / peer for peer, _, one, _ in trials]
     peaks = [max(run.mebibytes) for run in paired]
     growth = [
         max(run.mebibytes) / max(run.mebibytes[: len(run.mebibytes) // 3 + 1]) for run in paired
@@ -110,6 +119,7 @@ def main() -> int:
         parts = ", ".join(f"{part} {share:.0%}" for part, share in runs[-1].time_shares.items())
         print(f"decisions a second, {name}: {spread(rates, ',.0f')}; {parts}")
     print(f"two ranks / one: {spread(scaling, '.2f')}; target {LEAST_SCALING}")
+    print(f"two unconnected runs / one: {spread(ceilings, '.2f')}")
     print(f"one core's matrix multiply: {spread([peer / 1e9 for peer in peers], '.0f')} GFLOP/s")
     print(f"one rank's share of it: {spread(shares, '.0%')}, at {flops / 1e6:.2f} MFLOP a decision")
     print(f"peak MiB, two ranks: {spread(peaks, ',.0f')}; target under {MOST_MEBIBYTES:,.0f}")
