@@ -43,11 +43,11 @@ def prepare_process() -> None:
     """One thread a rank beats several threads on matrices this small."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    features = getattr(torch.cpu, "get_capabilities", dict)()  # Older torch has none.
+    features = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     if features.get("avx512_bf16") and not features.get("amx_bf16"):
         # This hands products from MKL to oneDNN, which is twice as fast on AMD's recent cores.
         # Without AMX, oneDNN still multiplies in float32.
-        torch.backends.mkldnn.matmul.fp32_precision = "bf16"
+        torch.backends.mkldnn.matmul.fp32_precision = "bf16"  # type: ignore[attr-defined]
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each step's tensors go back to the system and are faulted in again.
         libc = ctypes.CDLL(None)
