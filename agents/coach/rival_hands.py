@@ -20,8 +20,9 @@ from gin_env.view import View
 # Tuned so that grown hands have about the deadwood of a strong player's: see benchmarks/coach.py.
 TAKEN_TO_MELD = 0.9
 """The chance that a card taken from the pile lies in a meld."""
-OTHER_MELDS = ((0, 8), (0.0, 1.5))
+OTHER_MELDS = ((5, 12), (0.0, 0.7))
 """Turns of the rival, and the mean number of further melds given to it by then; at most two."""
+TURNS_A_DRAW = 2
 MOST_DRAWS = 6
 WORTH_OF_AN_OUT = 2.0
 
@@ -40,7 +41,7 @@ class RivalHands:
     def __init__(self, view: View, beliefs: NDArray[np.float32], stream: Stream) -> None:
         self._view, self._stream = view.data[0], stream
         turns = sum(e.seat != view.seat and e.move.startswith("discard") for e in view.history)
-        self._draws = min(turns, MOST_DRAWS) if view.stock_size else 0
+        self._draws = min(turns // TURNS_A_DRAW, MOST_DRAWS) if view.stock_size else 0
         self._melds = np.interp(turns, *OTHER_MELDS)
         self._cards = np.flatnonzero(BIT & unseen(self._view))
         wanted = _log_odds(beliefs[self._cards])
