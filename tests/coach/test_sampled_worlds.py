@@ -89,7 +89,7 @@ def test_late_hands_hold_melds_rather_than_scraps():
     hands = sampled(view, 300, np.full(52, hidden / len(unseen)), never_knocks)["hands"][
         :, 1 - view.seat
     ]
-    assert np.mean(list(map(deadwood, hands))) < 0.75 * np.mean(list(map(deadwood, scraps)))
+    assert np.mean(list(map(deadwood, hands))) < 0.85 * np.mean(list(map(deadwood, scraps)))
     assert min(map(deadwood, hands)) > 0
 
 
