@@ -3,13 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ._released import keep_old_paths
+
 if TYPE_CHECKING:
-    from .protocol import Agent, AgentError
+    from .agent import Agent, AgentError
     from .registry import load
 
 __all__ = ["Agent", "AgentError", "load"]
 
-_HOMES = {"Agent": ".protocol", "AgentError": ".protocol", "load": ".registry"}
+keep_old_paths()
+
+_HOMES = {"Agent": ".agent", "AgentError": ".agent", "load": ".registry"}
 
 
 def __getattr__(name: str) -> Any:

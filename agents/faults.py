@@ -10,9 +10,9 @@ import gin_env
 from gin_env.core.actions import ACTIONS
 from gin_env.core.state import Views
 from gin_env.errors import quote
-from gin_env.jsontext import printable
+from gin_env.storage.jsontext import printable
 
-from .protocol import Actions, Agent, AgentError
+from .agent import Actions, Agent, AgentError
 
 _NOT_THE_USERS = (
     "<",

@@ -5,6 +5,7 @@ import sys
 
 from gin_env.errors import quote, suggest
 
+from .agent import Agent, AgentError
 from .bots.base import Bot
 from .bots.expert import expert_moves
 from .bots.openspiel import OpenSpielBot
@@ -13,7 +14,6 @@ from .bots.uniform import random_moves
 from .external.client import EngineAgent
 from .external.python import load_python_agent
 from .levels import LEVELS
-from .protocol import Agent, AgentError
 
 BOTS = {"random": random_moves, "simple": simple_moves, "expert": expert_moves}
 NAMES = (*BOTS, "openspiel", *LEVELS)

@@ -15,7 +15,7 @@ import gin_agents
 from gin_agents.learn.monitor import log_loss
 from gin_agents.model.agent import load_policy
 from gin_env import Game, View
-from gin_env.notation import parse_cards
+from gin_env.game.notation import parse_cards
 
 BINS = 10
 MOST_MILLISECONDS = 2.0

@@ -23,7 +23,7 @@ from gin_env.core.chance import Stream, random_below
 from gin_env.core.state import ROUND_OVER, VIEW, Games, Views
 from gin_env.core.transition import start_match, step
 from gin_env.core.view import observe
-from gin_env.seeding import deal_streams, new_games
+from gin_env.game.seeding import deal_streams, new_games
 
 Work: TypeAlias = Callable[[], int]
 """Runs for a few milliseconds, and returns how many rounds or steps it played."""

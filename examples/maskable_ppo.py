@@ -17,7 +17,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 import gin_env
 from gin_agents import Agent
-from gin_env.files import write_atomically
+from gin_env.storage.files import write_atomically
 
 # Only the weights are kept, because loading sb3's own zip files runs pickle.
 WEIGHTS = Path("runs/maskable_ppo.safetensors")

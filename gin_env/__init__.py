@@ -3,18 +3,21 @@
 import gymnasium
 import pettingzoo
 
-from .aec import GinRummyAEC
-from .batch import Batch
+from ._released import keep_old_paths
+from .envs.aec import GinRummyAEC
+from .envs.batch import Batch
+from .envs.single import GinRummyEnv
+from .envs.vector import GinRummyVectorEnv
 from .errors import GinError, IllegalMoveError, NotationError, RecordError, RulesError
-from .game import Game, Round
-from .hands import Arrangement, arrange, deadwood
+from .game.hands import Arrangement, arrange, deadwood
+from .game.match import Game, Round
+from .game.outcome import Ending, Outcome, settle
+from .game.record import Record
+from .game.rules import PRESETS, Rules
+from .game.view import Event, Phase, View
 from .observations import encode
-from .outcome import Ending, Outcome, settle
-from .record import Record
-from .rules import PRESETS, Rules
-from .single import GinRummyEnv
-from .vector import GinRummyVectorEnv
-from .view import Event, Phase, View
+
+keep_old_paths()
 
 ENV_ID = "gin_env/GinRummy-v0"
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 from numbers import Integral
 
 from gin_env.errors import GinError, quote
-from gin_env.rules import RulesLike, resolve_rules
+from gin_env.game.rules import RulesLike, resolve_rules
 
-from ..protocol import Agent
+from ..agent import Agent
 from .referee import Block, Referee
 from .statistics import MatchStats
 

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gin_env.files import write_atomically
-from gin_env.jsontext import printable
+from gin_env.storage.files import write_atomically
+from gin_env.storage.jsontext import printable
 
 from .ratings import Rating
 from .tournament import Standings

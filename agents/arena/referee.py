@@ -7,13 +7,13 @@ import numpy as np
 
 from gin_env.core.state import ENDINGS, NOBODY, VIEW
 from gin_env.core.view import observe_movers
-from gin_env.game import Game
-from gin_env.record import Record
-from gin_env.rules import Rules
-from gin_env.seeding import deal_streams, new_games
+from gin_env.game.match import Game
+from gin_env.game.record import Record
+from gin_env.game.rules import Rules
+from gin_env.game.seeding import deal_streams, new_games
 
+from ..agent import Actions, Agent, AgentError
 from ..faults import MoveError, ask
-from ..protocol import Actions, Agent, AgentError
 from .statistics import CUT_OFF, LOST, WON, MatchStats
 from .stepping import ALL_LEGAL, play_moves, sort_by_mover
 

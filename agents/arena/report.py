@@ -12,8 +12,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from gin_env.core.state import VOID
-from gin_env.jsontext import printable
-from gin_env.outcome import Ending
+from gin_env.game.outcome import Ending
+from gin_env.storage.jsontext import printable
 
 from .ratings import Rating
 from .statistics import Interval, MatchStats

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gin_env.core.state import ENDINGS, VOID
-from gin_env.outcome import Ending
+from gin_env.game.outcome import Ending
 
 Interval: TypeAlias = tuple[float, float]
 Counts: TypeAlias = NDArray[np.int64]

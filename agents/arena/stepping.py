@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.jit import compiled
+from gin_env.core.jit import allocating, compiled
 from gin_env.core.legal import is_legal
 from gin_env.core.state import MATCH_OVER, ROUND_OVER, VOID, Games
 from gin_env.core.transition import next_round, step
@@ -11,7 +11,7 @@ from gin_env.core.transition import next_round, step
 ALL_LEGAL = -1
 
 
-@compiled
+@allocating
 def sort_by_mover(games: Games, waiting: NDArray[np.int64]) -> tuple[int, int]:
     """List in `waiting[side]` the games where that side is to move, and count each list."""
     counts = np.zeros(2, np.int64)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gin_env.errors import GinError
-from gin_env.rules import Rules, RulesLike, resolve_rules
+from gin_env.game.rules import Rules, RulesLike, resolve_rules
 
 from ..registry import ENGINE_TIMEOUT
 from .matches import plan_blocks

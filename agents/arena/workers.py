@@ -15,7 +15,7 @@ from typing import Any, TypeAlias, cast
 from gin_env.core.jit import announce_compilation
 from gin_env.errors import GinError
 
-from ..protocol import Agent, AgentError
+from ..agent import Agent, AgentError
 from ..registry import load_on_one_thread
 from .referee import Block, Referee
 from .signals import ctrl_c_ignored, termination_as_ctrl_c

@@ -7,7 +7,7 @@ import numpy as np
 from gin_env.core.chance import Stream
 from gin_env.core.state import Views
 
-from ..protocol import Actions, Agent
+from ..agent import Actions, Agent
 
 
 class Bot(Agent):

@@ -15,9 +15,9 @@ from gin_env.core.legal import discardable, is_legal, refusal
 from gin_env.core.melds import best_discards
 from gin_env.core.state import DISCARDING, LOG_CARD, MUST_DRAW, Views
 from gin_env.core.table import top_discard
-from gin_env.notation import card_ids
+from gin_env.game.notation import card_ids
 
-from ..protocol import Actions, Agent, AgentError
+from ..agent import Actions, Agent, AgentError
 
 _HIGHEST_KNOCK_LIMIT = 10
 

@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from gin_env.core.actions import ACTIONS
 from gin_env.core.chance import Stream, random_below
-from gin_env.core.jit import compiled
+from gin_env.core.jit import allocating
 from gin_env.core.legal import write_mask
 from gin_env.core.state import Views
 
 
-@compiled
+@allocating
 def random_moves(views: Views, stream: Stream, actions: NDArray[np.int64]) -> None:
     mask = np.empty(ACTIONS, np.int8)
     for index in range(len(views)):

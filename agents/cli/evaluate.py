@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from ..levels import LEVELS
 
 if TYPE_CHECKING:
-    from gin_env.record import Record
+    from gin_env.game.record import Record
 
 DEFAULT_OPPONENTS = ("simple", "expert")
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -46,11 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from ..agent import AgentError
     from ..arena.referee import MatchAbortedError
     from ..arena.report import print_standings, showing_progress
     from ..arena.signals import termination_as_ctrl_c
     from ..arena.tournament import Tournament
-    from ..protocol import AgentError
 
     _check_options(args)
     tournament = Tournament(_specs(args), args.matches, args.rules, args.seed, args.round_robin)

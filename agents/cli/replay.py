@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from gin_env.errors import RecordError
-    from gin_env.record import Record
+    from gin_env.game.record import Record
 
     from ..play.account import summarise, tell
 

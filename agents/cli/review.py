@@ -26,10 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from gin_env.errors import GinError
-    from gin_env.record import Record
+    from gin_env.game.record import Record
 
     from ..coach import load_coach
-    from ..play.narration import Person, counted
+    from ..narration import Person, counted
     from ..play.terminal.reviewing import print_review, review_with_progress
     from ..play.terminal.screen import Screen
 

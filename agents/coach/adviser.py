@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gin_env.core.state import Views
 
-from ..protocol import Actions
+from ..agent import Actions
 
 
 class Adviser(Protocol):

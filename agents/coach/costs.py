@@ -12,7 +12,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.view import View
+from gin_env.game.view import View
 
 from .adviser import Adviser
 from .rollouts import Progress, play_out

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from gin_env.errors import GinError
-from gin_env.notation import MOVE_NAMES
-from gin_env.view import View
+from gin_env.game.notation import MOVE_NAMES
+from gin_env.game.view import View
 
 from .adviser import Adviser
 from .reasons import explain

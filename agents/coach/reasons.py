@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from gin_env.core.actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
 from gin_env.core.cards import BIT, CARDS
 from gin_env.core.melds import best_discards, completers, deadwood, unmelded
-from gin_env.hands import Arrangement
-from gin_env.notation import card_ids, card_names, parse_cards, pretty_card, to_bitboard
-from gin_env.view import Phase, View
+from gin_env.game.hands import Arrangement
+from gin_env.game.notation import card_ids, card_names, parse_cards, pretty_card, to_bitboard
+from gin_env.game.view import Phase, View
 
-from ..play.narration import card_list, counted
+from ..narration import card_list, counted
 
 MOST_OUTS_LISTED = 6
 CLEARLY_SAFER = 0.05

@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from gin_env.hands import Arrangement
-from gin_env.outcome import Outcome
+from gin_env.game.hands import Arrangement
+from gin_env.game.outcome import Outcome
 
-from ..play.narration import Narration, counted, move_label
+from ..narration import Narration, counted, move_label
 
 FORMAT = "gin-review/1"
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from gin_env.errors import GinError, quote
-from gin_env.game import Game
-from gin_env.notation import MOVE_NAMES, parse_move, pretty_card
-from gin_env.record import Record
-from gin_env.seeding import deal_streams
-from gin_env.view import Event, View
+from gin_env.game.match import Game
+from gin_env.game.notation import MOVE_NAMES, parse_move, pretty_card
+from gin_env.game.record import Record
+from gin_env.game.seeding import deal_streams
+from gin_env.game.view import Event, View
 
-from ..play.narration import move_label, narrate, narrate_move
+from ..narration import move_label, narrate, narrate_move
 from .adviser import Adviser
 from .costs import BUDGET, Cost, Question, estimate_costs
 from .reasons import explain

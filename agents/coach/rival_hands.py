@@ -15,7 +15,7 @@ from gin_env.core.jit import compiled
 from gin_env.core.melds import completers, deadwood, points, unmelded
 from gin_env.core.state import ViewRecord
 from gin_env.core.view import unseen
-from gin_env.view import View
+from gin_env.game.view import View
 
 # Tuned so that grown hands have about the deadwood of a strong player's: see benchmarks/coach.py.
 TAKEN_TO_MELD = 0.9

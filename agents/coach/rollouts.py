@@ -13,7 +13,7 @@ from gin_env.core.state import ROUND_OVER, VIEW, Games
 from gin_env.core.transition import step
 from gin_env.core.view import observe_movers
 
-from ..protocol import Actions
+from ..agent import Actions
 from .adviser import Adviser
 
 Progress: TypeAlias = Callable[[float], None]

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from gin_env.core.actions import DRAW, KNOCK, TAKE
 from gin_env.core.cards import BIT, HAND_SIZE, count
 from gin_env.core.chance import Stream, random_card
-from gin_env.core.jit import compiled
+from gin_env.core.jit import allocating, compiled
 from gin_env.core.melds import deadwood
 from gin_env.core.state import (
     GAME,
@@ -23,7 +23,7 @@ from gin_env.core.state import (
 )
 from gin_env.core.transition import deal, step
 from gin_env.core.view import observe, unseen
-from gin_env.view import View
+from gin_env.game.view import View
 
 from .adviser import Adviser
 from .rival_hands import RivalHands
@@ -62,7 +62,7 @@ def _build_worlds(view: ViewRecord, hands: NDArray[np.int64], stream: Stream, ga
         _stack_deck(game, unseen(view) & ~hands[index], stream)
 
 
-@compiled
+@allocating
 def _invent_draws(view: ViewRecord, game: GameRecord, stream: Stream) -> None:
     """Copy the log, and fill in a deal and draws that would have led the rival to its hand."""
     rival, moves, log = 1 - view.seat, view.table.moves, game.log
@@ -107,7 +107,7 @@ def _lay_out(game: GameRecord, start: int, cards: int, stream: Stream) -> None:
         cards ^= BIT[game.deck[place]]
 
 
-@compiled
+@allocating
 def _rewind_to_a_chance_to_knock(view: ViewRecord, games: Games, views: Views) -> NDArray[np.bool_]:
     """Mark the games where the rival's last discard could have been a knock, and view it there."""
     rival, last = 1 - view.seat, view.table.moves - 1

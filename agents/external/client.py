@@ -9,13 +9,13 @@ import numpy as np
 
 from gin_env.core.state import Views
 from gin_env.errors import GinError, quote
-from gin_env.files import decode_text
-from gin_env.jsontext import object_fields, parse_json, printable
-from gin_env.notation import parse_move
-from gin_env.view import View
+from gin_env.game.notation import parse_move
+from gin_env.game.view import View
+from gin_env.storage.files import decode_text
+from gin_env.storage.jsontext import object_fields, parse_json, printable
 
+from ..agent import Actions, Agent, AgentError
 from ..faults import MoveError
-from ..protocol import Actions, Agent, AgentError
 from .messages import MAX_LINE_BYTES, write_request
 from .process import ChildError, LineProcess, excerpt
 

@@ -11,8 +11,7 @@ from gin_env.core.state import DISCARDING, ROUND_OVER, VIEW
 from gin_env.core.table import advance_table, open_table, top_discard
 from gin_env.core.view import unseen
 from gin_env.errors import GinError, quote
-from gin_env.jsontext import check_keys, check_version
-from gin_env.notation import (
+from gin_env.game.notation import (
     CARD_NAMES,
     MOVE_NAMES,
     card_names,
@@ -21,8 +20,9 @@ from gin_env.notation import (
     parse_move,
     to_bitboard,
 )
-from gin_env.rules import resolve_rules
-from gin_env.view import View
+from gin_env.game.rules import resolve_rules
+from gin_env.game.view import View
+from gin_env.storage.jsontext import check_keys, check_version
 
 PROTOCOL = "gin-engine/1"
 MAX_LINE_BYTES = 2**20

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import IO, cast
 
-from gin_env.jsontext import printable
+from gin_env.storage.jsontext import printable
 
 from .messages import MAX_LINE_BYTES
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from gin_env.core.state import Views
 from gin_env.errors import GinError, quote
-from gin_env.notation import parse_move
-from gin_env.view import View
+from gin_env.game.notation import parse_move
+from gin_env.game.view import View
 
+from ..agent import Actions, Agent, AgentError
 from ..faults import MoveError, describe
-from ..protocol import Actions, Agent, AgentError
 
 _USER_FAILURES = (Exception, SystemExit)
 

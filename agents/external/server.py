@@ -8,13 +8,13 @@ from typing import Any, BinaryIO, TextIO
 import numpy as np
 
 from gin_env.errors import GinError, quote
-from gin_env.files import decode_text
-from gin_env.jsontext import object_fields, parse_json
-from gin_env.notation import MOVE_NAMES, parse_move
-from gin_env.view import View
+from gin_env.game.notation import MOVE_NAMES, parse_move
+from gin_env.game.view import View
+from gin_env.storage.files import decode_text
+from gin_env.storage.jsontext import object_fields, parse_json
 
+from ..agent import Agent
 from ..faults import MoveError, ask
-from ..protocol import Agent
 from .messages import MAX_LINE_BYTES, read_request
 
 

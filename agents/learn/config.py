@@ -10,9 +10,9 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from gin_env.errors import GinError, quote, suggest
-from gin_env.files import read_text
-from gin_env.jsontext import check_nesting
-from gin_env.rules import Rules, resolve_rules
+from gin_env.game.rules import Rules, resolve_rules
+from gin_env.storage.files import read_text
+from gin_env.storage.jsontext import check_nesting
 
 FORMAT_VERSION = 1
 FORMAT = f"gin-config/{FORMAT_VERSION}"

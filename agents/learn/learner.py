@@ -10,17 +10,17 @@ from torch import Tensor, nn
 
 from gin_env.errors import GinError
 
+from ..agent import Agent
+from ..model.critic import Critic
 from ..model.network import Player, Shape
-from ..protocol import Agent
 from .advantage import choose_lessons, estimate_advantages
 from .config import Config
-from .critic import Critic
 from .losses import Bonuses, Lessons, belief_loss, critic_loss, policy_loss
 from .optimiser import Optimiser
 from .ranks import Ranks
 from .rollout import Rollout
+from .selfplay import Tables
 from .stopwatch import Stopwatch
-from .tables import Tables
 
 _WARM_UP_ITERATIONS = 5
 _LAST_RATE_SHARE = 0.02

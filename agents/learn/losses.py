@@ -9,9 +9,9 @@ from torch.nn import functional
 from gin_env.observations.cards import KNOCK_SLOTS, LEAVE_SLOT, SLOTS, TAKE_SLOT
 from gin_env.observations.cards_deck import RIVAL_HOLDS, STOCK, UNSEEN
 
+from ..model.critic import Critic
 from ..model.inputs import EXTENDS, HELD, MELDED, WANTED
 from ..model.network import BeliefNetwork, PolicyNetwork
-from .critic import Critic
 
 Figures = dict[str, Tensor]
 

@@ -10,8 +10,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from torch.utils.tensorboard import SummaryWriter
 
 from gin_env.errors import GinError
+from gin_env.game.outcome import Ending
 from gin_env.observations.cards_deck import HIDDEN_SHARE, UNSEEN
-from gin_env.outcome import Ending
 
 from ..model.inputs import HELD
 from .learner import Learner

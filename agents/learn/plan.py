@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from gin_env.errors import GinError
-from gin_env.files import write_atomically
+from gin_env.storage.files import write_atomically
 
 from ..model.checkpoint import (
     POLICY_FILE,
@@ -19,9 +19,9 @@ from ..model.checkpoint import (
     load_player,
     open_checkpoint,
 )
+from ..model.critic import Critic
 from ..registry import load
 from .config import DEFAULT_MINUTES, Config, ConfigError
-from .critic import Critic
 from .saving import read_state
 
 RUNS = Path("runs")

@@ -8,19 +8,19 @@ from gin_env.core.jit import compiled
 from gin_env.core.legal import is_legal
 from gin_env.core.state import VIEW, Views
 from gin_env.core.view import observe_movers
+from gin_env.game.view import View
 from gin_env.observations import cards
 from gin_env.observations.cards_deck import DECK_WIDTH
-from gin_env.view import View
 
+from ..agent import Agent
 from ..faults import MoveError, ask
+from ..model.critic import CRITIC_INPUTS, Critic
+from ..model.hidden import FACTS, IS_FROZEN, LUCK_FEATURES
 from ..model.inference import Reading, input_buffers, read, sample_slots
 from ..model.inputs import BELIEFS
 from ..model.network import SUMMARY, Player
-from ..protocol import Agent
-from .critic import CRITIC_INPUTS, Critic
-from .hidden import FACTS, IS_FROZEN, LUCK_FEATURES
+from .selfplay import Integers, Tables
 from .stopwatch import Stopwatch
-from .tables import Integers, Tables
 
 # A hand changes slowly, so beliefs learn from only one decision in this many.
 BELIEF_STRIDE = 16

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import torch
 
+from ..agent import Agent
 from ..arena import play_matches
 from ..model.agent import PolicyAgent
 from ..model.checkpoint import POLICY_FILE
-from ..protocol import Agent
 from ..registry import load
 from .learner import DivergedError, Learner
 from .monitor import Monitor, take_figures

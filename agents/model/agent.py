@@ -9,7 +9,7 @@ from gin_env.core.actions import ACTIONS
 from gin_env.core.state import Views
 from gin_env.observations import cards
 
-from ..protocol import Actions, Agent, AgentError
+from ..agent import Actions, Agent, AgentError
 from .checkpoint import load_player, open_checkpoint
 from .inference import Reading, input_buffers, read, sample_slots
 from .inputs import HELD, WANTED, Floats

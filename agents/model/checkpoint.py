@@ -13,9 +13,9 @@ import torch
 from torch import Tensor, nn
 
 from gin_env.errors import GinError
-from gin_env.files import write_atomically
-from gin_env.jsontext import parse_json
 from gin_env.observations import cards
+from gin_env.storage.files import write_atomically
+from gin_env.storage.jsontext import parse_json
 
 from ..levels import LEVELS, shipped_checkpoint
 from .network import Player, Shape

@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 
 from gin_env.core.cards import CARDS
-from gin_env.core.jit import compiled
+from gin_env.core.jit import allocating
 from gin_env.observations.cards import CANDIDATES, EMPTY, HAND_START, SLOTS, SLOTS_START
 from gin_env.observations.cards_deck import DECK_WIDTH
 
@@ -54,7 +54,7 @@ def read(player: Player, observations: Floats, rows: Floats, tables: Floats) -> 
     return Reading(beliefs, slot_actions, chances, summaries.cpu().numpy())
 
 
-@compiled
+@allocating
 def masked_softmax(logits: Floats, slot_actions: NDArray[np.int8]) -> Floats:
     """Exactly zero at every empty slot, even if the logits are huge, infinite or NaN."""
     chances = np.zeros(logits.shape, np.float32)

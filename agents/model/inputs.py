@@ -9,7 +9,7 @@ from numba import int64
 from numpy.typing import NDArray
 
 from gin_env.core.cards import BIT, CARDS, RANKS, VALUE, count, highest_value, lowest_card
-from gin_env.core.jit import compiled
+from gin_env.core.jit import allocating, compiled
 from gin_env.core.melds import (
     best_sets,
     completers,
@@ -206,7 +206,7 @@ def _join(observation: Floats, beliefs: Floats, rows: Floats, table: Floats, wor
     joined[7] = 5 * (by_value[1] + by_value[2] + by_value[3]) / by_value[0] - 1
 
 
-@compiled
+@allocating
 def join_all(observations: Floats, beliefs: Floats, rows: Floats, tables: Floats) -> None:
     """Reconcile each seat's `beliefs` in place, and fill its candidate rows and table row."""
     work = np.zeros((3, CARDS), np.float32)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gin_env.game import Game
-from gin_env.hands import Arrangement
-from gin_env.jsontext import printable
-from gin_env.notation import pretty_card
-from gin_env.record import Record
-from gin_env.view import Event
+from gin_env.game.hands import Arrangement
+from gin_env.game.match import Game
+from gin_env.game.notation import pretty_card
+from gin_env.game.record import Record
+from gin_env.game.view import Event
+from gin_env.storage.jsontext import printable
 
-from .narration import card_list, narrate, narrate_match, narrate_move
+from ..narration import card_list, narrate, narrate_match, narrate_move
 
 
 def summarise(game: Game) -> dict[str, Any]:

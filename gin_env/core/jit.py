@@ -25,8 +25,21 @@ _IMPORT = re.compile(r"^from (\.+|gin_env\b\.?)([\w.]*) import (\([^)]*\)|.*)", 
 
 
 def compiled(function: Function) -> Function:
-    """Compile on first call, and keep the machine code on disk where that is possible."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    """Compile on first call, and keep the machine code on disk where that is possible.
+
+    The function cannot allocate, copy between slices or return an array. In return it counts no
+    references, which is faster, and it can become WebAssembly.
+    """
+    return _cached(function, _nrt=False)
+
+
+def allocating(function: Function) -> Function:
+    """`compiled`, for a function that makes arrays. No `compiled` function can call it."""
+    return _cached(function, _nrt=True)
+
+
+def _cached(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     if numba.config.DISABLE_JIT:
         return function
     source = Path(function.__code__.co_filename)

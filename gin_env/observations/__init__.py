@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from ..core.actions import ACTIONS
 from ..core.state import VIEW, Views
 from ..errors import GinError, quote, suggest
-from ..rules import Rules
-from ..view import View
+from ..game.rules import Rules
+from ..game.view import View
 from . import cards, history, planes
 from .encoder import write_observations
 

@@ -10,7 +10,7 @@ from ..core import actions
 from ..core.cards import HAND_SIZE, lowest_card
 from ..core.jit import compiled
 from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
-from ..rules import Rules
+from ..game.rules import Rules
 
 VERSION = 1
 

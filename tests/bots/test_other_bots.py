@@ -10,7 +10,7 @@ from support.positions import mover_views, stacked_game
 import gin_agents
 from gin_agents.arena import play_matches
 from gin_env import PRESETS, Game, Rules
-from gin_env.notation import MOVE_NAMES
+from gin_env.game.notation import MOVE_NAMES
 
 RIVAL = "2c 4c 6c 2d 4d 6d 2h 4h 6h Qh"
 OPENING = ("pass", "pass", "draw")

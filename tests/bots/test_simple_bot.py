@@ -9,7 +9,7 @@ from support.positions import mover_views, stacked_game
 
 import gin_agents
 from gin_env import PRESETS, deadwood
-from gin_env.notation import MOVE_NAMES
+from gin_env.game.notation import MOVE_NAMES
 
 RIVAL = "2c 4c 6c 2d 4d 6d 2h 4h 6h 8h"
 

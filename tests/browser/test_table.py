@@ -8,7 +8,7 @@ from support import stacked
 from support.player import PHONE, centre
 
 from gin_env import Record
-from gin_env.notation import pretty_card
+from gin_env.game.notation import pretty_card
 
 
 def faces_on(player):

@@ -12,7 +12,7 @@ from support.tables import THREE_MELDS, after_drawing, noisy_views, stacked
 from gin_agents.coach import hint, load_coach
 from gin_agents.coach.reasons import explain
 from gin_env import Game, GinError
-from gin_env.notation import CARD_NAMES, MOVE_NAMES, parse_cards, parse_move
+from gin_env.game.notation import CARD_NAMES, MOVE_NAMES, parse_cards, parse_move
 
 DANGER = np.random.default_rng(0).random(52) * 0.4
 

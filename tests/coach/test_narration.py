@@ -1,7 +1,7 @@
 import pytest
 from support.tables import THREE_MELDS, stacked
 
-from gin_agents.play.narration import narrate, narrate_match, narrate_move
+from gin_agents.narration import narrate, narrate_match, narrate_move
 from gin_env import Event, Rules, settle
 
 YOU_KNOCK, THEY_KNOCK = ("you", "champion"), ("champion", "You")

@@ -12,7 +12,7 @@ from gin_agents.cli import main
 from gin_agents.coach import Verdict, costs, load_coach, review_round
 from gin_agents.coach.costs import Question, estimate_costs
 from gin_env import Game, GinError, Record
-from gin_env.notation import parse_move
+from gin_env.game.notation import parse_move
 
 SMALL = 12_000
 

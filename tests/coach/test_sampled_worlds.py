@@ -12,7 +12,7 @@ from gin_env import Game, Phase
 from gin_env.core.actions import DRAW, TAKE
 from gin_env.core.cards import BIT
 from gin_env.core.melds import deadwood
-from gin_env.notation import parse_cards
+from gin_env.game.notation import parse_cards
 
 
 def sampled(view, worlds, beliefs=None, act=None):

@@ -9,7 +9,7 @@ from support import reference
 from support.driving import NoisyPlayer, deck_starting, dense_deck, has_chain
 
 import gin_env
-from gin_env.notation import MOVE_NAMES
+from gin_env.game.notation import MOVE_NAMES
 
 pyspiel = pytest.importorskip("pyspiel")
 spiel = pyspiel.gin_rummy

@@ -13,7 +13,7 @@ from support.reference import DECK
 
 import gin_env
 from gin_env import Game, GinError, IllegalMoveError, NotationError, Rules, RulesError
-from gin_env.notation import MOVE_NAMES
+from gin_env.game.notation import MOVE_NAMES
 
 
 def played(game, seed=0, limit=300):

@@ -11,7 +11,7 @@ from support.driving import dense_cards, has_chain
 
 import gin_env
 from gin_env.core import melds
-from gin_env.notation import card_names, parse_cards, to_bitboard
+from gin_env.game.notation import card_names, parse_cards, to_bitboard
 
 CASES = Path(__file__).parents[1] / "data" / "settlements.jsonl"
 SETTLEMENTS = [json.loads(line) for line in CASES.read_text().splitlines()]

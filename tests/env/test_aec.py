@@ -13,7 +13,7 @@ from support.environments import CLONES, OBSERVATIONS, QUICK_KNOCK, noisy_turns,
 import gin_env
 from gin_env import Game, GinError, IllegalMoveError, Rules
 from gin_env.core.actions import ACTIONS, TAKE
-from gin_env.notation import MOVE_NAMES
+from gin_env.game.notation import MOVE_NAMES
 
 # PettingZoo advises against dictionaries and empty masks except in its own card games.
 conforming = pytest.mark.filterwarnings(

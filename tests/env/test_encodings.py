@@ -13,7 +13,7 @@ import gin_env
 from gin_env import Event, Game, GinError, Phase, Rules
 from gin_env.core.state import VIEW
 from gin_env.core.table import advance_table, open_table
-from gin_env.notation import CARD_NAMES, parse_card, parse_move, to_bitboard
+from gin_env.game.notation import CARD_NAMES, parse_card, parse_move, to_bitboard
 from gin_env.observations import ENCODINGS
 from gin_env.observations.encoder import write_observations
 

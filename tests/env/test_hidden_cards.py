@@ -12,7 +12,7 @@ from support.environments import OBSERVATIONS, noisy_turns, same
 import gin_agents
 import gin_env
 from gin_agents.registry import NAMES
-from gin_env.stepping import RUNNING
+from gin_env.core.stepping import RUNNING
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support.json_values import json_values
 
 from gin_env import GinError, IllegalMoveError, NotationError
-from gin_env.notation import (
+from gin_env.game.notation import (
     CARD_NAMES,
     MOVE_NAMES,
     parse_card,

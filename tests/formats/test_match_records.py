@@ -9,8 +9,8 @@ from support.json_values import damaged, json_values
 
 from gin_agents.cli import main
 from gin_env import Game, Record, RecordError, Rules
-from gin_env.notation import pretty_card
-from gin_env.record import MAX_RECORD_BYTES
+from gin_env.game.notation import pretty_card
+from gin_env.game.record import MAX_RECORD_BYTES
 
 SAMPLE = Path(__file__).parents[1] / "data" / "gin-record-1.json"
 TEXT = SAMPLE.read_text()

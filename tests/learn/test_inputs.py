@@ -12,7 +12,7 @@ from gin_agents import AgentError
 from gin_agents.model.agent import load_policy
 from gin_agents.model.inference import masked_softmax, sample_slots
 from gin_env import PRESETS, Game
-from gin_env.notation import parse_cards, parse_move
+from gin_env.game.notation import parse_cards, parse_move
 from gin_env.observations.cards import EMPTY, SLOTS
 
 RIVAL = "2d 4d 6d 8d Td 2h 4h 6h 8h Th"

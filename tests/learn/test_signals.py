@@ -7,11 +7,11 @@ from support.driving import noisy_positions
 
 from gin_agents.learn.advantage import choose_lessons, estimate_advantages
 from gin_agents.learn.config import Config
-from gin_agents.learn.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
-from gin_agents.learn.hidden import FACTS, LUCK_FEATURES, write_facts, write_luck
 from gin_agents.learn.learner import Learner
 from gin_agents.learn.optimiser import orthogonalised
 from gin_agents.learn.ranks import Ranks
+from gin_agents.model.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
+from gin_agents.model.hidden import FACTS, LUCK_FEATURES, write_facts, write_luck
 from gin_env import PRESETS, Game, Phase
 
 

@@ -9,7 +9,7 @@ import gin_agents
 from gin_env.core.actions import DRAW
 from gin_env.core.cards import CARDS, HAND_SIZE
 from gin_env.core.state import LOG_ACTION, LOG_CARD, LOG_SEAT
-from gin_env.notation import card_ids, to_bitboard
+from gin_env.game.notation import card_ids, to_bitboard
 
 
 def dense_cards(rng, count):

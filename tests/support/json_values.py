@@ -4,7 +4,7 @@ import copy
 
 from hypothesis import strategies as st
 
-from gin_env.notation import CARD_NAMES, MOVE_NAMES
+from gin_env.game.notation import CARD_NAMES, MOVE_NAMES
 
 _WORDS = [*CARD_NAMES[::5], *MOVE_NAMES[::5], *MOVE_NAMES[-4:], "me", "rival", "draw 4h", "eaai"]
 _SCALARS = st.one_of(

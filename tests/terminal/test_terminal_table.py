@@ -8,7 +8,7 @@ from support.tables import SCRAPS, THREE_MELDS, after_drawing, moves_for, stacke
 
 from gin_agents.cli import main
 from gin_env import Record
-from gin_env.notation import pretty_card
+from gin_env.game.notation import pretty_card
 
 CARD = r"(?:10|[2-9AJQK])[♣♦♥♠]"
 

@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from enum import Enum, auto
 
 from gin_env.errors import GinError, NotationError, quote
-from gin_env.hands import deadwood
-from gin_env.notation import CARD_NAMES, RANK_LETTERS, parse_card, parse_move, pretty_card
-from gin_env.view import Phase, View
+from gin_env.game.hands import deadwood
+from gin_env.game.notation import CARD_NAMES, RANK_LETTERS, parse_card, parse_move, pretty_card
+from gin_env.game.view import Phase, View
 
 
 class Command(Enum):

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from gin_env.hands import Arrangement
-from gin_env.notation import CARD_NAMES, RANK_LETTERS, SUIT_SYMBOLS, pretty_card
-from gin_env.outcome import Outcome
-from gin_env.rules import Rules
-from gin_env.view import Phase, View
+from gin_env.game.hands import Arrangement
+from gin_env.game.notation import CARD_NAMES, RANK_LETTERS, SUIT_SYMBOLS, pretty_card
+from gin_env.game.outcome import Outcome
+from gin_env.game.rules import Rules
+from gin_env.game.view import Phase, View
 
 from ...coach import Hint
 from ...coach.reasons import is_last_turn
-from ..narration import Narration, Person, card_list, counted, move_label, narrate_move
+from ...narration import Narration, Person, card_list, counted, move_label, narrate_move
 from .commands import best_throw, deadwood_without
 from .screen import Screen
 

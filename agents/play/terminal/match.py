@@ -5,13 +5,13 @@ import sys
 import numpy as np
 
 from gin_env.errors import GinError
-from gin_env.game import Game
-from gin_env.record import Record
-from gin_env.view import Event, View
+from gin_env.game.match import Game
+from gin_env.game.record import Record
+from gin_env.game.view import Event, View
 
+from ...agent import Agent
 from ...coach import hint, load_coach
-from ...protocol import Agent
-from ..narration import narrate, narrate_match, narrate_move
+from ...narration import narrate, narrate_match, narrate_move
 from . import display
 from .commands import Command, Move, understand
 from .reviewing import print_review

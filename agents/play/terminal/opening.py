@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from gin_env.errors import GinError, quote
-from gin_env.game import Game
-from gin_env.record import Record
-from gin_env.rules import RulesLike
+from gin_env.game.match import Game
+from gin_env.game.record import Record
+from gin_env.game.rules import RulesLike
 
-from ...protocol import Agent
+from ...agent import Agent
 from ...registry import NAMES, load_on_one_thread
 from .commands import Command
 from .match import RIVAL, Match

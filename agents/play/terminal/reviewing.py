@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from gin_env.record import Record
+from gin_env.game.record import Record
 
 from ...coach import RoundReview, Verdict, review_round
 from ...coach.adviser import Adviser
-from ..narration import Person
+from ...narration import Person
 from .display import hand_line, short_names, show_hands, show_showdown
 from .screen import Screen, progress_bar
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from gin_env.errors import GinError, RecordError
-from gin_env.files import write_atomically
-from gin_env.record import MAX_RECORD_BYTES, Record
+from gin_env.game.record import MAX_RECORD_BYTES, Record
+from gin_env.storage.files import write_atomically
 
 from .screen import Screen
 

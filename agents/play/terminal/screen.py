@@ -12,7 +12,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from rich.table import Table
 from rich.text import Text
 
-from gin_env.notation import SUIT_LETTERS, SUIT_SYMBOLS
+from gin_env.game.notation import SUIT_LETTERS, SUIT_SYMBOLS
 
 WIDEST = 80
 

@@ -1,7 +1,7 @@
 """The question to ask before a move that may be a slip of the finger."""
 
-from gin_env.notation import pretty_card
-from gin_env.view import Phase, View
+from gin_env.game.notation import pretty_card
+from gin_env.game.view import Phase, View
 
 from .commands import Move, best_throw, deadwood_without
 

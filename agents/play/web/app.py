@@ -17,9 +17,9 @@ from starlette.exceptions import HTTPException
 
 from gin_env import PRESETS, GinError, IllegalMoveError, Record, RecordError, Rules
 from gin_env.errors import quote
-from gin_env.notation import CARD_NAMES
-from gin_env.rules import resolve_rules
-from gin_env.seeding import deal_streams
+from gin_env.game.notation import CARD_NAMES
+from gin_env.game.rules import resolve_rules
+from gin_env.game.seeding import deal_streams
 
 from ...coach import hint
 from .guards import SecurityHeaders, read_body

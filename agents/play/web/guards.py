@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gin_env.errors import GinError, quote
-from gin_env.jsontext import parse_json
+from gin_env.storage.jsontext import parse_json
 
 MAX_BODY_BYTES = 2**20
 """Holds 200 rounds of 200 turns each, the longest match that a preset allows."""

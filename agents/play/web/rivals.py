@@ -7,9 +7,9 @@ import numpy as np
 from gin_env import View
 from gin_env.errors import GinError, quote
 
+from ...agent import Agent
 from ...levels import LEVELS
 from ...model.agent import load_policy
-from ...protocol import Agent
 from ...registry import load
 
 BOTS = ("random", "simple", "expert")

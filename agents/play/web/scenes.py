@@ -8,9 +8,9 @@ from typing import Any
 
 from gin_env import Game, View, arrange
 from gin_env.core.cards import HAND_SIZE
-from gin_env.notation import card_value
+from gin_env.game.notation import card_value
 
-from ..narration import narrate, narrate_match
+from ...narration import narrate, narrate_match
 
 YOU, RIVAL = 0, 1
 

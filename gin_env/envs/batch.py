@@ -6,14 +6,23 @@ import numpy as np
 from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
-from .core.actions import ACTIONS
-from .core.jit import compiled
-from .core.state import Games, Views
-from .core.view import observe, observe_movers
+from ..core.actions import ACTIONS
+from ..core.jit import compiled
+from ..core.state import Games, Views
+from ..core.stepping import (
+    ALL_LEGAL,
+    TERMINATED,
+    TRUNCATED,
+    Decks,
+    advance,
+    allows,
+    begin_next,
+    payoff,
+)
+from ..core.view import observe, observe_movers
+from ..game.rules import RulesLike
+from ..observations.encoder import write_observation
 from .episodes import Episodes, Options, checked_actions
-from .observations.encoder import write_observation
-from .rules import RulesLike
-from .stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Decks, advance, allows, begin_next, payoff
 
 
 class Step(NamedTuple):

@@ -2,8 +2,8 @@
 
 from torch import Tensor, nn
 
-from ..model.network import SUMMARY, dense
 from .hidden import FACTS, LUCK_FEATURES
+from .network import SUMMARY, dense
 
 # The hidden facts, then the policy's summaries of the mover's and the other seat's positions.
 CRITIC_INPUTS = FACTS + 2 * SUMMARY

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gin_env.notation import pretty_card
-from gin_env.outcome import Ending, Outcome
-from gin_env.rules import Rules
-from gin_env.view import Event
+from gin_env.game.notation import pretty_card
+from gin_env.game.outcome import Ending, Outcome
+from gin_env.game.rules import Rules
+from gin_env.game.view import Event
 
 
 @dataclass(frozen=True)

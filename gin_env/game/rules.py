@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .core.state import RULES, STOCK_SIZE, TURN_CAPACITY
-from .errors import RulesError, quote, suggest
+from ..core.state import RULES, STOCK_SIZE, TURN_CAPACITY
+from ..errors import RulesError, quote, suggest
 
 _RANGES = {
     "knock_limit": (0, 100),

@@ -8,15 +8,10 @@ import numpy as np
 from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
-from .core.actions import ACTIONS, PASS
-from .core.jit import compiled
-from .core.state import Games, Views
-from .core.view import observe
-from .episodes import Episodes, Options, checked_actions
-from .errors import GinError, quote
-from .observations.encoder import write_observation
-from .rules import RulesLike
-from .stepping import (
+from ..core.actions import ACTIONS, PASS
+from ..core.jit import allocating, compiled
+from ..core.state import Games, Views
+from ..core.stepping import (
     ALL_LEGAL,
     INFO_KEYS,
     RUNNING,
@@ -29,6 +24,11 @@ from .stepping import (
     info_values,
     payoff,
 )
+from ..core.view import observe
+from ..errors import GinError, quote
+from ..game.rules import RulesLike
+from ..observations.encoder import write_observation
+from .episodes import Episodes, Options, checked_actions
 
 LEARNER, OPPONENT = 0, 1
 NAMES = ("learner", "opponent")
@@ -115,7 +115,7 @@ def _begin_again(games: Games, which: NDArray[np.bool_], decks: Decks) -> None:
             begin_next(games[index], decks)
 
 
-@compiled
+@allocating
 def _payoffs(games: Games, terminated: NDArray[np.bool_], by_round: bool) -> NDArray[np.float64]:
     rewards = np.zeros(len(games))
     for index in range(len(games)):

@@ -5,9 +5,9 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .core.state import GAME, Games
-from .core.transition import start_matches
-from .errors import GinError, quote
+from ..core.state import GAME, Games
+from ..core.transition import start_matches
+from ..errors import GinError, quote
 from .rules import Rules
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .core import melds
-from .core.cards import EVERY_SUIT, HAND_SIZE, RANKS
-from .errors import NotationError
+from ..core import melds
+from ..core.cards import EVERY_SUIT, HAND_SIZE, RANKS
+from ..errors import NotationError
 from .notation import CARD_NAMES, CardsLike, card_ids, card_names, parse_cards, to_bitboard
 
 Meld: TypeAlias = tuple[str, ...]

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .core.jit import compiled
-from .core.legal import is_legal
-from .core.state import MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
-from .core.transition import deal, next_round, step
-from .core.view import observe
-from .errors import GinError, IllegalMoveError, NotationError, quote
+from ..core.jit import compiled
+from ..core.legal import is_legal
+from ..core.state import MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
+from ..core.transition import deal, next_round, step
+from ..core.view import observe
+from ..errors import GinError, IllegalMoveError, NotationError, quote
 from .notation import CARD_NAMES, MOVE_NAMES, CardsLike, parse_deck, parse_move
 from .outcome import Outcome
 from .rules import RulesLike, resolve_rules

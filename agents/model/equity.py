@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.jit import compiled
+from gin_env.core.jit import allocating, compiled
 
 Doubles = NDArray[np.float64]
 
@@ -21,7 +21,7 @@ def first_guess() -> Doubles:
     return weights
 
 
-@compiled
+@allocating
 def fill_equity(frequencies: Doubles, target: int, equity: Doubles) -> None:
     """Solve a match between equals whose rounds pay points with these frequencies.
 

@@ -11,14 +11,14 @@ from gin_env.core.jit import compiled
 from gin_env.core.state import ENDINGS, GAME, MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
 from gin_env.core.transition import next_round, start_match, step
 from gin_env.core.view import observe
+from gin_env.game.rules import Rules
+from gin_env.game.seeding import new_games
 from gin_env.observations.cards import encode
-from gin_env.rules import Rules
-from gin_env.seeding import new_games
 
+from ..model.equity import MOST_POINTS, Doubles, fill_equity, first_guess, reward
+from ..model.hidden import write_belief_targets, write_facts, write_luck
 from ..model.inputs import Floats
 from ..model.network import SUMMARY
-from .equity import MOST_POINTS, Doubles, fill_equity, first_guess, reward
-from .hidden import write_belief_targets, write_facts, write_luck
 
 Integers = NDArray[np.int64]
 

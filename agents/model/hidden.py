@@ -22,8 +22,8 @@ from gin_env.core.scoring import layable, open_ends
 from gin_env.core.state import DISCARDING, SECOND_OFFER, GameRecord
 from gin_env.core.table import top_discard
 
-from ..model.inputs import EXTENDS, HELD, MELDED, WANTED, Floats
 from .equity import Doubles, reward
+from .inputs import EXTENDS, HELD, MELDED, WANTED, Floats
 
 _SIDE_FACTS = 22
 FACTS = 2 * _SIDE_FACTS + 20

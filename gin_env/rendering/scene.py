@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .core.state import NOBODY
-from .episodes import Episodes
-from .hands import Arrangement
-from .outcome import Ending
-from .view import Phase
+from ..core.state import NOBODY
+from ..envs.episodes import Episodes
+from ..game.hands import Arrangement
+from ..game.outcome import Ending
+from ..game.view import Phase
 
 _TASKS = {
     Phase.FIRST_OFFER: "take the upcard or pass",

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from gin_env.core.state import Views
 from gin_env.errors import GinError
-from gin_env.notation import MOVE_NAMES
-from gin_env.view import View
+from gin_env.game.notation import MOVE_NAMES
+from gin_env.game.view import View
 
 Actions: TypeAlias = NDArray[np.int64]
 

@@ -5,7 +5,7 @@ import os
 import secrets
 from pathlib import Path
 
-from .errors import GinError
+from ..errors import GinError
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes | str) -> None:

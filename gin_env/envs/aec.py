@@ -11,16 +11,10 @@ from gymnasium.spaces import Discrete, Space
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from .core.actions import ACTIONS
-from .core.jit import compiled
-from .core.state import Games, Views
-from .core.view import observe
-from .episodes import Episodes, Options, action_id
-from .errors import GinError, IllegalMoveError, quote
-from .observations.encoder import write_observation
-from .render import RENDER_METADATA, checked_render_mode, render
-from .rules import RulesLike
-from .stepping import (
+from ..core.actions import ACTIONS
+from ..core.jit import compiled
+from ..core.state import Games, Views
+from ..core.stepping import (
     INFO_KEYS,
     RUNNING,
     TERMINATED,
@@ -31,7 +25,13 @@ from .stepping import (
     info_values,
     payoff,
 )
-from .view import View
+from ..core.view import observe
+from ..errors import GinError, IllegalMoveError, quote
+from ..game.rules import RulesLike
+from ..game.view import View
+from ..observations.encoder import write_observation
+from ..rendering.modes import RENDER_METADATA, checked_render_mode, render
+from .episodes import Episodes, Options, action_id
 
 AGENTS = ("player_0", "player_1")
 _SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}

@@ -8,12 +8,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from .core.actions import ACTIONS
-from .duels import NAMES, Duels, Opponent
+from ..core.actions import ACTIONS
+from ..errors import GinError
+from ..game.rules import RulesLike
+from ..rendering.modes import RENDER_METADATA, checked_render_mode, render
 from .episodes import Options, checked_seed, choose
-from .errors import GinError
-from .render import RENDER_METADATA, checked_render_mode, render
-from .rules import RulesLike
+from .versus import NAMES, Duels, Opponent
 
 Arrays = dict[str, NDArray[Any]]
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from .errors import GinError, quote
+from ..errors import GinError, quote
 
 MAX_NESTING = 32
 

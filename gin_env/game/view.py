@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .core import legal, melds, state
-from .core.actions import ACTIONS, BIG_GIN, DRAW, KNOCK, PASS, TAKE
-from .core.cards import BIT, CARDS, NO_CARD
-from .core.view import unseen
+from ..core import legal, melds, state
+from ..core.actions import ACTIONS, BIG_GIN, DRAW, KNOCK, PASS, TAKE
+from ..core.cards import BIT, CARDS, NO_CARD
+from ..core.view import unseen
 from .hands import Arrangement
 from .notation import CARD_NAMES, MOVE_NAMES, card_names
 from .rules import Rules

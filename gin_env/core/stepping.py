@@ -8,12 +8,12 @@ import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from .core.cards import CARDS
-from .core.jit import compiled
-from .core.legal import is_legal
-from .core.state import MATCH_OVER, NOBODY, ROUND_OVER, GameRecord, Games, Views
-from .core.transition import deal, next_round, start_match, step
-from .core.view import observe
+from .cards import CARDS
+from .jit import compiled
+from .legal import is_legal
+from .state import MATCH_OVER, NOBODY, ROUND_OVER, GameRecord, Games, Views
+from .transition import deal, next_round, start_match, step
+from .view import observe
 
 Decks = NDArray[np.int8]
 

@@ -9,16 +9,16 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
-from .core.actions import ACTIONS
-from .core.cards import CARDS
-from .core.state import GAME, VIEW, Games, Views
-from .errors import GinError, IllegalMoveError, NotationError, quote, suggest
-from .notation import parse_deck, parse_move
-from .observations import Encoding, resolve_encoding
-from .rules import Rules, RulesLike, resolve_rules
-from .seeding import deal_streams
-from .stepping import Decks, begin_all, look
-from .view import View
+from ..core.actions import ACTIONS
+from ..core.cards import CARDS
+from ..core.state import GAME, VIEW, Games, Views
+from ..core.stepping import Decks, begin_all, look
+from ..errors import GinError, IllegalMoveError, NotationError, quote, suggest
+from ..game.notation import parse_deck, parse_move
+from ..game.rules import Rules, RulesLike, resolve_rules
+from ..game.seeding import deal_streams
+from ..game.view import View
+from ..observations import Encoding, resolve_encoding
 
 EPISODES = ("match", "round")
 _USUAL_IDS = (np.int64, int)

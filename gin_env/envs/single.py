@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
-from .core.actions import ACTIONS
-from .duels import LEARNER, NAMES, Duels, Opponent
+from ..core.actions import ACTIONS
+from ..errors import GinError
+from ..game.rules import RulesLike
+from ..game.view import View
+from ..rendering.modes import RENDER_METADATA, checked_render_mode, render
 from .episodes import Options, action_id, checked_seed
-from .errors import GinError
-from .render import RENDER_METADATA, checked_render_mode, render
-from .rules import RulesLike
-from .view import View
+from .versus import LEARNER, NAMES, Duels, Opponent
 
 Observation = dict[str, NDArray[Any]]
 

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from .core.state import MOVE_CAPACITY
-from .errors import GinError, RecordError, quote
-from .files import read_text, write_atomically
-from .game import Game, Round
-from .jsontext import check_keys, check_version, object_fields, parse_json
+from ..core.state import MOVE_CAPACITY
+from ..errors import GinError, RecordError, quote
+from ..storage.files import read_text, write_atomically
+from ..storage.jsontext import check_keys, check_version, object_fields, parse_json
+from .match import Game, Round
 from .notation import CARD_NAMES, MOVE_NAMES, parse_deck, parse_move
 from .rules import Rules, resolve_rules
 

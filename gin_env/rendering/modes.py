@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import logger
 from numpy.typing import NDArray
 
-from .episodes import Episodes, choose
+from ..envs.episodes import Episodes, choose
 from .scene import Scene
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}

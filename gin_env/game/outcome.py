@@ -5,11 +5,11 @@ from enum import StrEnum
 
 import numpy as np
 
-from .core import melds
-from .core.cards import HAND_SIZE
-from .core.scoring import layable, score_showdown
-from .core.state import RESULT, VOID
-from .errors import IllegalMoveError, NotationError
+from ..core import melds
+from ..core.cards import HAND_SIZE
+from ..core.scoring import layable, score_showdown
+from ..core.state import RESULT, VOID
+from ..errors import IllegalMoveError, NotationError
 from .hands import Arrangement, Meld
 from .notation import CardsLike, card_names, parse_cards, to_bitboard
 from .rules import RulesLike, resolve_rules

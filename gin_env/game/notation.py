@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import TypeAlias
 
-from .core.actions import ACTIONS, BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
-from .core.cards import BIT, CARDS, RANKS
-from .errors import IllegalMoveError, NotationError, quote
+from ..core.actions import ACTIONS, BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
+from ..core.cards import BIT, CARDS, RANKS
+from ..errors import IllegalMoveError, NotationError, quote
 
 CardLike: TypeAlias = str | int
 CardsLike: TypeAlias = str | Iterable[CardLike]

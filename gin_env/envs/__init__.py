@@ -1,0 +1,1 @@
+"""The PettingZoo, Gymnasium and batched adapters, and what they share."""

@@ -1,0 +1,1 @@
+"""A game as text or as a picture."""

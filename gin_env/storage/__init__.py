@@ -1,0 +1,1 @@
+"""Files and JSON from outside, read within limits and written in one step."""
