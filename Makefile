@@ -35,6 +35,7 @@ lint: $(WITH_TESTS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	@# Ruff bans `import agents` elsewhere, but here it cannot tell that from a relative import.
 	! grep -rnE --include='*.py' '^\s*(from|import) agents\b' agents
 

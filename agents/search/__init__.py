@@ -1,0 +1,1 @@
+"""Sampling the hidden cards, the values of moves, and the agent that searches."""
