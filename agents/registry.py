@@ -1,51 +1,75 @@
-"""From an agent's spec, as typed on the command line, to the agent."""
+"""The built-in agents, and the way from a spec, as typed on the command line, to an agent.
+
+Each agent's code is imported when it is asked for, so `--help` can list the names at once.
+"""
 
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from gin_env.errors import quote, suggest
-
-from .agent import Agent, AgentError
-from .bots.base import Bot
-from .bots.expert import expert_moves
-from .bots.openspiel import OpenSpielBot
-from .bots.simple import simple_moves
-from .bots.uniform import random_moves
-from .external.client import EngineAgent
-from .external.python import load_python_agent
 from .levels import LEVELS
 
-BOTS = {"random": random_moves, "simple": simple_moves, "expert": expert_moves}
-NAMES = (*BOTS, "openspiel", *LEVELS)
+if TYPE_CHECKING:
+    from .agent import Agent
+
 ENGINE_TIMEOUT = 30.0
 
 
-def load(spec: str | os.PathLike[str], *, engine_timeout: float = ENGINE_TIMEOUT) -> Agent:
+def _make(factory: str, *arguments: object) -> "Agent":
+    agent: Agent = resolve_name(f"{__package__}.{factory}")(*arguments)
+    return agent
+
+
+def _bot(name: str) -> "Agent":
+    return _make("bots.base:Bot", name, resolve_name(f"{__package__}.bots.{BOTS[name]}"))
+
+
+_policy = partial(_make, "model.agent:load_policy")
+
+# A compiled bot is one line here, a level one name in `levels`, and any other agent one line below.
+BOTS = {
+    "random": "uniform:random_moves",
+    "simple": "simple:simple_moves",
+    "expert": "expert:expert_moves",
+}
+BUILT_IN: dict[str, Callable[[], "Agent"]] = {
+    **{name: partial(_bot, name) for name in BOTS},
+    "openspiel": partial(_make, "bots.openspiel:OpenSpielBot"),
+    **{name: partial(_policy, name) for name in (*LEVELS, "champion-1")},
+    "grandmaster": partial(_make, "search.agent:load_grandmaster"),
+}
+NAMES = tuple(BUILT_IN)
+
+
+def load(spec: str | os.PathLike[str], *, engine_timeout: float = ENGINE_TIMEOUT) -> "Agent":
     """A built-in name, a checkpoint's path, `py:module:attribute` or `exec:COMMAND`.
 
     The last two run whatever they name, so never pass a spec from someone you do not trust.
     """
+    from gin_env.errors import quote, suggest
+
+    from .agent import AgentError
+
     if isinstance(spec, os.PathLike):
         return _load_checkpoint(os.fspath(spec))
     if not isinstance(spec, str):
         raise AgentError(f"an agent's spec is text, not {quote(spec)}")
-    name = spec.strip().lower()
-    if name in BOTS:
-        return Bot(name, BOTS[name])
-    if name == "openspiel":
-        return OpenSpielBot()
-    if name in LEVELS:
-        return _load_policy(name)
+    name, rest = spec.strip().lower(), spec.partition(":")[2].strip()
+    if name in BUILT_IN:
+        return BUILT_IN[name]()
     if name.startswith("py:"):
-        return load_python_agent(spec.partition(":")[2].strip())
+        return _make("external.python:load_python_agent", rest)
     if name.startswith("exec:"):
-        return EngineAgent(spec.partition(":")[2].strip(), engine_timeout)
+        return _make("external.client:EngineAgent", rest, engine_timeout)
     if any(mark in spec for mark in (".", "/", os.sep)) or os.path.lexists(spec):
         return _load_checkpoint(spec)
     raise AgentError(f"unknown agent {quote(spec)}; {suggest(name, NAMES)}")
 
 
-def load_on_one_thread(spec: str, engine_timeout: float = ENGINE_TIMEOUT) -> Agent:
+def load_on_one_thread(spec: str, engine_timeout: float = ENGINE_TIMEOUT) -> "Agent":
     """`load`, for a process that shares the machine's cores with others like it."""
     agent = load(spec, engine_timeout=engine_timeout)
     if torch := sys.modules.get("torch"):
@@ -53,16 +77,14 @@ def load_on_one_thread(spec: str, engine_timeout: float = ENGINE_TIMEOUT) -> Age
     return agent
 
 
-def _load_checkpoint(path: str) -> Agent:
+def _load_checkpoint(path: str) -> "Agent":
+    from gin_env.errors import quote
+
+    from .agent import AgentError
+
     if path.endswith(".py"):
         raise AgentError(f"to play {path}, write py:{path}:FUNCTION or 'exec:python {path}'")
-    # Checked here too, so that a slip in a path does not wait for torch.
+    # Checked here too, so that a slip in a path does not wait for the network's code.
     if not os.path.lexists(os.path.expanduser(path)):  # noqa: PTH111 (Path's own can raise)
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
-    return _load_policy(path)
-
-
-def _load_policy(level_or_path: str) -> Agent:
-    from .model.agent import load_policy
-
-    return load_policy(level_or_path)
+    return _policy(path)

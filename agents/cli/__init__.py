@@ -1,17 +1,25 @@
 """The `gin-rummy` command.
 
-A subcommand is a module with a docstring, `add_arguments(parser)` and `run(args)`. It imports the
-engine and torch inside `run`, so that `--help` answers at once.
+Every module here is a subcommand, with a docstring, `add_arguments(parser)` and `run(args)`:
+`train_hands.py` is `gin-rummy train-hands`. It imports the engine and torch inside `run`, so that
+`--help` answers at once. A module whose name starts with an underscore is a helper.
 """
 
 import argparse
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-COMMANDS = ("train", "evaluate", "play", "engine", "replay", "review")
+_FIRST_IN_HELP = ("play", "analyze", "review", "replay", "site", "evaluate", "engine", "train")
+_FOUND = [
+    module.name.replace("_", "-")
+    for module in pkgutil.iter_modules(__path__)
+    if not module.name.startswith("_")
+]
+COMMANDS = tuple(name for name in dict.fromkeys([*_FIRST_IN_HELP, *_FOUND]) if name in _FOUND)
 USER_ERROR = 2
 INTERRUPTED = 130
 
@@ -25,7 +33,7 @@ def _build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="gin-rummy", description="Train, evaluate and play Gin Rummy.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in COMMANDS:
-        module = import_module(f".{name}", __name__)
+        module = import_module(f".{name.replace('-', '_')}", __name__)
         summary = (module.__doc__ or "").partition("\n")[0]
         command = commands.add_parser(name, help=summary, description=module.__doc__)
         module.add_arguments(command)

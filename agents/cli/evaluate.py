@@ -1,7 +1,7 @@
 """Measure an agent against others, or rate several in a round robin.
 
-An agent is random, simple, expert, openspiel, easy, medium, hard, champion, a checkpoint's path,
-py:module:attribute or exec:COMMAND. Every deal is played from both seats.
+An agent is a built-in name, a checkpoint's path, py:module:attribute or exec:COMMAND. Every deal is
+played from both seats.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..levels import LEVELS
+from ..registry import NAMES
 
 if TYPE_CHECKING:
     from gin_env.game.record import Record
@@ -25,6 +26,7 @@ MAX_DEFAULT_WORKERS = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = f"The built-in agents are {', '.join(NAMES)}."
     add = parser.add_argument
     add("agent", nargs="?", metavar="AGENT", help="default: champion")
     add("opponents", nargs="*", metavar="OPPONENT", help="default: simple and expert")
