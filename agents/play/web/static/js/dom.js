@@ -23,7 +23,7 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** A decorative picture from the deck. */
+/** A decorative picture from an SVG file of symbols. */
 export function sprite(href, viewBox) {
   const [svg, use] = ["svg", "use"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),
@@ -32,6 +32,12 @@ export function sprite(href, viewBox) {
   svg.setAttribute("aria-hidden", "true");
   use.setAttribute("href", href);
   svg.append(use);
+  return svg;
+}
+
+export function icon(name) {
+  const svg = sprite(`art/icons.svg#${name}`, "0 0 24 24");
+  svg.classList.add("icon");
   return svg;
 }
 

@@ -29,8 +29,13 @@ export const ENDINGS = {
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-export const percent = (share) => `${Math.round(share * 100)}%`;
 export const presetName = (name) => PRESETS[name]?.[0] ?? capitalised(name);
+
+/** Only none is 0%, and only all is 100%. */
+export function percent(share) {
+  const rounded = Math.round(share * 100);
+  return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
+}
 
 export function splitMove(move) {
   const [verb, card = null] = move.split(" ");
