@@ -7,7 +7,7 @@ from ..model.inputs import Floats
 
 
 def estimate_advantages(
-    rewards: Floats, carries: Floats, values: Floats, luck: Floats, trace: float
+    rewards: Floats, carries: Floats, values: Floats, luck: Floats, gae_lambda: float
 ) -> Floats:
     """GAE along both seats' decisions, with the luck of each draw taken out.
 
@@ -16,23 +16,24 @@ def estimate_advantages(
     """
     advantages = rewards + carries * values[1:] - values[:-1] - luck
     for step in reversed(range(len(rewards) - 1)):
-        advantages[step] += trace * carries[step] * advantages[step + 1]
+        advantages[step] += gae_lambda * carries[step] * advantages[step + 1]
     return advantages
 
 
-def choose_lessons(
+def choose_samples(
     advantages: Floats,
-    chances: Floats,
+    probabilities: Floats,
     eligible: NDArray[np.bool_],
     count: int,
     rng: np.random.Generator,
 ) -> tuple[NDArray[np.int64], Floats]:
     """Pick `count` decisions, in random order, with weights that keep the gradient unbiased.
 
-    Most moves are obvious, and a move played with chance near 1 has almost no gradient. So each
-    is picked in proportion to the size that its gradient is likely to have.
+    Most moves are obvious, and a move played with probability near 1 has almost no gradient. So
+    each is picked in proportion to the size that its gradient is likely to have.
     """
-    size = (np.abs(advantages) + 0.5) * (1.01 - chances.astype(np.float64)) * (eligible + 1e-9)
+    size = (np.abs(advantages) + 0.5) * (1.01 - probabilities.astype(np.float64))
+    size *= eligible + 1e-9
     # The largest are certain to be picked; the rest share what remains of the count.
     ordered = np.sort(size)[::-1][:count]
     remaining = size.sum() - ordered.cumsum() + ordered

@@ -1,32 +1,50 @@
 """Every setting of a training run, and reading them from TOML."""
 
-import json
-import math
 import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any
+from dataclasses import Field, asdict, dataclass, field, fields, replace
+from functools import wraps
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli_w
 
 from gin_env.errors import GinError, quote, suggest
 from gin_env.game.rules import Rules, resolve_rules
+from gin_env.observations import resolve_encoding
 from gin_env.storage.files import read_text
-from gin_env.storage.jsontext import check_nesting
+from gin_env.storage.jsontext import check_version
 
-FORMAT_VERSION = 1
-FORMAT = f"gin-config/{FORMAT_VERSION}"
+FORMAT = "gin-config/2"
 MAX_CONFIG_BYTES = 64 * 1024
+MAX_KEY_PARTS = 32
 MAX_TARGET_SCORE = 500
 DEFAULT_MINUTES = 3.0
 # About 8 GB of buffers on each rank.
 MAX_DECISIONS_PER_UPDATE = 2**21
+REWARDS = ("match", "points", "round")
+# The names that `gin-config/1` gave to today's settings.
+RENAMED = {
+    "lesson_share": "sample_share",
+    "trace": "gae_lambda",
+    "clip": "clip_coef",
+    "entropy": "ent_coef",
+    "knock_doubt": "knock_barrier",
+    "take_doubt": "take_barrier",
+}
 
-_BOOLEAN = re.compile(r"=[ \t]*(true|false)(?=[ \t]*([,}#]|$))", re.IGNORECASE | re.MULTILINE)
-# Only where a whole number is due: elsewhere 1,500 might mean one and a half.
-_THOUSANDS = re.compile(
-    r"^[ \t]*steps[ \t]*=[ \t]*\d{1,3}(,\d{3})+\b", re.IGNORECASE | re.MULTILINE
+# TOML's four kinds of string, and comments. An unclosed one matches too, which keeps this linear.
+_QUOTED = re.compile(
+    r"""("{3}(?:\\?.)*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"(?:\\.|[^"\n])*+"?|'[^'\n]*'?|#[^\n]*)""",
+    re.DOTALL,
 )
+# Commas only where a whole number is due: elsewhere 1,500 might mean one and a half.
+_LOOSE = re.compile(r"(?im)\b(true|false)\b|^[ \t]*+steps[ \t]*=[ \t]*\d{1,3}(,\d{3})+\b")
+
+Class = TypeVar("Class", bound=type[Any])
 
 
 class ConfigError(GinError):
@@ -37,6 +55,22 @@ def _within(default: float, low: float, high: float) -> Any:
     return field(default=default, metadata={"range": (low, high)})
 
 
+def _also_by_old_names(config: Class) -> Class:
+    """Keep `Config(trace=0.9)`, `replace(config, trace=0.9)` and `config.trace` working."""
+    initialise = config.__init__
+
+    @wraps(initialise)
+    def translating(*values: Any, **settings: Any) -> None:
+        renamed = {new: settings.pop(old) for old, new in RENAMED.items() if old in settings}
+        initialise(*values, **settings | renamed)
+
+    config.__init__ = translating
+    for old, new in RENAMED.items():
+        setattr(config, old, property(attrgetter(new)))
+    return config
+
+
+@_also_by_old_names
 @dataclass(frozen=True)
 class Config:
     steps: int = _within(0, 0, 10**15)
@@ -59,20 +93,20 @@ class Config:
     """Played side by side on each rank."""
     horizon: int = _within(32, 1, 4096)
     """Decisions in each game between updates."""
-    lesson_share: float = _within(0.35, 0.001, 1)
+    sample_share: float = _within(0.35, 0.001, 1)
     """The share of decisions that the policy learns from."""
     minibatches: int = _within(8, 1, 4096)
     learning_rate: float = _within(4e-3, 0, 10)
     """The peak. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
-    trace: float = _within(0.85, 0, 1)
-    """GAE's lambda, for one decision of either seat."""
-    clip: float = _within(0.2, 0, 10)
-    entropy: float = _within(0.03, 0, 10)
-    knock_doubt: float = _within(0.1, 0, 10)
-    """Keeps both knocking and playing on in use."""
-    take_doubt: float = _within(0.005, 0, 10)
-    """Keeps both taking and leaving the top discard in use."""
+    gae_lambda: float = _within(0.85, 0, 1)
+    """For one decision of either seat."""
+    clip_coef: float = _within(0.2, 0, 10)
+    ent_coef: float = _within(0.03, 0, 10)
+    knock_barrier: float = _within(0.1, 0, 10)
+    """The weight of a log barrier that keeps both knocking and playing on in use."""
+    take_barrier: float = _within(0.005, 0, 10)
+    """The weight of a log barrier that keeps both taking and leaving the top discard in use."""
     final_exploration: float = _within(0.1, 0, 1)
     """The three bonuses above fall linearly to this share of themselves."""
 
@@ -81,18 +115,18 @@ class Config:
     """How many times the run pauses to play the bots and keep a snapshot."""
     evaluation_matches: int = _within(200, 2, 10**7)
 
+    network: str = ""
+    """A user's module, as `file.py:Class` or `module:Class`. Empty means the built-in one."""
+    network_args: dict[str, Any] = field(default_factory=dict, hash=False)
+    """Keyword arguments for that class."""
+    observation: str = "cards"
+    """The encoding that the network reads."""
+    reward: str = "match"
+    """What a round pays: its effect on the chance of winning the match, its points, or ±1."""
+
     def __post_init__(self) -> None:
         for setting in fields(self):
-            name, value = setting.name, getattr(self, setting.name)
-            if setting.type is str and not isinstance(value, str):
-                raise ConfigError(f"{name} must be text in quotes, not {quote(value)}")
-            if "range" in setting.metadata:
-                low, high = setting.metadata["range"]
-                if type(value) not in (int, setting.type) or not low <= value <= high:
-                    kind = "a whole number" if setting.type is int else "a number"
-                    raise ConfigError(
-                        f"{name} must be {kind} from {low:,} to {high:,}, not {quote(value)}"
-                    )
+            _check(setting, setting.name, getattr(self, setting.name))
         if self.steps and self.minutes:
             raise ConfigError("give steps or minutes, not both")
         if not 1 <= len(self.rules) <= self.games:
@@ -103,75 +137,97 @@ class Config:
             raise ConfigError(f"games times horizon must be at most {MAX_DECISIONS_PER_UPDATE:,}")
         if self.minibatches > self.horizon:
             raise ConfigError(f"minibatches must be at most horizon, which is {self.horizon}")
+        if self.reward not in REWARDS:
+            raise ConfigError(
+                f"unknown reward {quote(self.reward)}; {suggest(self.reward, REWARDS)}"
+            )
+        if not isinstance(self.network_args, dict) or not all(
+            isinstance(each, str | int | float)
+            for value in self.network_args.values()
+            for each in (value if isinstance(value, list) else [value])
+        ):
+            raise ConfigError("network_args must be a table of numbers, text or lists of them")
+        resolve_encoding(self.observation)
 
-    @property
-    def lessons_per_minibatch(self) -> int:
-        return math.ceil(self.games * self.horizon * self.lesson_share / self.minibatches - 1e-9)
+    def agent_spec(self, checkpoint: str | os.PathLike[str]) -> str:
+        """What names a checkpoint of this run as an agent."""
+        return f"{checkpoint}@{self.network}" if self.network else str(checkpoint)
 
     def updated(self, settings: Mapping[str, Any]) -> "Config":
         """A copy with these settings, as people write them. A new length replaces the old one."""
-        known = [setting.name for setting in fields(self)]
-        changes = {_plain_key(key): value for key, value in settings.items()}
-        if len(changes) < len(settings):
-            raise ConfigError(f"a setting is given twice in {quote(list(settings), 120)}")
-        _check_format(changes.pop("format", FORMAT))
-        for key in changes:
-            if key not in known:
+        known = {setting.name: setting for setting in fields(self)}
+        changes: dict[str, Any] = {}
+        for written, value in settings.items():
+            key = written.strip().lower().replace("-", "_")
+            name = RENAMED.get(key, key)
+            if name == "format":
+                check_version({name: value}, name, FORMAT)
+            elif name not in known:
                 raise ConfigError(f"unknown setting {quote(key)}; {suggest(key, known)}")
-        if "rules" in changes:
-            changes["rules"] = _parse_rules(changes["rules"])
+            elif name in changes:
+                raise ConfigError(f"{name} is given twice, the second time as {quote(written)}")
+            else:
+                changes[name] = _parsed(known[name], value)
+                _check(known[name], key, changes[name])
         if "steps" in changes or "minutes" in changes:
             changes = {"steps": 0, "minutes": 0.0} | changes
-        for setting in fields(self):
-            value = changes.get(setting.name)
-            if setting.type is int and isinstance(value, float) and value.is_integer():
-                changes[setting.name] = int(value)  # As in `steps = 3e6`.
         return replace(self, **changes)
 
     def updated_from_file(self, path: str | os.PathLike[str]) -> "Config":
         text = read_text(path, MAX_CONFIG_BYTES)
         try:
-            check_nesting(text)
-            return self.updated(tomllib.loads(_tidied(text)))
-        except (ValueError, RecursionError) as error:
+            config = self.updated(_parse_toml(text))
+        except RecursionError:
+            raise ConfigError(f"{path}: nested deeper than any setting") from None
+        except ValueError as error:
             raise ConfigError(f"{path}: {error}") from None
+        return replace(config, network=_located(config.network, Path(path).parent))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"rules": [rules.to_json() for rules in self.rules]}
 
     def to_toml(self) -> str:
-        settings = {"format": FORMAT} | self.to_json()
-        return "".join(f"{key} = {_toml(value)}\n" for key, value in settings.items())
+        return tomli_w.dumps({"format": FORMAT} | self.to_json())
 
 
-def _tidied(text: str) -> str:
-    """Forgive what TOML does not: bare CRs, no-break spaces, `True`, and `3,000,000`."""
-    text = re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")
-    text = _BOOLEAN.sub(lambda found: found[0].lower(), text)
-    return _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
+def _check(setting: Field[Any], name: str, value: Any) -> None:
+    if setting.type is str and not isinstance(value, str):
+        raise ConfigError(f"{name} must be text in quotes, not {quote(value)}")
+    if "range" in setting.metadata:
+        low, high = setting.metadata["range"]
+        if type(value) not in (int, setting.type) or not low <= value <= high:
+            kind = "a whole number" if setting.type is int else "a number"
+            raise ConfigError(f"{name} must be {kind} from {low:,} to {high:,}, not {quote(value)}")
 
 
-def _plain_key(key: str) -> str:
-    return key.strip().lower().replace("-", "_")
+def _parsed(setting: Field[Any], value: Any) -> Any:
+    if setting.name == "rules":
+        listed = value.replace(",", " ").split() if isinstance(value, str) else value
+        return tuple(map(resolve_rules, listed if isinstance(listed, list | tuple) else [listed]))
+    if setting.type is int and isinstance(value, float) and value.is_integer():
+        return int(value)  # As in `steps = 3e6`.
+    if setting.name in ("observation", "reward") and isinstance(value, str):
+        return value.strip().lower()
+    return value
 
 
-def _check_format(label: Any) -> None:
-    kind, _, version = str(label).strip().lower().partition("/")
-    if kind == "gin-config" and version.isdecimal() and int(version[:9]) > FORMAT_VERSION:
-        raise ConfigError(f"{label} is newer than {FORMAT}; upgrade gin-rummy-rl to read it")
-    if f"{kind}/{version}" != FORMAT:
-        raise ConfigError(f"format must be {FORMAT!r}, not {quote(label)}")
+def _located(network: str, folder: Path) -> str:
+    """Give a network's file in full, so that a run resumes from any folder."""
+    file, _, name = network.strip().rpartition(":")
+    for path in (folder / file, Path(file)):
+        if os.path.isfile(path):  # noqa: PTH113 (Path's own can raise)
+            return f"{path.resolve()}:{name}"
+    return network
 
 
-def _parse_rules(value: Any) -> tuple[Rules, ...]:
-    if isinstance(value, str):
-        value = value.replace(",", " ").split()
-    return tuple(map(resolve_rules, value if isinstance(value, list | tuple) else [value]))
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
+def _parse_toml(text: str) -> dict[str, Any]:
+    """TOML, and what `gin-config/1` also took: bare CRs, no-break spaces, `True`, `3,000,000`."""
+    parts = _QUOTED.split(re.sub(r"\r\n?", "\n", text))
+    parts[::2] = bare = [
+        _LOOSE.sub(lambda found: found[0].lower().replace(",", ""), part.replace("\xa0", " "))
+        for part in parts[::2]
+    ]
+    # `tomllib` takes memory with the square of a dotted key's length.
+    if re.search(rf"(?:\.[\w \t-]*+){{{MAX_KEY_PARTS}}}", "".join(bare)):
+        raise ConfigError(f"a key is nested deeper than the limit of {MAX_KEY_PARTS} levels")
+    return tomllib.loads("".join(parts))

@@ -2,24 +2,28 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from gin_env.errors import GinError
+from gin_env.game.outcome import Ending
 
 from ..agent import Agent
+from ..model.checkpoint import prefixed
 from ..model.critic import Critic
-from ..model.network import Player, Shape
-from .advantage import choose_lessons, estimate_advantages
+from .advantage import choose_samples, estimate_advantages
 from .config import Config
-from .losses import Bonuses, Lessons, belief_loss, critic_loss, policy_loss
+from .losses import Coefficients, Samples, critic_loss, policy_loss
+from .minibatches import Minibatches
 from .optimiser import Optimiser
+from .policies import make_policy
 from .ranks import Ranks
 from .rollout import Rollout
-from .selfplay import Tables
+from .selfplay import SelfPlay
 from .stopwatch import Stopwatch
 
 _WARM_UP_ITERATIONS = 5
@@ -37,87 +41,112 @@ class Learner:
         self.rng = np.random.default_rng([config.seed, ranks.rank])
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.seed)
-            self.player = Player(Shape(config.belief_width, config.card_width, config.table_width))
-            self.critic = Critic(config.critic_width)
-        self.networks = nn.ModuleDict({"player": self.player, "critic": self.critic})
+            self.policy, self.critic = make_policy(config), Critic(config.critic_width)
+        self.networks = nn.ModuleDict({"player": self.policy.network, "critic": self.critic})
+        if config.network:  # It may draw its weights from a generator that was not seeded.
+            self.networks.load_state_dict(ranks.share(self.networks.state_dict()))
         self.networks.to(ranks.device)
-        self.optimiser = Optimiser(self.networks.named_parameters())
-        self.tables = Tables(config.rules, config.games, self.rng)
-        self.rollout = Rollout(config.horizon, config.games)
+        self.optimiser = Optimiser(self.networks)
+        self.selfplay = SelfPlay(config.rules, config.games, config.reward, self.rng)
+        self.rollout = Rollout(config.horizon, config.games, self.policy.choices)
+        self.decisions_per_iteration = config.horizon * config.games
         self.stopwatch = Stopwatch()
         self.iterations = 0
+        if not config.network:  # The earlier names, until the trainer has moved.
+            policy: Any = self.policy
+            self.tables, self.player = self.selfplay, policy.network
+            vars(self.rollout).update(
+                slots=self.rollout.choices,
+                deck_rows=policy._deck_rows,
+                belief_targets=policy._truths,
+                beliefs=policy._beliefs,
+            )
 
     def iterate(self, progress: float) -> dict[str, float]:
         """Play, then learn. `progress` runs from 0 to 1. Return the mean of each figure."""
-        self.rollout.collect(
-            self.tables, self.player, self.critic, self.opponent, self.rng, self.stopwatch
-        )
-        self.iterations += 1
-        with np.errstate(all="ignore"):
+        with torch.random.fork_rng(devices=[]), np.errstate(all="ignore"):
+            # So that dropout in a user's network is the same in a resumed run.
+            torch.manual_seed(self.rng.integers(2**63))
+            self.rollout.collect(
+                self.selfplay, self.policy, self.critic, self.opponent, self.rng, self.stopwatch
+            )
+            self.iterations += 1
             figures = self._learn(progress)
         # Gradients are shared, so every rank comes to the same verdict.
         if not self.optimiser.weights.isfinite().all():
             raise DivergedError(f"the loss stopped being finite in update {self.iterations}")
         if self.iterations % _SOLVE_MATCHES_EVERY == 0:
-            self.tables.solve_matches()
+            self.selfplay.solve_matches()
+        return figures
+
+    def agent(self) -> Agent:
+        return self.policy.agent()
+
+    def save_policy(self, path: Path, training: dict[str, Any]) -> None:
+        self.policy.save(path, prefixed("critic", self.critic.state_dict()), training)
+
+    def lasting_arrays(self) -> dict[str, np.ndarray]:
+        return self.selfplay.lasting_arrays()
+
+    def take_figures(self) -> dict[str, float]:
+        """How the latest iteration went on this rank. This clears its tallies for the next."""
+        endings, seconds = self.selfplay.endings, self.stopwatch.seconds
+        total = sum(seconds.values())
+        rate = self.decisions_per_iteration * self.ranks.count / total
+        figures = self.policy.figures() | {"speed/decisions_per_second": rate}
+        figures |= {f"time/{part}": spent / total for part, spent in seconds.items()}
+        if endings.any():
+            shares = zip(Ending, endings / endings.sum(), strict=True)
+            figures |= {f"endings/{kind}": share for kind, share in shares}
+        endings[:] = 0
+        seconds.clear()
         return figures
 
     def _learn(self, progress: float) -> dict[str, float]:
-        config, rollout = self.config, self.rollout
+        config, rollout, policy = self.config, self.rollout, self.policy
         warmth = min(self.iterations / _WARM_UP_ITERATIONS, 1)
         rate = config.learning_rate * warmth * max(1 - progress, _LAST_RATE_SHARE)
         exploring = 1 - progress * (1 - config.final_exploration)
-        bonuses = Bonuses(
-            *(exploring * each for each in (config.entropy, config.knock_doubt, config.take_doubt))
-        )
+        bonuses = (config.ent_coef, config.knock_barrier, config.take_barrier)
+        coef = Coefficients(config.clip_coef, *(exploring * each for each in bonuses))
 
         advantages = estimate_advantages(
-            rollout.rewards, rollout.carries, rollout.values, rollout.luck, config.trace
+            rollout.rewards, rollout.carries, rollout.values, rollout.luck, config.gae_lambda
         )
         returns = advantages + rollout.values[:-1]
         spread = float(advantages.std()) + 1e-6
         scaled = (advantages - advantages.mean()) / spread
-        count = min(config.lessons_per_minibatch * config.minibatches, scaled.size)
-        picked, weights = choose_lessons(
-            scaled.ravel(), rollout.chances.ravel(), rollout.learners.ravel(), count, self.rng
+        size = math.ceil(scaled.size * config.sample_share / config.minibatches - 1e-9)
+        count = min(size * config.minibatches, scaled.size)
+        picked, weights = choose_samples(
+            scaled.ravel(), rollout.probabilities.ravel(), rollout.learners.ravel(), count, self.rng
         )
-        lesson_arrays = (rollout.rows, rollout.table_rows, rollout.allowed, rollout.slots)
-        lesson_batches = self._batches(picked, *lesson_arrays, rollout.chances, scaled, returns)
-        critic_batches = self._batches(
-            self.rng.permutation(returns.size),
-            *(rollout.critic_inputs, rollout.luck_features, returns + rollout.luck),
-        )
-        belief_batches = self._batches(
-            self.rng.permutation(rollout.deck_rows[:, :, 0, 0].size),
-            *(rollout.deck_rows, rollout.belief_targets),
-        )
+        minibatches = Minibatches(config.minibatches, self.rng, self.ranks.device)
+        played = (rollout.masks, rollout.choices, rollout.probabilities, scaled, returns)
+        seen = (rollout.critic_inputs, rollout.luck_features)
 
         totals: defaultdict[str, float] = defaultdict(float)
-        for lesson_weights in self._tensor(weights).tensor_split(config.minibatches):
-            lessons = Lessons._make([*next(lesson_batches), lesson_weights])
-            loss, figures = policy_loss(self.player.policy, lessons, config.clip, bonuses)
+        for inputs, samples, sample_weights, (outcomes, *critic_inputs), side_losses in zip(
+            minibatches.picked(picked, *policy.inputs),
+            minibatches.picked(picked, *played),
+            torch.from_numpy(weights).to(self.ranks.device).tensor_split(config.minibatches),
+            minibatches.shuffled(returns + rollout.luck, *seen),
+            policy.side_losses(minibatches),
+            strict=False,
+        ):
+            logits, values = policy.forward(*inputs)
+            batch = Samples._make([*samples, sample_weights])
+            loss, figures = policy_loss(logits, values, batch, policy.kinds, coef)
             loss.backward()
-            figures["losses/critic"] = critic_loss(self.critic, *next(critic_batches))
-            figures["losses/critic"].backward()
-            deck_rows, targets = (each.flatten(0, 1) for each in next(belief_batches))
-            figures["losses/belief"] = belief_loss(self.player.belief, deck_rows, targets)
-            figures["losses/belief"].backward()
-            if not math.isfinite(sum(value.item() for value in figures.values())):
+            others = {"losses/critic": critic_loss(self.critic, *critic_inputs, outcomes)}
+            torch.autograd.backward([*others.values(), *side_losses.values()])
+            for name, value in (figures | others | side_losses).items():
+                totals[name] += value.item() / config.minibatches
+            if not math.isfinite(sum(totals.values())):
                 self.optimiser.gradient.fill_(math.nan)
             self.stopwatch.lap("gradients")
             self.ranks.average(self.optimiser.gradient)
             self.stopwatch.lap("waiting")
             self.optimiser.step(rate, config.weight_decay)
-            for name, value in figures.items():
-                totals[name] += value.item() / config.minibatches
             self.stopwatch.lap("optimiser")
         return totals | {"policy/advantage_spread": spread, "policy/learning_rate": rate}
-
-    def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.ranks.device)
-
-    def _batches(self, order: np.ndarray, *arrays: np.ndarray) -> Iterator[list[Tensor]]:
-        """Minibatches of arrays that are by step and game, with `order` indexing both at once."""
-        flat = [array.reshape(-1, *array.shape[2:]) for array in arrays]
-        for indices in np.array_split(order, self.config.minibatches):
-            yield [self._tensor(array.take(indices, 0)) for array in flat]

@@ -6,76 +6,85 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gin_env.observations.cards import KNOCK_SLOTS, LEAVE_SLOT, SLOTS, TAKE_SLOT
 from gin_env.observations.cards_deck import RIVAL_HOLDS, STOCK, UNSEEN
 
 from ..model.critic import Critic
 from ..model.inputs import EXTENDS, HELD, MELDED, WANTED
-from ..model.network import BeliefNetwork, PolicyNetwork
+from ..model.network import BeliefNetwork
 
 Figures = dict[str, Tensor]
 
 # The policy also guesses the return from its own view, which shapes its summary for the critic.
-_OWN_VALUE_WEIGHT = 0.3
-_PLAY_ON, _KNOCK = slice(KNOCK_SLOTS), slice(KNOCK_SLOTS, LEAVE_SLOT)
-_LEAVE, _TAKE = slice(LEAVE_SLOT, TAKE_SLOT), slice(TAKE_SLOT, SLOTS)
+_OWN_VALUE_COEF = 0.3
 
 
-class Bonuses(NamedTuple):
+class MoveKinds(NamedTuple):
+    """Where each kind of move lies among a policy's logits."""
+
+    play_on: slice
+    knock: slice
+    leave: slice
+    take: slice
+
+
+class Coefficients(NamedTuple):
+    clip: float
     entropy: float
-    knock: float
-    take: float
+    knock_barrier: float
+    take_barrier: float
 
 
-class Lessons(NamedTuple):
-    rows: Tensor
-    table_rows: Tensor
-    allowed: Tensor
-    slots: Tensor
-    chances: Tensor
+class Samples(NamedTuple):
+    masks: Tensor
+    choices: Tensor
+    probabilities: Tensor
+    """Of each choice, when it was made."""
     advantages: Tensor
     returns: Tensor
     weights: Tensor
 
 
-def _doubt(log_chances: Tensor, allowed: Tensor, one: slice, other: slice) -> Tensor:
+def _log_barrier(log_probabilities: Tensor, masks: Tensor, one: slice, other: slice) -> Tensor:
     """A log barrier between two kinds of move, where both are allowed.
 
     Entropy stops pushing back once the policy is sure, and by then it has settled on always
     knocking at once. A barrier pushes just as hard however sure the policy is.
     """
-    both = allowed[:, one].any(1) & allowed[:, other].any(1)
-    return both * (log_chances[:, one].logsumexp(1) + log_chances[:, other].logsumexp(1))
+    both = masks[:, one].any(1) & masks[:, other].any(1)
+    first, second = log_probabilities[:, one], log_probabilities[:, other]
+    return both * (first.logsumexp(1) + second.logsumexp(1))
 
 
 def policy_loss(
-    policy: PolicyNetwork, lessons: Lessons, clip: float, bonuses: Bonuses
+    logits: Tensor, values: Tensor | None, samples: Samples, kinds: MoveKinds, coef: Coefficients
 ) -> tuple[Tensor, Figures]:
-    def mean(values: Tensor) -> Tensor:
-        return (lessons.weights * values).mean()
+    def mean(each: Tensor) -> Tensor:
+        return (samples.weights * each).mean()
 
-    logits, summaries = policy(lessons.rows, lessons.table_rows)
-    log_chances = logits.masked_fill(~lessons.allowed, -1e9).log_softmax(1)
-    log_ratio = log_chances.gather(1, lessons.slots[:, None])[:, 0] - lessons.chances.log()
+    masks = samples.masks
+    log_probabilities = logits.masked_fill(~masks, -1e9).log_softmax(1)
+    chosen = log_probabilities.gather(1, samples.choices[:, None])[:, 0]
+    log_ratio = chosen - samples.probabilities.log()
     ratio = log_ratio.exp()
-    clipped = ratio.clamp(1 - clip, 1 + clip)
-    gain = mean(torch.minimum(ratio * lessons.advantages, clipped * lessons.advantages))
+    clipped = ratio.clamp(1 - coef.clip, 1 + coef.clip)
+    gain = mean(torch.minimum(ratio * samples.advantages, clipped * samples.advantages))
 
-    entropy = -mean((log_chances.exp() * log_chances).sum(1))
-    doubt = bonuses.knock * _doubt(log_chances, lessons.allowed, _PLAY_ON, _KNOCK)
-    doubt = doubt + bonuses.take * _doubt(log_chances, lessons.allowed, _LEAVE, _TAKE)
-    own_value = functional.mse_loss(policy.value_head(summaries)[:, 0], lessons.returns)
+    entropy = -mean((log_probabilities.exp() * log_probabilities).sum(1))
+    knock = _log_barrier(log_probabilities, masks, kinds.play_on, kinds.knock)
+    take = _log_barrier(log_probabilities, masks, kinds.leave, kinds.take)
+    bonus = coef.entropy * entropy + mean(coef.knock_barrier * knock + coef.take_barrier * take)
 
-    bonus = bonuses.entropy * entropy + mean(doubt)
     with torch.no_grad():
         figures = {
             "losses/policy": -gain,
-            "losses/own_value": own_value.detach(),
             "policy/entropy": entropy.detach(),
             "policy/kl": mean(ratio - 1 - log_ratio),
             "policy/clip_fraction": mean(ratio != clipped),
         }
-    return _OWN_VALUE_WEIGHT * own_value - gain - bonus, figures
+    if values is None:
+        return -gain - bonus, figures
+    own_value = functional.mse_loss(values, samples.returns)
+    return _OWN_VALUE_COEF * own_value - gain - bonus, figures | {"losses/own_value": own_value}
 
 
 def critic_loss(critic: Critic, inputs: Tensor, luck_features: Tensor, outcomes: Tensor) -> Tensor:

@@ -4,8 +4,6 @@
 the backward pass.
 """
 
-from collections.abc import Iterable
-
 import torch
 from torch import Tensor, nn
 
@@ -27,10 +25,15 @@ def orthogonalised(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, named_parameters: Iterable[tuple[str, nn.Parameter]]) -> None:
-        named = list(named_parameters)
-        hidden = [p for name, p in named if p.ndim == 2 and "head" not in name]
-        others = [p for name, p in named if p.ndim != 2 or "head" in name]
+    def __init__(self, networks: nn.Module) -> None:
+        layers = {
+            id(layer.weight)
+            for name, layer in networks.named_modules()
+            if isinstance(layer, nn.Linear) and "head" not in name
+        }
+        trained = [p for p in networks.parameters() if p.requires_grad]
+        hidden = [p for p in trained if id(p) in layers]
+        others = [p for p in trained if id(p) not in layers]
         sizes = [p.numel() for p in hidden + others]
         self._split = sum(sizes[: len(hidden)])
         self.weights = torch.cat([p.detach().flatten() for p in hidden + others])

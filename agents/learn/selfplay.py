@@ -13,7 +13,6 @@ from gin_env.core.transition import next_round, start_match, step
 from gin_env.core.view import observe
 from gin_env.game.rules import Rules
 from gin_env.game.seeding import new_games
-from gin_env.observations.cards import encode
 
 from ..model.equity import MOST_POINTS, Doubles, fill_equity, first_guess, reward
 from ..model.hidden import write_belief_targets, write_facts, write_luck
@@ -24,12 +23,17 @@ Integers = NDArray[np.int64]
 
 # How much of the tally of round points survives each new solution of the match.
 _MEMORY = 0.8
+# Brings the `points` reward to the size of the others, which the critic starts out suited to.
+_TYPICAL_POINTS = 25
 
 
-class Tables:
+class SelfPlay:
     """Game `i` is played under `rules[i % len(rules)]`."""
 
-    def __init__(self, rules: Sequence[Rules], count: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, rules: Sequence[Rules], count: int, reward: str, rng: np.random.Generator
+    ) -> None:
+        self._reward = reward
         self.rules = list(dict.fromkeys(rules))
         self.variants = np.resize([self.rules.index(each) for each in rules], count)
         streams = rng.integers(2**64, size=count, dtype=np.uint64)
@@ -46,7 +50,8 @@ class Tables:
         self.endings = np.zeros(ENDINGS, np.int64)
         longest = max(each.target_score for each in self.rules)
         self.equity = np.zeros((len(self.rules), longest, longest, 2))
-        self._view = np.zeros(1, VIEW)
+        self.views = np.zeros(count, VIEW)
+        """What each mover saw at the last `look`."""
         self.solve_matches()
 
     def lasting_arrays(self) -> dict[str, np.ndarray]:
@@ -61,8 +66,9 @@ class Tables:
     def movers(self) -> Integers:
         return self.games["table"]["to_move"].astype(np.int64)
 
-    def describe(self, observations: Floats, facts: Floats) -> None:
-        _describe(self.games, self.variants, self.equity, self._view, observations, facts)
+    def look(self, facts: Floats) -> None:
+        """Write each mover's view, and the critic's facts."""
+        _look(self.games, self.variants, self.equity, self.views, facts)
 
     def belief_targets(self, indices: Integers, targets: Floats) -> None:
         _belief_targets(self.games, indices, targets)
@@ -71,23 +77,18 @@ class Tables:
         """Play one move in each game, and deal again wherever a round ends."""
         _measure_luck(self.games, self.variants, self.equity, actions, luck)
         tallies = (self.round_points, self.endings)
-        _play(self.games, self.variants, self.equity, actions, rewards, carries, *tallies)
+        points = np.zeros_like(rewards)
+        _play(self.games, self.variants, self.equity, actions, points, rewards, carries, *tallies)
+        if self._reward != "match":
+            rewards[:] = points / _TYPICAL_POINTS if self._reward == "points" else np.sign(points)
         self.summaries[carries == 0] = 0
 
 
 @compiled
-def _describe(
-    games: Games,
-    variants: Integers,
-    equity: Doubles,
-    view: Views,
-    observations: Floats,
-    facts: Floats,
-) -> None:
+def _look(games: Games, variants: Integers, equity: Doubles, views: Views, facts: Floats) -> None:
     for index in range(len(games)):
         game = games[index]
-        observe(game, int64(game.table.to_move), view[0])
-        encode(view[0], observations[index])
+        observe(game, int64(game.table.to_move), views[index])
         write_facts(game, equity[variants[index]], facts[index])
 
 
@@ -114,6 +115,7 @@ def _play(
     variants: Integers,
     equity: Doubles,
     actions: Integers,
+    points: Floats,
     rewards: Floats,
     carries: Floats,
     round_points: Doubles,
@@ -133,7 +135,7 @@ def _play(
             round_points[variant, min(result.points, MOST_POINTS)] += 1
             won = int64(result.points if result.winner == seat else -result.points)
             target = int64(table.rules.target_score)
-            rewards[index] = reward(equity[variant], target, own, other, won)
+            points[index], rewards[index] = won, reward(equity[variant], target, own, other, won)
         if table.phase == MATCH_OVER:
             start_match(game, 1 - table.first)
         else:

@@ -53,5 +53,5 @@ def test_the_first_policy_format_still_plays_and_loading_draws_no_random_numbers
 def test_shipped_weights_were_trained_with_the_config_beside_them(level):
     path = shipped_checkpoint(level)
     beside = Config().updated_from_file(path.with_suffix(".toml"))
-    assert open_checkpoint(level).details["training"]["config"] == beside.to_json()
+    assert Config().updated(open_checkpoint(level).details["training"]["config"]) == beside
     assert path.stat().st_size < 5_000_000

@@ -1,4 +1,6 @@
 import contextlib
+import tracemalloc
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -48,12 +50,17 @@ def test_a_config_reads_the_same_however_it_was_saved(read, content):
         ("games = 2.5", "games must be a whole number"),
         ("games = true", "games must be a whole number"),
         ("trace = nan", "trace must be a number from 0 to 1"),
+        ("gae_lambda = 2", "gae_lambda must be a number from 0 to 1"),
+        ("trace = 0.9\ngae_lambda = 0.8", "gae_lambda is given twice"),
+        ('reward = "point"', "did you mean 'points'"),
+        ('observation = "histroy"', "did you mean 'history'"),
+        ("network_args = {day = 2024-01-01}", "network_args must be"),
         ("trace = 0,9", "line 1"),
         ("steps = 5\nminutes = 1", "not both"),
         ("seed = 1\nSEED = 2", "twice"),
         ('rules = "oklahomma"', "did you mean 'oklahoma'"),
         ("rules = []", "rules must list"),
-        ('format = "gin-config/2"', "upgrade"),
+        ('format = "gin-config/3"', "upgrade"),
         ("games = 1000000\nhorizon = 4000", "games times horizon"),
         ("rules = " + "[" * 5000, "nested deeper"),
         ("#" * (MAX_CONFIG_BYTES + 1), "limit"),
@@ -70,6 +77,36 @@ def test_a_written_config_reads_back_equal(read):
         {"minutes": 2, "rules": ["eaai", {"knock_limit": 5}], "opponent": 'exec:C:\\bot "♦"'}
     )
     assert read(config.to_toml()) == config
+
+
+def test_the_first_formats_names_work_in_files_and_in_python(read):
+    old = {"lesson_share": 0.5, "trace": 0.6, "clip": 0.7, "entropy": 0.8}
+    old |= {"knock_doubt": 0.9, "take_doubt": 1.1}
+    new = Config(sample_share=0.5, gae_lambda=0.6, clip_coef=0.7, ent_coef=0.8)
+    new = replace(new, knock_barrier=0.9, take_barrier=1.1)
+    assert read("".join(f"{key} = {value}\n" for key, value in old.items())) == new
+    assert Config(**old) == replace(Config(), **old) == new
+    assert {key: getattr(new, key) for key in old} == old
+
+
+@pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])
+def test_quoted_text_is_never_changed(read, quotes):
+    text = "exec:e.py --opts fast=True,depth=2 #\u00a0[[[ " + "a." * 40
+    text += "\nsteps = 1,000" * (len(quotes) == 3)
+    config = read(f"# it's\nopponent = {quotes}{text}{quotes}\nrules = {{big_gin = False}}")
+    assert (config.opponent, config.rules[0].big_gin) == (text, False)
+
+
+@pytest.mark.parametrize("line", ["{}a = 1", "[{}a]", "rules = {{{}a = 1}}"])
+@pytest.mark.parametrize("part", ["a.", '"a".', "'#' . "])
+def test_a_long_dotted_key_is_refused_before_it_fills_the_memory(read, line, part):
+    tracemalloc.start()
+    try:
+        with pytest.raises(GinError, match="nested deeper"):
+            read(line.format(part * 5000))
+        assert tracemalloc.get_traced_memory()[1] < 10e6
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_flag_replaces_the_files_length():

@@ -7,24 +7,22 @@ import gin_agents
 from gin_agents.arena import play_matches
 from gin_agents.learn.config import Config
 from gin_agents.learn.learner import Learner
-from gin_agents.learn.monitor import take_figures
 from gin_agents.learn.ranks import Ranks
 from gin_agents.learn.rollout import FROZEN_SEAT
-from gin_agents.model.agent import PolicyAgent
 
 SMALL = Config(card_width=32, table_width=64, seed=1)
 
 
 def test_self_play_gains_on_simple_and_learns_to_read_the_rival():
     learner, simple = Learner(SMALL, Ranks()), gin_agents.load("simple")
-    before = play_matches(PolicyAgent(learner.player), simple, 100)
+    before = play_matches(learner.agent(), simple, 100)
     for iteration in range(40):
         learner.iterate(iteration / 40)
-    after = play_matches(PolicyAgent(learner.player), simple, 200)
+    after = play_matches(learner.agent(), simple, 200)
 
     assert before.win_rate_ci[1] < 0.15
     assert after.win_rate_ci[0] > 0.5
-    figures = take_figures(learner)
+    figures = learner.take_figures()
     assert figures["beliefs/log_loss"] < figures["beliefs/uniform_log_loss"]
 
 

@@ -5,7 +5,7 @@ import pytest
 import torch
 from support.driving import noisy_positions
 
-from gin_agents.learn.advantage import choose_lessons, estimate_advantages
+from gin_agents.learn.advantage import choose_samples, estimate_advantages
 from gin_agents.learn.config import Config
 from gin_agents.learn.learner import Learner
 from gin_agents.learn.optimiser import orthogonalised
@@ -72,14 +72,14 @@ def test_luck_averages_to_zero_and_the_critic_ignores_the_order_of_the_stock(equ
     assert draws > 20
 
 
-def test_weighted_lessons_estimate_the_mean_over_all_eligible_decisions():
+def test_weighted_samples_estimate_the_mean_over_all_eligible_decisions():
     rng = np.random.default_rng(0)
-    advantages, chances = rng.normal(size=400), rng.random(400) ** 0.3
+    advantages, probabilities = rng.normal(size=400), rng.random(400) ** 0.3
     eligible = rng.random(400) < 0.7
-    gradient = (1 + advantages) * (1 - chances)
+    gradient = (1 + advantages) * (1 - probabilities)
     estimates = []
     for _ in range(400):
-        picked, weights = choose_lessons(advantages, chances, eligible, 100, rng)
+        picked, weights = choose_samples(advantages, probabilities, eligible, 100, rng)
         assert eligible[picked].all()
         estimates.append((weights * gradient[picked]).mean())
     assert np.mean(estimates) == pytest.approx(gradient[eligible].mean(), rel=0.01)
@@ -87,7 +87,7 @@ def test_weighted_lessons_estimate_the_mean_over_all_eligible_decisions():
 
 def test_a_share_of_one_learns_from_every_decision_once():
     rng = np.random.default_rng(0)
-    picked, weights = choose_lessons(
+    picked, weights = choose_samples(
         rng.normal(size=50), rng.random(50), np.ones(50, bool), 50, rng
     )
     assert sorted(picked) == list(range(50))
@@ -103,5 +103,5 @@ def test_every_preset_and_short_matches_train_together():
     rules = [*PRESETS, {"target_score": 5, "stock_reserve": 0, "knock_limit": 60}]
     learner = Learner(Config().updated({"games": 32, "horizon": 96, "rules": rules}), Ranks())
     assert np.isfinite(list(learner.iterate(0).values())).all()
-    assert learner.tables.endings.sum() >= 32
+    assert learner.selfplay.endings.sum() >= 32
     assert np.abs(learner.rollout.rewards).max() > 0

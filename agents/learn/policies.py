@@ -1,0 +1,232 @@
+"""The policy in training: the built-in networks, or a user's own. PPO treats both alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from itertools import repeat
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gin_env.core import actions
+from gin_env.core.cards import CARDS
+from gin_env.core.state import Views
+from gin_env.game.match import Game
+from gin_env.observations import cards, encode
+from gin_env.observations.cards_deck import DECK_WIDTH, HIDDEN_SHARE, UNSEEN
+
+from ..agent import Agent
+from ..model import custom
+from ..model.agent import PolicyAgent
+from ..model.checkpoint import (
+    FORMAT,
+    CheckpointError,
+    TensorFile,
+    load_player,
+    prefixed,
+    save_checkpoint,
+    write_tensors,
+)
+from ..model.critic import Critic
+from ..model.inference import input_buffers, read
+from ..model.inputs import BELIEFS, HELD, Floats
+from ..model.network import SUMMARY, Player, Shape
+from .config import Config, ConfigError
+from .losses import Figures, MoveKinds, belief_loss
+from .minibatches import Minibatches
+from .selfplay import SelfPlay
+
+# A hand changes slowly, so beliefs learn from only one decision in this many.
+_BELIEF_STRIDE = 16
+
+
+class Options(NamedTuple):
+    """What a policy makes of each game's position. A choice is a place among its logits."""
+
+    probabilities: Floats
+    actions: np.ndarray
+    """The action id of each choice, or EMPTY."""
+    summaries: Floats
+    """For the critic."""
+
+
+class Policy(ABC):
+    network: nn.Module
+    inputs: tuple[np.ndarray, ...]
+    """What `forward` takes, by step and game."""
+    choices: int
+    kinds: MoveKinds
+
+    @abstractmethod
+    def read(self, step: int, selfplay: SelfPlay) -> Options:
+        """Weigh each mover's choices, and keep the network's inputs at `step`."""
+
+    @abstractmethod
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor | None]:
+        """A logit for each choice, and perhaps a guess at the return."""
+
+    @abstractmethod
+    def agent(self) -> Agent: ...
+
+    @abstractmethod
+    def save(self, path: Path, extras: dict[str, Tensor], training: dict[str, Any]) -> None: ...
+
+    def side_losses(self, minibatches: Minibatches) -> Iterator[Figures]:
+        """For each minibatch, what the network learns besides PPO."""
+        return repeat({})
+
+    def figures(self) -> dict[str, float]:
+        return {}
+
+
+class BuiltInPolicy(Policy):
+    network: Player
+    choices = cards.SLOTS
+    kinds = MoveKinds(
+        play_on=slice(cards.KNOCK_SLOTS),
+        knock=slice(cards.KNOCK_SLOTS, cards.LEAVE_SLOT),
+        leave=slice(cards.LEAVE_SLOT, cards.TAKE_SLOT),
+        take=slice(cards.TAKE_SLOT, cards.SLOTS),
+    )
+
+    def __init__(self, config: Config) -> None:
+        self.network = Player(Shape(config.belief_width, config.card_width, config.table_width))
+        steps, games = config.horizon + 1, config.games
+        self.inputs = input_buffers(steps, games)
+        self._observations = np.zeros((games, cards.SIZE), np.float32)
+        watched = (steps, games // _BELIEF_STRIDE, CARDS)
+        self._deck_rows = np.zeros((*watched, DECK_WIDTH), np.float32)
+        self._beliefs, self._truths = np.zeros((2, *watched, BELIEFS), np.float32)
+
+    def read(self, step: int, selfplay: SelfPlay) -> Options:
+        cards.encode_all(selfplay.views, self._observations)
+        reading = read(self.network, self._observations, *(each[step] for each in self.inputs))
+        blocks = np.arange(self._deck_rows.shape[1])
+        watched = blocks * _BELIEF_STRIDE + (step + blocks) % _BELIEF_STRIDE
+        deck_section = self._observations[watched, : cards.HAND_START]
+        self._deck_rows[step] = deck_section.reshape(-1, CARDS, DECK_WIDTH)
+        self._beliefs[step] = reading.beliefs[watched]
+        selfplay.belief_targets(watched, self._truths[step])
+        return Options(reading.chances, reading.slot_actions, reading.summaries)
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
+        logits, summaries = self.network.policy(*inputs)
+        return logits, self.network.policy.value_head(summaries)[:, 0]
+
+    def agent(self) -> Agent:
+        return PolicyAgent(self.network)
+
+    def save(self, path: Path, extras: dict[str, Tensor], training: dict[str, Any]) -> None:
+        save_checkpoint(path, self.network, extras, training)
+
+    def side_losses(self, minibatches: Minibatches) -> Iterator[Figures]:
+        for batch in minibatches.shuffled(self._deck_rows[:-1], self._truths[:-1]):
+            deck_rows, truths = (each.flatten(0, 1) for each in batch)
+            yield {"losses/belief": belief_loss(self.network.belief, deck_rows, truths)}
+
+    def figures(self) -> dict[str, float]:
+        rows = self._deck_rows[0]
+        unseen = rows[..., UNSEEN] > 0
+        held = self._truths[0, ..., HELD][unseen] > 0
+        guesses = {
+            "beliefs/log_loss": self._beliefs[0, ..., HELD][unseen],
+            "beliefs/uniform_log_loss": rows[..., HIDDEN_SHARE][unseen] / 2,
+        }
+        return {
+            name: float(-np.log(np.where(held, guess, 1 - guess).clip(1e-9)).mean())
+            for name, guess in guesses.items()
+        }
+
+
+class CustomPolicy(Policy):
+    choices = actions.ACTIONS
+    kinds = MoveKinds(
+        play_on=slice(actions.DISCARD, actions.KNOCK),
+        knock=slice(actions.KNOCK, actions.DRAW),
+        leave=slice(actions.DRAW, actions.PASS + 1, actions.PASS - actions.DRAW),
+        take=slice(actions.TAKE, actions.TAKE + 1),
+    )
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.network = custom.build_network(config.network, config.network_args)
+        example = _example_observations(config)
+        _rehearse(self.network, example)
+        shape = (config.horizon + 1, config.games, *example.shape[1:])
+        self.inputs = (np.zeros(shape, example.dtype),)
+        self._no_summaries = np.zeros((config.games, SUMMARY), np.float32)
+
+    def read(self, step: int, selfplay: SelfPlay) -> Options:
+        seen = encode(selfplay.views, self.config.observation)
+        self.inputs[0][step], masks = seen["observation"], seen["action_mask"]
+        probabilities = custom.move_probabilities(self.network, seen["observation"], masks)
+        legal = np.where(masks, np.arange(actions.ACTIONS, dtype=np.int8), cards.EMPTY)
+        return Options(probabilities, legal, self._no_summaries)
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor | None]:
+        return custom.run_network(self.network.train(), *inputs)
+
+    def agent(self) -> Agent:
+        return custom.CustomAgent(self.network, self.config.observation)
+
+    def save(self, path: Path, extras: dict[str, Tensor], training: dict[str, Any]) -> None:
+        config = self.config
+        details = custom.custom_details(config.network, config.network_args, config.observation)
+        tensors = prefixed("player", self.network.state_dict()) | extras
+        write_tensors(path, FORMAT, tensors, details | {"training": training})
+
+
+def _example_observations(config: Config) -> np.ndarray:
+    """Three openings, under the rules that give this run its longest observations."""
+    rules = max(config.rules, key=lambda each: each.max_turns)
+    games = [Game(rules, seed=seed) for seed in range(3)]
+    views: Views = np.concatenate([game.view(game.to_move).data for game in games])
+    return encode(views, config.observation)["observation"]
+
+
+def _rehearse(network: nn.Module, observations: np.ndarray) -> None:
+    """Play one position and learn from several, as a run will, but leave the weights alone."""
+    name, batch = type(network).__name__, torch.from_numpy(observations)
+    custom.run_network(network.eval(), batch[:1])
+    logits, _ = custom.run_network(network, batch)
+    if not logits.requires_grad:
+        raise custom.NetworkError(f"the network {name} has no weights that its logits depend on")
+    if logits.isnan().any():
+        raise custom.NetworkError(f"the network {name} gives logits that are NaN")
+    if any(each.dtype != torch.float32 for each in network.parameters()):
+        raise custom.NetworkError(f"the network {name} must keep its weights as float32")
+    with custom.blaming(f"the network {name} has no gradient"):
+        logits.sum().backward()
+
+
+def make_policy(config: Config) -> Policy:
+    if config.network:
+        return CustomPolicy(config)
+    if config.network_args or not config.observation.startswith("cards"):
+        raise ConfigError("observation and network_args are for your own network; set network too")
+    return BuiltInPolicy(config)
+
+
+def check_network(config: Config) -> None:
+    """Refuse a network that cannot be trained, before a run has touched anything."""
+    with torch.random.fork_rng(devices=[]):
+        make_policy(config.updated({"horizon": 1, "minibatches": 1}))
+
+
+def starting_from(config: Config, initial: TensorFile) -> Config:
+    """`config` with the sizes of the checkpoint's networks, which are checked to fit."""
+    if "critic.first.bias" not in initial.tensors:
+        raise CheckpointError(f"{initial.path} holds no critic, so training cannot start there")
+    sizes: dict[str, Any] = {"critic_width": initial.tensors["critic.first.bias"].numel()}
+    if config.network:
+        custom.load_custom(initial, config.network, config.init, sample=False)
+        sizes["network_args"], sizes["observation"] = custom.stored_settings(initial)
+    elif "network" in initial.details:
+        raise CheckpointError(f"{initial.path} holds a user's network; name its class as network")
+    else:
+        sizes |= vars(load_player(initial).shape)
+    config = config.updated(sizes)
+    initial.fill(Critic(config.critic_width), "critic")
+    return config
