@@ -11,9 +11,9 @@ from .envs.vector import GinRummyVectorEnv
 from .errors import GinError, IllegalMoveError, NotationError, RecordError, RulesError
 from .game.hands import Arrangement, arrange, deadwood
 from .game.match import Game, Round
-from .game.outcome import Ending, Outcome, settle
+from .game.outcome import Ending, Outcome, Tally, settle
 from .game.record import Record
-from .game.rules import PRESETS, Rules
+from .game.rules import PRESETS, RULE_FIELDS, Rules, with_house_rules
 from .game.view import Event, Phase, View
 from .observations import encode
 
@@ -37,6 +37,7 @@ gymnasium.register(
 __all__ = [
     "ENV_ID",
     "PRESETS",
+    "RULE_FIELDS",
     "Arrangement",
     "Batch",
     "Ending",
@@ -55,6 +56,7 @@ __all__ = [
     "Round",
     "Rules",
     "RulesError",
+    "Tally",
     "View",
     "arrange",
     "deadwood",
@@ -62,4 +64,5 @@ __all__ = [
     "env",
     "raw_env",
     "settle",
+    "with_house_rules",
 ]

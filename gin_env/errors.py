@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral, Real
+from typing import Any
 
 
 class GinError(ValueError):
@@ -38,3 +40,22 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     names = list(choices)
     nearest = get_close_matches(word[:100].lower(), names, n=1)
     return f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+
+
+def whole_number(
+    value: Any, what: str, low: int, high: int | None = None, error: type[GinError] = GinError
+) -> int:
+    """A plain `int` from any number with a whole value in range, such as `20.0`, but no bool."""
+    whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
+    if whole and not isinstance(value, bool) and low <= value and (high is None or value <= high):
+        return int(value)
+    span = f", {low} or more" if high is None else f" from {low} to {high}"
+    raise error(f"{what} must be a whole number{span}, not {quote(value)}")
+
+
+def choose(value: Any, kind: str, choices: Iterable[str]) -> str:
+    """The choice that a user's word names, in any letter case."""
+    name = str(value).strip().lower()
+    if name not in choices:
+        raise GinError(f"unknown {kind} {quote(value)}; {suggest(name, choices)}")
+    return name

@@ -21,9 +21,9 @@ from gin_env.core.melds import (
     best_discards,
     completers,
     deadwood,
-    deadwood_after_discard,
     unmelded,
 )
+from gin_env.core.outs import meld_gain
 from gin_env.core.state import DISCARDING, MUST_DRAW, STOCK_SIZE, ViewRecord, Views
 from gin_env.core.table import top_discard
 from gin_env.core.view import unseen
@@ -80,11 +80,11 @@ def danger(view: ViewRecord, card: int) -> float:
 @compiled
 def promise(view: ViewRecord, hand: int, left: int) -> float:
     """What the next card from the stock is expected to be worth to a hand with `left` deadwood."""
-    outs, total = completers(hand) & unseen(view), 0.0
+    loose, outs, total = unmelded(hand), completers(hand) & unseen(view), 0.0
     while outs:
         out = outs & -outs
         outs ^= out
-        after = deadwood_after_discard(hand | out)
+        after, _ = meld_gain(hand, loose, lowest_card(out))
         if after < left:
             worth = left - after + GIN_WORTH * (after == 0)
             total += worth * (1 - chance_held(view, out))

@@ -17,6 +17,7 @@ RANKS = 13
 SUITS = 4
 HAND_SIZE = 10
 NO_CARD = -1
+SPADES = 3
 
 ONE_SUIT = (1 << RANKS) - 1
 # Multiplying a 13-bit set of ranks by this gives every card of those ranks.

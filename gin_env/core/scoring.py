@@ -1,6 +1,8 @@
 """The showdown: the knocker's melds, the defender's layoffs, and the points."""
 
-from .cards import EVERY_SUIT, FULL_DECK, HAND_SIZE, count, ranks_of
+from numba import int64
+
+from .cards import EVERY_SUIT, FULL_DECK, HAND_SIZE, RANKS, SPADES, count, ranks_of
 from .jit import compiled
 from .melds import (
     MORE_THAN_ANY_DEADWOOD,
@@ -10,7 +12,7 @@ from .melds import (
     set_cards,
     unmelded_beside,
 )
-from .state import GIN, KNOCKED, UNDERCUT, WENT_BIG_GIN, ResultRecord, RulesRecord
+from .state import GIN, KNOCKED, UNDERCUT, WENT_BIG_GIN, ResultRecord, TableRecord
 
 
 @compiled
@@ -64,23 +66,54 @@ def best_layoffs(sets: int, runs: int, hand: int) -> int:
 
 
 @compiled
-def score_showdown(
-    result: ResultRecord, rules: RulesRecord, seat: int, hand: int, defender: int, ruled_out: int
-) -> None:
-    """Fill `result` for a knock by `seat`, or for big gin if `hand` has 11 cards."""
-    sets = knocker_sets(hand, ruled_out)
+def multiplier(table: TableRecord) -> int:
+    """What this round's points are multiplied by."""
+    return 2 if table.rules.spades_double and table.upcard // RANKS == SPADES else 1
+
+
+@compiled
+def showdown_points(table: TableRecord, own: int, other: int, big_gin: bool) -> int:
+    """The knocker's points, negative for an undercut. `other` is the deadwood after layoffs."""
+    rules = table.rules
+    if own == 0:
+        won = other + (rules.big_gin_bonus if big_gin else rules.gin_bonus)
+    else:
+        won = other - own - (rules.undercut_bonus if is_undercut(table, own, other) else 0)
+    return won * multiplier(table)
+
+
+@compiled
+def is_undercut(table: TableRecord, own: int, other: int) -> bool:
+    return own > 0 and (other < own or (other == own and table.rules.tie_undercuts))
+
+
+@compiled
+def lay_down(table: TableRecord, hand: int, defender: int) -> tuple[int, int, int, int]:
+    """The knocker's sets, the layoffs, and the knocker's and the defender's deadwood."""
+    sets = knocker_sets(hand, table.pile_cards)
     own = points(unmelded_beside(hand, sets))
     layoffs = best_layoffs(sets, run_cards(hand ^ sets), defender) if own else 0
-    other = deadwood(defender ^ layoffs)
-    result.knocker = result.winner = seat
-    result.knocker_sets, result.layoffs = sets, layoffs
+    return sets, layoffs, own, deadwood(defender ^ layoffs)
+
+
+@compiled
+def knock_points(table: TableRecord, hand: int, defender: int) -> int:
+    """What showing `hand` would score, negative for an undercut. Eleven cards are big gin."""
+    _, _, own, other = lay_down(table, hand, defender)
+    return showdown_points(table, own, other, count(hand) > HAND_SIZE)
+
+
+@compiled
+def score_showdown(
+    result: ResultRecord, table: TableRecord, seat: int, hand: int, defender: int
+) -> None:
+    """Fill `result` for a knock by `seat`, or for big gin if `hand` has 11 cards."""
+    result.knocker_sets, result.layoffs, own, other = lay_down(table, hand, defender)
     result.knocker_deadwood, result.defender_deadwood = own, other
-    if count(hand) > HAND_SIZE:
-        result.kind, result.points = WENT_BIG_GIN, rules.big_gin_bonus + other
-    elif own == 0:
-        result.kind, result.points = GIN, rules.gin_bonus + other
-    elif other > own:
-        result.kind, result.points = KNOCKED, other - own
+    big_gin, undercut = count(hand) > HAND_SIZE, is_undercut(table, own, other)
+    result.points = abs(showdown_points(table, own, other, big_gin))
+    result.knocker, result.winner = seat, seat ^ int64(undercut)
+    if own == 0:
+        result.kind = WENT_BIG_GIN if big_gin else GIN
     else:
-        result.kind, result.points = UNDERCUT, rules.undercut_bonus + own - other
-        result.winner = 1 - seat
+        result.kind = UNDERCUT if undercut else KNOCKED

@@ -1,24 +1,18 @@
 """The engine's data, as NumPy record types.
 
 `TABLE` is what both seats know, `GAME` adds the secrets, and `VIEW` adds one seat's share of them.
-Compiled functions take one record (`games[i]`) and read its fields as attributes.
+Compiled functions take one record (`games[i]`) and read its fields as attributes. Each class here
+declares one layout, both to NumPy and to mypy, which thus refuses a game where a view is due.
 """
 
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .cards import CARDS, HAND_SIZE
-
-# Records have no static types; these names say which layout a function expects.
-RulesRecord: TypeAlias = Any
-TableRecord: TypeAlias = Any
-ResultRecord: TypeAlias = Any
-GameRecord: TypeAlias = Any
-ViewRecord: TypeAlias = Any
-Games: TypeAlias = NDArray[np.void]
-Views: TypeAlias = NDArray[np.void]
+from .cards import CARDS
+from .rules import RULES, STOCK_SIZE, TURN_CAPACITY, Rules
+from .rules import UPCARD_PLACE as UPCARD_PLACE
 
 # Phases. After two passes the first player is in MUST_DRAW.
 FIRST_OFFER, SECOND_OFFER, MUST_DRAW, DRAWING, DISCARDING, ROUND_OVER, MATCH_OVER = range(7)
@@ -28,90 +22,118 @@ KNOCKED, UNDERCUT, GIN, WENT_BIG_GIN, VOID = range(5)
 ENDINGS = 5
 
 NOBODY = -1
-UPCARD_PLACE = 2 * HAND_SIZE
-STOCK_SIZE = CARDS - UPCARD_PLACE - 1
-TURN_CAPACITY = 500
 MOVE_CAPACITY = 2 * TURN_CAPACITY + 2
 
 # The columns of a row of `log`. LOG_CARD is the card discarded, taken, drawn or passed on.
 LOG_SEAT, LOG_ACTION, LOG_CARD = range(3)
 
-RULES = np.dtype(
-    [
-        ("knock_limit", np.int16),
-        ("gin_bonus", np.int16),
-        ("big_gin_bonus", np.int16),
-        ("undercut_bonus", np.int16),
-        ("target_score", np.int16),
-        ("stock_reserve", np.int16),
-        ("max_turns", np.int16),
-        ("max_rounds", np.int16),
-        ("big_gin", np.bool_),
-        ("upcard_sets_limit", np.bool_),
-        ("swap_after_void", np.bool_),
-    ],
-    align=True,
-)
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Bitboard = Annotated[int, np.int64]
+BitboardBySeat = Annotated[NDArray[np.int64], (np.int64, 2)]
+ScoreBySeat = Annotated[NDArray[np.int32], (np.int32, 2)]
+Log = Annotated[NDArray[np.int8], (np.int8, (MOVE_CAPACITY, 3))]
+RulesRecord = Rules
 
-TABLE = np.dtype(
-    [
-        ("pile_cards", np.int64),
-        ("known", np.int64, (2,)),  # taken from the pile and still held, by seat
-        ("discarded", np.int64, (2,)),  # ever discarded this round, by seat
-        ("declined", np.int64, (2,)),  # left on top of the pile, by seat
-        ("scores", np.int32, (2,)),
-        ("rules", RULES),
-        ("knock_limit", np.int16),  # in force this round
-        ("turns", np.int16),  # discards so far
-        ("moves", np.int16),  # rows of the log in use
-        ("phase", np.int8),
-        ("first", np.int8),  # the non-dealer
-        ("to_move", np.int8),
-        ("stock", np.int8),  # cards left in it
-        ("upcard", np.int8),  # the opening one
-        ("taken", np.int8),  # the card that cannot go back this turn, or NO_CARD
-        ("pile_size", np.int8),
-        ("pile", np.int8, (STOCK_SIZE + 1,)),  # bottom first
-    ],
-    align=True,
-)
 
-RESULT = np.dtype(
-    [
-        ("knocker_sets", np.int64),
-        ("layoffs", np.int64),
-        ("points", np.int16),
-        ("knocker_deadwood", np.int16),
-        ("defender_deadwood", np.int16),
-        ("kind", np.int8),
-        ("knocker", np.int8),  # NOBODY in a void round
-        ("winner", np.int8),  # likewise
-    ],
-    align=True,
-)
+class Fields:
+    """A record. Outside compiled code, its fields are read and written by name."""
 
-GAME = np.dtype(
-    [
-        ("table", TABLE),
-        ("hands", np.int64, (2,)),
-        ("dealt", np.int64, (2,)),
-        ("stream", np.uint64, (1,)),  # used for shuffling alone, so play cannot change the deals
-        ("result", RESULT),  # of the last finished round
-        ("rounds", np.int16),  # finished ones
-        ("winner", np.int8),  # of the match
-        ("deck", np.int8, (CARDS,)),
-        ("log", np.int8, (MOVE_CAPACITY, 3)),
-    ],
-    align=True,
-)
+    if TYPE_CHECKING:
 
-VIEW = np.dtype(
-    [
-        ("table", TABLE),
-        ("hand", np.int64),
-        ("dealt", np.int64),
-        ("seat", np.int8),
-        ("log", np.int8, (MOVE_CAPACITY, 3)),  # the other seat's draws hold NO_CARD
-    ],
-    align=True,
-)
+        def __getitem__(self, name: str) -> Any: ...
+        def __setitem__(self, name: str, value: Any) -> None: ...
+
+    @classmethod
+    def layout(cls) -> np.dtype[np.void]:
+        return np.dtype(
+            [(name, hint.__metadata__[0]) for name, hint in cls.__annotations__.items()], align=True
+        )
+
+
+class TableRecord(Fields):
+    pile_cards: Bitboard
+    known: BitboardBySeat  # taken from the pile and still held
+    discarded: BitboardBySeat  # ever discarded this round
+    declined: BitboardBySeat  # left on top of the pile
+    scores: ScoreBySeat
+    rules: Annotated[RulesRecord, RULES]
+    knock_limit: Int16  # in force this round
+    turns: Int16  # discards so far
+    moves: Int16  # rows of the log in use
+    phase: Int8
+    first: Int8  # the non-dealer
+    to_move: Int8
+    stock: Int8  # cards left in it
+    upcard: Int8  # the opening one
+    taken: Int8  # the card that cannot go back this turn, or NO_CARD
+    pile_size: Int8
+    pile: Annotated[NDArray[np.int8], (np.int8, STOCK_SIZE + 1)]  # bottom first
+
+
+class ResultRecord(Fields):
+    knocker_sets: Bitboard
+    layoffs: Bitboard
+    points: Int16
+    knocker_deadwood: Int16
+    defender_deadwood: Int16
+    kind: Int8
+    knocker: Int8  # NOBODY in a void round
+    winner: Int8  # likewise
+
+
+TABLE, RESULT = TableRecord.layout(), ResultRecord.layout()
+
+
+class GameRecord(Fields):
+    table: Annotated[TableRecord, TABLE]
+    hands: BitboardBySeat
+    dealt: BitboardBySeat
+    # Used for shuffling alone, so play cannot change the deals.
+    stream: Annotated[NDArray[np.uint64], (np.uint64, (1,))]
+    result: Annotated[ResultRecord, RESULT]  # of the last finished round
+    rounds: Int16  # finished ones
+    boxes: Annotated[NDArray[np.int16], (np.int16, 2)]  # the rounds in which each seat scored
+    winner: Int8  # of the match
+    deck: Annotated[NDArray[np.int8], (np.int8, CARDS)]
+    log: Log
+
+
+class ViewRecord(Fields):
+    table: Annotated[TableRecord, TABLE]
+    hand: Bitboard
+    dealt: Bitboard
+    seat: Int8
+    log: Log  # the other seat's draws hold NO_CARD
+
+
+GAME, VIEW = GameRecord.layout(), ViewRecord.layout()
+
+_Row = TypeVar("_Row", bound=Fields)
+
+
+class Rows(np.ndarray[Any, np.dtype[np.void]], Generic[_Row]):
+    """How mypy sees a plain array of records."""
+
+    if TYPE_CHECKING:
+
+        @overload  # type: ignore[override]
+        def __getitem__(self, key: int | np.integer[Any]) -> _Row: ...
+        @overload
+        def __getitem__(self, key: str) -> NDArray[Any]: ...
+        @overload
+        def __getitem__(self, key: slice | list[int] | NDArray[Any]) -> Self: ...
+        def __getitem__(self, key: Any) -> Any: ...
+        def __setitem__(self, key: Any, value: Any) -> None: ...
+
+
+Games = Rows[GameRecord]
+Views = Rows[ViewRecord]
+
+
+def blank_games(count: int) -> Games:
+    return cast(Games, np.zeros(count, GAME))
+
+
+def blank_views(count: int) -> Views:
+    return cast(Views, np.zeros(count, VIEW))

@@ -1,8 +1,6 @@
-"""Episodes over the engine, compiled: when one ends, what it pays, and how the next begins.
+"""The one loop that steps a batch of games: how episodes begin and end, and what they pay."""
 
-`by_round` is true when an episode is one round and false when it is a match. `decks` has a row
-for each stacked round of an episode, and usually none.
-"""
+from typing import NamedTuple, cast
 
 import numpy as np
 from numba import int64
@@ -11,20 +9,103 @@ from numpy.typing import NDArray
 from .cards import CARDS
 from .jit import compiled
 from .legal import is_legal
-from .state import MATCH_OVER, NOBODY, ROUND_OVER, GameRecord, Games, Views
+from .state import (
+    MATCH_OVER,
+    NOBODY,
+    ROUND_OVER,
+    Fields,
+    GameRecord,
+    Games,
+    Int8,
+    Int16,
+    Rows,
+    ScoreBySeat,
+)
 from .transition import deal, next_round, start_match, step
-from .view import observe
 
 Decks = NDArray[np.int8]
+Integers = NDArray[np.int64]
 
 # What a move led to. After NEW_ROUND a match goes on; from TERMINATED up, the episode is over.
 RUNNING, NEW_ROUND, TERMINATED, TRUNCATED = range(4)
 
 # What a search for the place of an illegal action returns when there is none.
 ALL_LEGAL = -1
-
-INFO_KEYS = ("score", "rival_score", "rounds", "last_ending", "last_points")
 NO_ENDING = -1
+
+
+class Schedule(NamedTuple):
+    """What an episode is, and how one begins."""
+
+    by_round: bool = False
+    """An episode is one round, not a match."""
+    restart: bool = False
+    """A game whose episode ends begins the next at once."""
+    decks: Decks = np.zeros((0, CARDS), np.int8)
+    """A row for each stacked round of an episode."""
+    scores: tuple[int, int] = (0, 0)
+    """By seat, as an episode begins."""
+
+
+class ReportRecord(Fields):
+    """What one move led to, which the game itself may have forgotten by dealing again."""
+
+    scores: ScoreBySeat  # before the move
+    points: Int16  # that `scorer` won by it
+    payoff: Int16  # seat 0's reward; 0 unless the episode TERMINATED
+    status: Int8
+    mover: Int8
+    ending: Int8  # of the round, or NO_ENDING
+    scorer: Int8  # the round's winner, or NOBODY
+
+
+REPORT = ReportRecord.layout()
+Reports = Rows[ReportRecord]
+
+
+def blank_reports(count: int) -> Reports:
+    return cast(Reports, np.zeros(count, REPORT))
+
+
+@compiled
+def play_moves(
+    games: Games, indices: Integers, actions: Integers, schedule: Schedule, reports: Reports
+) -> int:
+    """Play `actions[i]` in `games[indices[i]]`, deal again where due, and fill `reports[i]`.
+
+    If an action is illegal, return its `i` and change nothing. No game may be listed twice.
+    """
+    for place in range(len(indices)):
+        if not allows(games[indices[place]], actions[place]):
+            return place
+    for place in range(len(indices)):
+        game, report = games[indices[place]], reports[place]
+        report.mover = game.table.to_move
+        report.scores[0], report.scores[1] = game.table.scores[0], game.table.scores[1]
+        status = report.status = advance(game, actions[place], schedule.by_round, schedule.decks)
+        report.ending, report.scorer, report.points, report.payoff = NO_ENDING, NOBODY, 0, 0
+        if status != RUNNING:
+            result = game.result
+            report.ending, report.scorer, report.points = result.kind, result.winner, result.points
+        if status == TERMINATED:
+            report.payoff = payoff(game, int64(0), schedule.by_round)
+        if status >= TERMINATED and schedule.restart:
+            # The roles swap between episodes as they do between rounds.
+            _begin(game, 1 - game.table.first, schedule)
+    return ALL_LEGAL
+
+
+@compiled
+def begin_episodes(games: Games, indices: Integers, firsts: Integers, schedule: Schedule) -> None:
+    for place in range(len(indices)):
+        _begin(games[indices[place]], firsts[place], schedule)
+
+
+@compiled
+def _begin(game: GameRecord, first: int, schedule: Schedule) -> None:
+    start_match(game, first)
+    game.table.scores[0], game.table.scores[1] = schedule.scores
+    _stack(game, schedule.decks)
 
 
 @compiled
@@ -33,30 +114,6 @@ def _stack(game: GameRecord, decks: Decks) -> None:
         for place in range(CARDS):
             game.deck[place] = decks[game.rounds, place]
         deal(game, int64(game.table.first))
-
-
-@compiled
-def begin(game: GameRecord, first: int, decks: Decks) -> None:
-    start_match(game, first)
-    _stack(game, decks)
-
-
-@compiled
-def begin_all(games: Games, firsts: NDArray[np.int64], decks: Decks) -> None:
-    for index in range(len(games)):
-        begin(games[index], firsts[index], decks)
-
-
-@compiled
-def begin_next(game: GameRecord, decks: Decks) -> None:
-    """The roles swap between episodes as they do between rounds."""
-    begin(game, 1 - game.table.first, decks)
-
-
-@compiled
-def look(games: Games, index: int, seat: int, views: Views) -> None:
-    """`observe` for calls from Python, where Numba takes an array far faster than a record."""
-    observe(games[index], seat, views[0])
 
 
 @compiled
@@ -80,7 +137,8 @@ def advance(game: GameRecord, action: int, by_round: bool, decks: Decks) -> int:
 
 
 @compiled
-def _last_points(game: GameRecord, seat: int) -> int:
+def last_points(game: GameRecord, seat: int) -> int:
+    """The last finished round's points, negative if the other seat won them."""
     return game.result.points * (1 if game.result.winner == seat else -1)
 
 
@@ -88,18 +146,5 @@ def _last_points(game: GameRecord, seat: int) -> int:
 def payoff(game: GameRecord, seat: int, by_round: bool) -> int:
     """The reward for an episode that has TERMINATED."""
     if by_round:
-        return _last_points(game, seat)
+        return last_points(game, seat)
     return 1 if game.winner == seat else -1
-
-
-@compiled
-def info_values(game: GameRecord, seat: int) -> tuple[int, int, int, int, int]:
-    """In the order of INFO_KEYS. All of it is public."""
-    scores, played = game.table.scores, game.rounds > 0
-    return (
-        int64(scores[seat]),
-        int64(scores[1 - seat]),
-        int64(game.rounds),
-        int64(game.result.kind if played else NO_ENDING),
-        int64(_last_points(game, seat) if played else 0),
-    )

@@ -29,7 +29,7 @@ def open_table(table: TableRecord, first: int, upcard: int) -> None:
     table.turns = table.moves = 0
     table.knock_limit = table.rules.knock_limit
     if table.rules.upcard_sets_limit:
-        table.knock_limit = 0 if VALUE[upcard] == 1 else VALUE[upcard]
+        table.knock_limit = table.rules.ace_limit if VALUE[upcard] == 1 else VALUE[upcard]
 
 
 @compiled

@@ -1,8 +1,6 @@
 """The one state transition that every environment, arena and interface runs."""
 
-import numpy as np
 from numba import int64
-from numpy.typing import NDArray
 
 from .actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
 from .cards import BIT, CARDS, HAND_SIZE, NO_CARD
@@ -19,7 +17,6 @@ from .state import (
     UPCARD_PLACE,
     VOID,
     GameRecord,
-    Games,
 )
 from .table import advance_table, open_table, top_discard
 
@@ -40,15 +37,10 @@ def deal(game: GameRecord, first: int) -> None:
 def start_match(game: GameRecord, first: int) -> None:
     """Clear the scores, shuffle and deal. The rules and the stream must already be set."""
     game.table.scores[0] = game.table.scores[1] = game.rounds = 0
+    game.boxes[0] = game.boxes[1] = 0
     game.winner = NOBODY
     shuffle(game.stream, game.deck)
     deal(game, first)
-
-
-@compiled
-def start_matches(games: Games, firsts: NDArray[np.int64]) -> None:
-    for index in range(len(games)):
-        start_match(games[index], firsts[index])
 
 
 @compiled
@@ -90,8 +82,8 @@ def _finish_round(game: GameRecord, seat: int, showdown: bool) -> None:
     table, result = game.table, game.result
     game.rounds += 1
     if showdown:
-        hand, defender = game.hands[seat], game.hands[1 - seat]
-        score_showdown(result, table.rules, seat, hand, defender, table.pile_cards)
+        score_showdown(result, table, seat, game.hands[seat], game.hands[1 - seat])
+        game.boxes[result.winner] += result.points > 0
         table.scores[result.winner] += result.points
         if table.scores[result.winner] >= table.rules.target_score:
             game.winner = result.winner

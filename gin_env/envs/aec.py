@@ -15,14 +15,12 @@ from ..core.actions import ACTIONS
 from ..core.jit import compiled
 from ..core.state import Games, Views
 from ..core.stepping import (
-    INFO_KEYS,
     RUNNING,
     TERMINATED,
     TRUNCATED,
     Decks,
     advance,
     allows,
-    info_values,
     payoff,
 )
 from ..core.view import observe
@@ -31,7 +29,7 @@ from ..game.rules import RulesLike
 from ..game.view import View
 from ..observations.encoder import write_observation
 from ..rendering.modes import RENDER_METADATA, checked_render_mode, render
-from .episodes import Episodes, Options, action_id
+from .episodes import INFO_KEYS, Episodes, Options, action_id, info_values
 
 AGENTS = ("player_0", "player_1")
 _SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}

@@ -9,16 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..core.actions import ACTIONS
 from ..core.jit import compiled
 from ..core.state import Games, Views
-from ..core.stepping import (
-    ALL_LEGAL,
-    TERMINATED,
-    TRUNCATED,
-    Decks,
-    advance,
-    allows,
-    begin_next,
-    payoff,
-)
+from ..core.stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Schedule, blank_reports, play_moves
 from ..core.view import observe, observe_movers
 from ..game.rules import RulesLike
 from ..observations.encoder import write_observation
@@ -39,14 +30,6 @@ class Step(NamedTuple):
 
 
 @compiled
-def _first_illegal(games: Games, actions: NDArray[np.int64]) -> int:
-    for index in range(len(games)):
-        if not allows(games[index], actions[index]):
-            return index
-    return ALL_LEGAL
-
-
-@compiled
 def _show(games: Games, index: int, views: Views, out: tuple[NDArray[Any], ...]) -> None:
     observations, masks, to_move = out[:3]
     to_move[index] = games[index].table.to_move
@@ -58,27 +41,6 @@ def _show(games: Games, index: int, views: Views, out: tuple[NDArray[Any], ...])
 @compiled
 def _show_all(games: Games, views: Views, out: tuple[NDArray[Any], ...]) -> None:
     for index in range(len(games)):
-        _show(games, index, views, out)
-
-
-@compiled
-def _step_all(
-    games: Games,
-    actions: NDArray[np.int64],
-    by_round: bool,
-    decks: Decks,
-    views: Views,
-    out: tuple[NDArray[Any], ...],
-) -> None:
-    rewards, terminated, truncated = out[3:]
-    for index in range(len(games)):
-        game = games[index]
-        status = advance(game, actions[index], by_round, decks)
-        terminated[index], truncated[index] = status == TERMINATED, status == TRUNCATED
-        reward = payoff(game, 0, by_round) if status == TERMINATED else 0
-        rewards[index, 0], rewards[index, 1] = reward, -reward
-        if status >= TERMINATED:
-            begin_next(game, decks)
         _show(games, index, views, out)
 
 
@@ -125,10 +87,15 @@ class Batch:
         episodes, out = self.episodes, self._out
         episodes.require_reset()
         ids = checked_actions(actions, len(self))
-        index = _first_illegal(episodes.games, ids)
+        schedule, reports = (
+            Schedule(episodes.by_round, True, episodes.decks),
+            blank_reports(len(ids)),
+        )
+        index = play_moves(episodes.games, np.arange(len(ids)), ids, schedule, reports)
         if index != ALL_LEGAL:
             episodes.refuse(index, ids[index], f"game {index}: ")
-        _step_all(
-            episodes.games, ids, episodes.by_round, episodes.decks, episodes.views, tuple(out)
-        )
+        out.terminated[:] = reports["status"] == TERMINATED
+        out.truncated[:] = reports["status"] == TRUNCATED
+        out.rewards[:, 0], out.rewards[:, 1] = reports["payoff"], -reports["payoff"]
+        _show_all(episodes.games, episodes.views, tuple(out))
         return out

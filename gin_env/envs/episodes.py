@@ -1,20 +1,22 @@
 """What every environment shares: its settings, its games, and the checks on what a user passes."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Integral
 from typing import Any, NoReturn
 
 import numpy as np
 from gymnasium.spaces import Box
+from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.actions import ACTIONS
 from ..core.cards import CARDS
-from ..core.state import GAME, VIEW, Games, Views
-from ..core.stepping import Decks, begin_all, look
-from ..errors import GinError, IllegalMoveError, NotationError, quote, suggest
-from ..game.notation import parse_deck, parse_move
+from ..core.jit import compiled
+from ..core.state import GAME, VIEW, GameRecord, Games, Views
+from ..core.stepping import NO_ENDING, Decks, Schedule, begin_episodes, last_points
+from ..errors import GinError, IllegalMoveError, choose, quote
+from ..game.notation import parse_decks, parse_move
 from ..game.rules import Rules, RulesLike, resolve_rules
 from ..game.seeding import deal_streams
 from ..game.view import View
@@ -26,17 +28,20 @@ _USUAL_IDS = (np.int64, int)
 Options = Mapping[str, Any] | None
 
 
-def choose(value: Any, kind: str, choices: Iterable[str]) -> str:
-    name = str(value).strip().lower()
-    if name not in choices:
-        raise GinError(f"unknown {kind} {quote(value)}; {suggest(name, choices)}")
-    return name
+INFO_KEYS = ("score", "rival_score", "rounds", "last_ending", "last_points")
 
 
-def _parse_decks(decks: Any) -> Decks:
-    if isinstance(decks, str) or not isinstance(decks, Iterable):
-        raise NotationError(f"decks must be a list of decks, not {quote(decks)}")
-    return np.array([parse_deck(deck) for deck in decks], np.int8).reshape(-1, CARDS)
+@compiled
+def info_values(game: GameRecord, seat: int) -> tuple[int, int, int, int, int]:
+    """In the order of INFO_KEYS. All of it is public."""
+    scores, played = game.table.scores, game.rounds > 0
+    return (
+        int64(scores[seat]),
+        int64(scores[1 - seat]),
+        int64(game.rounds),
+        int64(game.result.kind if played else NO_ENDING),
+        int64(last_points(game, seat) if played else 0),
+    )
 
 
 class Episodes:
@@ -60,7 +65,7 @@ class Episodes:
         self.space = self.encoding.space(self.rules)
         self.games, self.views = np.zeros(count, GAME), np.zeros(count, VIEW)
         self.games["table"]["rules"] = self.rules.to_record()
-        self.decks = _parse_decks([])
+        self.decks = Schedule().decks
         self.started = False
 
     def reset(self, seed: int | None, options: Options, seeded_first: ArrayLike = 0) -> None:
@@ -69,14 +74,15 @@ class Episodes:
         decks, first = options.get("decks"), options.get("first")
         if first is not None and (not isinstance(first, Integral) or first not in (0, 1)):
             raise GinError(f"the first seat must be 0 or 1, not {quote(first)}")
-        stacked = self.decks[:0] if decks is None else _parse_decks(decks)
+        stacked = np.array(parse_decks(decks), np.int8).reshape(-1, CARDS)
         reseeding = seed is not None or not self.started
         if reseeding:
             self.games["stream"][:, 0] = deal_streams(seed, len(self.games))
         if first is None:
             first = seeded_first if reseeding else 1 - self.games["table"]["first"]
         self.decks, self.started = stacked, True
-        begin_all(self.games, np.full(len(self.games), first, np.int64), stacked)
+        firsts = np.full(len(self.games), first, np.int64)
+        begin_episodes(self.games, np.arange(len(firsts)), firsts, Schedule(decks=stacked))
 
     def require_reset(self) -> None:
         if not self.started:
@@ -84,9 +90,7 @@ class Episodes:
 
     def view(self, index: int, seat: int) -> View:
         self.require_reset()
-        data = np.zeros(1, VIEW)
-        look(self.games, int(index), seat, data)
-        return View(data)
+        return View.of(self.games, int(index), seat)
 
     def refuse(self, index: int, action: int, culprit: str = "") -> NoReturn:
         """Raise the error for an action that the seat to move in this game may not play."""

@@ -13,22 +13,21 @@ from ..core.jit import allocating, compiled
 from ..core.state import Games, Views
 from ..core.stepping import (
     ALL_LEGAL,
-    INFO_KEYS,
     RUNNING,
     TERMINATED,
     TRUNCATED,
     Decks,
+    Schedule,
     advance,
     allows,
-    begin_next,
-    info_values,
+    begin_episodes,
     payoff,
 )
 from ..core.view import observe
 from ..errors import GinError, quote
 from ..game.rules import RulesLike
 from ..observations.encoder import write_observation
-from .episodes import Episodes, Options, checked_actions
+from .episodes import INFO_KEYS, Episodes, Options, checked_actions, info_values
 
 LEARNER, OPPONENT = 0, 1
 NAMES = ("learner", "opponent")
@@ -108,13 +107,6 @@ def _opponent_moves(
     return ALL_LEGAL
 
 
-@compiled
-def _begin_again(games: Games, which: NDArray[np.bool_], decks: Decks) -> None:
-    for index in range(len(games)):
-        if which[index]:
-            begin_next(games[index], decks)
-
-
 @allocating
 def _payoffs(games: Games, terminated: NDArray[np.bool_], by_round: bool) -> NDArray[np.float64]:
     rewards = np.zeros(len(games))
@@ -192,7 +184,9 @@ class Duels:
         self._let_opponent_play(rng)
 
     def restart(self, which: NDArray[np.bool_], rng: np.random.Generator) -> None:
-        _begin_again(self.episodes.games, which, self.episodes.decks)
+        games, schedule = self.episodes.games, Schedule(decks=self.episodes.decks)
+        firsts = 1 - games["table"]["first"][which].astype(np.int64)
+        begin_episodes(games, np.flatnonzero(which), firsts, schedule)
         self._open(which)
         self._let_opponent_play(rng)
 

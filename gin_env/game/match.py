@@ -6,16 +6,23 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..core.jit import compiled
-from ..core.legal import is_legal
-from ..core.state import MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
+from ..core.state import (
+    LOG_ACTION,
+    MATCH_OVER,
+    NOBODY,
+    ROUND_OVER,
+    GameRecord,
+    Games,
+)
+from ..core.stepping import allows
+from ..core.tally import tally
 from ..core.transition import deal, next_round, step
-from ..core.view import observe
-from ..errors import GinError, IllegalMoveError, NotationError, quote
-from .notation import CARD_NAMES, MOVE_NAMES, CardsLike, parse_deck, parse_move
-from .outcome import Outcome
-from .rules import RulesLike, resolve_rules
+from ..errors import GinError, IllegalMoveError, quote
+from .notation import CARD_NAMES, MOVE_NAMES, CardsLike, parse_decks, parse_move
+from .outcome import Outcome, Tally
+from .rules import Rules, RulesLike, checked_scores, resolve_rules
 from .seeding import deal_streams, new_games
-from .view import View
+from .view import Event, View
 
 
 @dataclass
@@ -33,19 +40,13 @@ def _checked_seat(seat: int) -> int:
     return int(seat)
 
 
-# These take batches of one, which Numba dispatches twenty times faster than bare records.
 @compiled
 def _step_if_legal(games: Games, action: int) -> bool:
-    game = games[0]
-    legal = is_legal(game.table, game.hands[game.table.to_move], action)
+    """It takes a batch of one, which Numba dispatches twenty times faster than a bare record."""
+    legal = allows(games[0], action)
     if legal:
-        step(game, action)
+        step(games[0], action)
     return legal
-
-
-@compiled
-def _observe(games: Games, seat: int, views: Views) -> None:
-    observe(games[0], seat, views[0])
 
 
 class Game:
@@ -53,6 +54,7 @@ class Game:
 
     A deck lists the non-dealer's ten cards, the dealer's ten, the upcard, then the stock in draw
     order. When `decks` runs out, the seed deals. `first` is the first round's non-dealer.
+    `scores`, by seat, takes the match up part of the way through.
     """
 
     def __init__(
@@ -61,16 +63,34 @@ class Game:
         seed: int | None = None,
         decks: Iterable[CardsLike] | None = None,
         first: int = 0,
+        scores: Iterable[int] | None = None,
     ) -> None:
-        if isinstance(decks, str):
-            raise NotationError("decks must be a list of decks; put this one in a list")
         self.rules = resolve_rules(rules)
-        self._decks = [] if decks is None else [parse_deck(deck) for deck in decks]
+        self.start_scores = (0, 0) if scores is None else checked_scores(scores, self.rules)
+        self._decks = parse_decks(decks)
         self.state = new_games(self.rules, deal_streams(seed, 1), _checked_seat(first))
         """A batch of one `GAME` record, secrets included. Players get `view(seat)` instead."""
+        self.state["table"]["scores"] = self.start_scores
         self.rounds: list[Round] = []
         self.results: list[Outcome] = []
+        self.final_states: list[Games] = []
+        """`state` as each finished round left it, before the next deal."""
         self._open_round()
+
+    @classmethod
+    def from_state(cls, state: GameRecord, seed: int | None = None) -> "Game":
+        """Take up a `GAME` record in mid-round, from its rules, scores, deck and moves.
+
+        That round is the new match's first, and `seed` deals the later ones.
+        """
+        table = state["table"]
+        if table["phase"] >= ROUND_OVER:
+            raise GinError("a game can be taken up only while its round is in play")
+        rules, deck = Rules.from_record(table["rules"]), state["deck"].tolist()
+        game = cls(rules, seed, [deck], int(table["first"]), table["scores"].tolist())
+        for action in state["log"][: table["moves"], LOG_ACTION].tolist():
+            game.play(action)
+        return game
 
     def __repr__(self) -> str:
         return f"Game(round={len(self.rounds)}, scores={self.scores}, to_move={self.to_move})"
@@ -93,10 +113,31 @@ class Game:
         winner = int(self.state[0]["winner"])
         return None if winner == NOBODY else winner
 
+    @property
+    def tally(self) -> tuple[Tally, Tally] | None:
+        """How each seat's final score is made up, or None until the match is over."""
+        game = self.state[0]
+        return (Tally(*tally(game, 0)), Tally(*tally(game, 1))) if self.is_over else None
+
+    @property
+    def final_scores(self) -> tuple[int, int] | None:
+        """By seat, with the bonuses of the final tally, or None until the match is over."""
+        columns = self.tally
+        return None if columns is None else (columns[0].total, columns[1].total)
+
     def view(self, seat: int) -> View:
-        data = np.zeros(1, VIEW)
-        _observe(self.state, _checked_seat(seat), data)
-        return View(data)
+        return View.of(self.state, 0, _checked_seat(seat))
+
+    def final_view(self, seat: int, index: int = -1) -> View:
+        """A seat's view as the round of `results[index]` ended, its last move included."""
+        if not -len(self.results) <= index < len(self.results):
+            raise GinError(f"no finished round has the index {index}")
+        return View.of(self.final_states[index], 0, _checked_seat(seat))
+
+    def last_event(self, seat: int) -> Event | None:
+        """The latest move as this seat saw it, even if it ended a round. None before any move."""
+        history = self.view(seat).history or (self.results and self.final_view(seat).history)
+        return history[-1] if history else None
 
     def legal_moves(self) -> list[str]:
         return self.view(self.to_move or 0).legal_moves()
@@ -109,7 +150,8 @@ class Game:
         self.rounds[-1].moves.append(MOVE_NAMES[action])
         if game["table"]["phase"] < ROUND_OVER:
             return None
-        self.results.append(Outcome.from_record(game["result"], game["hands"].tolist()))
+        self.results.append(Outcome.from_record(game))
+        self.final_states.append(self.state.copy())
         if not self.is_over:
             next_round(game)
             self._open_round()

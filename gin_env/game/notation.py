@@ -29,7 +29,8 @@ _PLAIN_MOVES = {"draw": DRAW, "take": TAKE, "pass": PASS, "biggin": BIG_GIN}
 _CARD_MOVES = {"discard": DISCARD, "knock": KNOCK}
 # Phones add a variation selector after a suit symbol, and copied text has zero-width spaces.
 _PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
-_SEPARATORS = re.compile(r"[\s,\u200b\ufeff]+")
+# Brackets are how melds are printed, and with quotes how lists are.
+_SEPARATORS = re.compile(r"""[\s,;|()\[\]{}'"\u200b\ufeff]+""")
 _SPELLINGS = {
     spelling: card
     for card, name in enumerate(map(str.lower, CARD_NAMES))
@@ -59,7 +60,7 @@ def parse_card(card: CardLike) -> int:
 
 
 def parse_cards(cards: CardsLike) -> list[int]:
-    """The ids of distinct cards, in order, from a list or from text with spaces or commas."""
+    """The ids of distinct cards, in order, from a list or from text with any usual separator."""
     if not isinstance(cards, Iterable) or isinstance(cards, bytes):
         raise NotationError(f"{quote(cards)} is not a list of cards")
     ids: list[int] = []
@@ -77,6 +78,12 @@ def parse_deck(deck: CardsLike) -> list[int]:
         missing = " ".join(name for card, name in enumerate(CARD_NAMES) if card not in ids)
         raise NotationError(f"a deck needs 52 cards, not {len(ids)}; missing {quote(missing)}")
     return ids
+
+
+def parse_decks(decks: Iterable[CardsLike] | None) -> list[list[int]]:
+    if isinstance(decks, str) or not isinstance(decks, Iterable | None):
+        raise NotationError(f"decks must be a list of decks, not {quote(decks)}; put it in a list")
+    return [] if decks is None else [parse_deck(deck) for deck in decks]
 
 
 def parse_move(move: str | int) -> int:

@@ -1,17 +1,17 @@
-"""How a round ended, and `settle`, which scores any two hands."""
+"""How a round and a match ended, and `settle`, which scores any two hands."""
 
 from dataclasses import dataclass
 from enum import StrEnum
-
-import numpy as np
+from typing import NamedTuple
 
 from ..core import melds
 from ..core.cards import HAND_SIZE
-from ..core.scoring import layable, score_showdown
-from ..core.state import RESULT, VOID
+from ..core.scoring import layable, multiplier, score_showdown
+from ..core.state import VOID, GameRecord, blank_games
+from ..core.table import open_table
 from ..errors import IllegalMoveError, NotationError
 from .hands import Arrangement, Meld
-from .notation import CardsLike, card_names, parse_cards, to_bitboard
+from .notation import CardLike, CardsLike, card_names, parse_cards, to_bitboard
 from .rules import RulesLike, resolve_rules
 
 
@@ -36,6 +36,8 @@ class Outcome:
     """Each seat's final cards. The defender's are without the layoffs."""
     layoffs_by_meld: tuple[tuple[str, ...], ...] = ()
     """The cards laid off on each of `melds`."""
+    multiplier: int = 1
+    """2 in a round that `spades_double` doubled. It is already in `points`."""
 
     @property
     def melds(self) -> tuple[Meld, ...]:
@@ -56,11 +58,12 @@ class Outcome:
         return None if self.knocker is None else self.hands[1 - self.knocker].deadwood
 
     @classmethod
-    def from_record(cls, result: np.void, hands: list[int]) -> "Outcome":
-        """Read the engine's result, given both seats' final bitboards."""
+    def from_record(cls, game: GameRecord) -> "Outcome":
+        """Read a game whose round has just ended."""
+        result, hands, times = game["result"], game["hands"].tolist(), multiplier(game["table"])
         if result["kind"] == VOID:
             both = (Arrangement.best(hands[0]), Arrangement.best(hands[1]))
-            return cls(Ending.VOID, 0, None, None, both)
+            return cls(Ending.VOID, 0, None, None, both, multiplier=times)
         knocker, layoffs = int(result["knocker"]), int(result["layoffs"])
         shown = Arrangement.around(hands[knocker], int(result["knocker_sets"]))
         defended = Arrangement.best(hands[1 - knocker] ^ layoffs)
@@ -71,7 +74,22 @@ class Outcome:
             knocker=knocker,
             hands=(defended, shown) if knocker else (shown, defended),
             layoffs_by_meld=_place_layoffs(shown.melds, layoffs),
+            multiplier=times,
         )
+
+
+class Tally(NamedTuple):
+    """One seat's column of the final score sheet. Each field is in points."""
+
+    points: int
+    """From the rounds, and from the score at which the match was taken up."""
+    shutout: int
+    boxes: int
+    game: int
+
+    @property
+    def total(self) -> int:
+        return sum(self)
 
 
 def _place_layoffs(shown: tuple[Meld, ...], layoffs: int) -> tuple[tuple[str, ...], ...]:
@@ -85,11 +103,16 @@ def _place_layoffs(shown: tuple[Meld, ...], layoffs: int) -> tuple[tuple[str, ..
 
 
 def settle(
-    knocker: CardsLike, defender: CardsLike, rules: RulesLike = "standard", discards: CardsLike = ()
+    knocker: CardsLike,
+    defender: CardsLike,
+    rules: RulesLike = "standard",
+    discards: CardsLike = (),
+    upcard: CardLike | None = None,
 ) -> Outcome:
     """Score a knock with 10 cards, or big gin with 11, against the defender's 10.
 
-    `discards` is the pile, which the knocker uses to choose between equally good melds.
+    `discards` is the pile, which the knocker uses to choose between equally good melds. With the
+    opening `upcard`, the rules that depend on it apply.
     """
     in_force = resolve_rules(rules)
     own, other, pile = parse_cards(knocker), parse_cards(defender), parse_cards(discards)
@@ -99,13 +122,18 @@ def settle(
     if len(other) != HAND_SIZE:
         raise NotationError(f"the defender needs 10 cards, not {len(other)}")
     hands = [to_bitboard(own), to_bitboard(other)]
-    left, limit = melds.deadwood(hands[0]), in_force.knock_limit
+    game = blank_games(1)[0]
+    table = game["table"]
+    table["rules"], table["knock_limit"] = in_force.to_record(), in_force.knock_limit
+    if upcard is not None:
+        open_table(table, 0, *parse_cards([upcard]))
+    game["hands"], table["pile_cards"] = hands, to_bitboard(pile)
+    left, limit = melds.deadwood(hands[0]), table["knock_limit"]
     if len(own) > HAND_SIZE and not in_force.big_gin:
         raise IllegalMoveError("these rules have no big gin, so the knocker needs 10 cards")
     if len(own) > HAND_SIZE and left:
         raise IllegalMoveError(f"big gin needs all 11 cards in melds, but {left} deadwood is left")
     if left > limit:
         raise IllegalMoveError(f"cannot knock with {left} deadwood; the limit is {limit}")
-    result = np.zeros(1, RESULT)[0]
-    score_showdown(result, in_force.to_record()[()], 0, hands[0], hands[1], to_bitboard(pile))
-    return Outcome.from_record(result, hands)
+    score_showdown(game["result"], table, 0, hands[0], hands[1])
+    return Outcome.from_record(game)

@@ -1,4 +1,7 @@
-"""`gin-record/1`: a match as its decks and moves, so it depends on no random generator."""
+"""`gin-record`: a match as its decks and moves, so it depends on no random generator.
+
+Version 2 adds house rules and `start_scores`. A match that needs neither is written as version 1.
+"""
 
 import json
 import os
@@ -13,10 +16,11 @@ from ..storage.files import read_text, write_atomically
 from ..storage.jsontext import check_keys, check_version, object_fields, parse_json
 from .match import Game, Round
 from .notation import CARD_NAMES, MOVE_NAMES, parse_deck, parse_move
-from .rules import Rules, resolve_rules
+from .rules import Rules, checked_scores, resolve_rules
 
 VERSION = 1
 FORMAT = f"gin-record/{VERSION}"
+NEWEST_FORMAT = "gin-record/2"
 MAX_RECORD_BYTES = 16 * 2**20
 DEFAULT_PLAYERS = ("player 0", "player 1")
 
@@ -35,21 +39,24 @@ class Record:
     players: tuple[str, str]
     rounds: tuple[Round, ...]
     """The last may be unfinished."""
+    start_scores: tuple[int, int] = (0, 0)
 
     @classmethod
     def from_game(cls, game: Game, players: Sequence[str] = DEFAULT_PLAYERS) -> "Record":
         rounds = tuple(Round(each.first, each.deck, list(each.moves)) for each in game.rounds)
-        return cls(game.rules, (players[0], players[1]), rounds)
+        return cls(game.rules, (players[0], players[1]), rounds, game.start_scores)
 
     @classmethod
     def from_json(cls, data: Any) -> "Record":
         """Check the form of parsed JSON. `replay` checks that the moves are legal."""
         with _blaming():
             fields = object_fields(data, "a record")
-            check_version(fields, "format", FORMAT)
-            check_keys(fields, ["rounds"], optional=["rules", "players"])
+            check_version(fields, "format", NEWEST_FORMAT)
+            check_keys(fields, ["rounds"], optional=["rules", "players", "start_scores"])
         with _blaming("rules"):
             rules = resolve_rules(fields.get("rules", "standard"))
+        with _blaming("start_scores"):
+            scores = checked_scores(fields.get("start_scores", (0, 0)), rules)
         players = fields.get("players", list(DEFAULT_PLAYERS))
         if not isinstance(players, list) or list(map(type, players)) != [str, str]:
             raise RecordError(f'"players" must be a list of two names, not {quote(players)}')
@@ -59,7 +66,7 @@ class Record:
         if len(rounds) > rules.max_rounds:
             raise RecordError(f"{len(rounds)} rounds, but a match has at most {rules.max_rounds}")
         parsed = tuple(_parse_round(each, number) for number, each in enumerate(rounds, 1))
-        return cls(rules, (players[0], players[1]), parsed)
+        return cls(rules, (players[0], players[1]), parsed, scores)
 
     @classmethod
     def loads(cls, text: str) -> "Record":
@@ -75,10 +82,12 @@ class Record:
             return cls.from_json(parse_json(text, MAX_RECORD_BYTES))
 
     def to_json(self) -> dict[str, Any]:
+        taken_up = {"start_scores": list(self.start_scores)} if any(self.start_scores) else {}
         return {
-            "format": FORMAT,
+            "format": NEWEST_FORMAT if taken_up or self.rules.uses_house_rules else FORMAT,
             "rules": self.rules.to_json(),
             "players": list(self.players),
+            **taken_up,
             "rounds": [
                 {"first": each.first, "deck": " ".join(each.deck), "moves": list(each.moves)}
                 for each in self.rounds
@@ -94,7 +103,7 @@ class Record:
     def start(self, seed: int | None = None) -> Game:
         """The match before any move. `seed` deals the rounds that the record does not hold."""
         first = self.rounds[0].first if self.rounds else 0
-        return Game(self.rules, seed, [each.deck for each in self.rounds], first)
+        return Game(self.rules, seed, [each.deck for each in self.rounds], first, self.start_scores)
 
     def replay(self, seed: int | None = None) -> Game:
         """The match after every recorded move. An error names the round and the move."""

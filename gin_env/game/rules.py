@@ -1,84 +1,26 @@
-"""The rules as one frozen value, and the named presets."""
+"""Rules as people give them: a preset's name, a table of fields, or `FIELD=VALUE` texts."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, astuple, dataclass, fields
+from collections.abc import Iterable, Mapping
+from configparser import ConfigParser
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeAlias
 
-import numpy as np
+from ..core.rules import HOUSE_RULES, PRESETS, RULE_FIELDS, RuleField, Rules
+from ..errors import GinError, RulesError, quote, suggest, whole_number
 
-from ..core.state import RULES, STOCK_SIZE, TURN_CAPACITY
-from ..errors import RulesError, quote, suggest
-
-_RANGES = {
-    "knock_limit": (0, 100),
-    "gin_bonus": (0, 1000),
-    "big_gin_bonus": (0, 1000),
-    "undercut_bonus": (0, 1000),
-    "target_score": (1, 10_000),
-    "stock_reserve": (0, STOCK_SIZE - 1),
-    "max_turns": (1, TURN_CAPACITY),
-    "max_rounds": (1, 10_000),
-}
-
-
-@dataclass(frozen=True)
-class Rules:
-    """The defaults are the `standard` preset."""
-
-    knock_limit: int = 10
-    gin_bonus: int = 25
-    big_gin_bonus: int = 31
-    undercut_bonus: int = 25
-    target_score: int = 100
-    stock_reserve: int = 2
-    """A plain discard with this many cards left in the stock voids the round."""
-    max_turns: int = 200
-    max_rounds: int = 200
-    big_gin: bool = True
-    upcard_sets_limit: bool = False
-    """The opening upcard's value replaces `knock_limit`, and an ace means gin only."""
-    swap_after_void: bool = True
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name not in _RANGES:
-                if not isinstance(value, bool):
-                    raise RulesError(f"rule {name} must be true or false, not {quote(value)}")
-                continue
-            low, high = _RANGES[name]
-            if type(value) is not int or not low <= value <= high:
-                raise RulesError(
-                    f"rule {name} must be a whole number from {low} to {high}, not {quote(value)}"
-                )
-
-    @property
-    def name(self) -> str | None:
-        """The preset that these rules equal, if there is one."""
-        return next((name for name, preset in PRESETS.items() if preset == self), None)
-
-    def to_json(self) -> str | dict[str, Any]:
-        """The form used in records and engine requests: a preset's name, or every field."""
-        return self.name or asdict(self)
-
-    def to_record(self) -> np.ndarray:
-        """The form that compiled code reads."""
-        record = np.zeros((), RULES)
-        record[()] = astuple(self)
-        return record
-
-    @classmethod
-    def from_record(cls, record: np.void) -> "Rules":
-        return cls(*record.item())
-
-
-PRESETS = {
-    "standard": Rules(),
-    "eaai": Rules(big_gin=False, swap_after_void=False),
-    "oklahoma": Rules(upcard_sets_limit=True),
-    "straight": Rules(knock_limit=0),
-}
+__all__ = ["HOUSE_RULES", "PRESETS", "RULE_FIELDS", "Rules", "resolve_rules", "with_house_rules"]
 
 RulesLike: TypeAlias = Rules | str | Mapping[str, Any]
+
+_FIELDS = {rule.name: rule for rule in RULE_FIELDS}
+
+
+def _field(key: object) -> RuleField:
+    name = "_".join(str(key).lower().replace("-", " ").split())
+    if name not in _FIELDS:
+        raise RulesError(f"unknown rule {quote(name)}; {suggest(name, _FIELDS)}")
+    return _FIELDS[name]
 
 
 def resolve_rules(rules: RulesLike) -> Rules:
@@ -92,11 +34,33 @@ def resolve_rules(rules: RulesLike) -> Rules:
         return PRESETS[name]
     if not isinstance(rules, Mapping):
         raise RulesError(f"rules must be a preset's name or a table of fields, not {quote(rules)}")
-    known = [field.name for field in fields(Rules)]
-    values = {str(key).strip().lower(): value for key, value in rules.items()}
+    values = {_field(key).name: value for key, value in rules.items()}
     if len(values) < len(rules):
         raise RulesError(f"a rule is given twice in {quote(list(rules), 120)}")
-    for key in values:
-        if key not in known:
-            raise RulesError(f"unknown rule {quote(key)}; {suggest(key, known)}")
     return Rules(**values)
+
+
+def with_house_rules(rules: RulesLike, changes: Iterable[str] | None) -> Rules:
+    """Apply texts like `box_bonus=25` and `spades_double=true`. A field's last value holds."""
+    values: dict[str, Any] = {}
+    for change in [changes] if isinstance(changes, str) else changes or ():
+        key, equals, text = change.partition("=")
+        if not equals:
+            raise RulesError(f"a house rule is FIELD=VALUE, like box_bonus=25, not {quote(change)}")
+        rule = _field(key)
+        values[rule.name] = text
+        with suppress(KeyError, ValueError):  # `Rules` words the refusal.
+            switches = ConfigParser.BOOLEAN_STATES
+            values[rule.name] = switches[text.strip().lower()] if rule.is_switch else int(text)
+    return replace(resolve_rules(rules), **values)
+
+
+def checked_scores(scores: Any, rules: Rules) -> tuple[int, int]:
+    """Scores at which a match can be taken up."""
+    try:
+        first, second = () if isinstance(scores, str | bytes | Mapping | set) else scores
+    except (TypeError, ValueError):
+        raise GinError(f"scores must be two numbers, by seat, not {quote(scores)}") from None
+    most = rules.target_score - 1
+    what = f"in a match to {rules.target_score}, each of the scores"
+    return whole_number(first, what, 0, most), whole_number(second, what, 0, most)

@@ -1,14 +1,17 @@
 """What one seat knows, in the game's own words."""
 
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 
 from ..core import legal, melds, state
 from ..core.actions import ACTIONS, BIG_GIN, DRAW, KNOCK, PASS, TAKE
 from ..core.cards import BIT, CARDS, NO_CARD
-from ..core.view import unseen
+from ..core.scoring import multiplier
+from ..core.view import look, unseen
+from ..errors import GinError, quote
 from .hands import Arrangement
 from .notation import CARD_NAMES, MOVE_NAMES, card_names
 from .rules import Rules
@@ -48,6 +51,12 @@ class View:
         self.data = data
         """A batch of one `VIEW` record: what agents and encoders take."""
 
+    @classmethod
+    def of(cls, games: state.Games, index: int, seat: int) -> "View":
+        data = state.blank_views(1)
+        look(games, index, seat, data)
+        return cls(data)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and bool(self.data[0] == other.data[0])
 
@@ -58,7 +67,7 @@ class View:
         return f"View(seat={self.seat}, phase='{self.phase}', hand='{' '.join(self.hand)}')"
 
     @property
-    def _table(self) -> np.void:
+    def _table(self) -> state.TableRecord:
         return self.data[0]["table"]
 
     @property
@@ -77,6 +86,11 @@ class View:
     def knock_limit(self) -> int:
         """The limit in force this round."""
         return int(self._table["knock_limit"])
+
+    @property
+    def multiplier(self) -> int:
+        """What this round's points will be multiplied by."""
+        return multiplier(self._table)
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -182,3 +196,20 @@ class View:
             return f"{name} was just taken from the discard pile and cannot go back this turn"
         left = melds.deadwood(self._hand ^ int(BIT[action - KNOCK]))
         return f"that leaves {left} deadwood, and the limit is {self.knock_limit}"
+
+
+ViewsLike: TypeAlias = View | Sequence[View] | state.Views
+
+
+def as_views(views: ViewsLike) -> state.Views:
+    """A batch of view records, from a `View`, a list of them, or such a batch."""
+    if isinstance(views, View):
+        return views.data
+    if isinstance(views, np.ndarray) and views.dtype == state.VIEW and views.ndim == 1:
+        return cast(state.Views, views)
+    if not isinstance(views, list | tuple) or not all(isinstance(each, View) for each in views):
+        raise GinError(f"expected a View, a list of them or an array of views, not {quote(views)}")
+    batch = state.blank_views(len(views))
+    for index, view in enumerate(views):
+        batch[index] = view.data[0]
+    return batch

@@ -1,7 +1,5 @@
 """`history`: the round as rows of (event, actor, value). docs/environment.md has the table."""
 
-from dataclasses import fields
-
 import numpy as np
 from numba import int16
 from numpy.typing import NDArray
@@ -10,7 +8,6 @@ from ..core import actions
 from ..core.cards import HAND_SIZE, lowest_card
 from ..core.jit import compiled
 from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
-from ..game.rules import Rules
 
 VERSION = 1
 
@@ -19,7 +16,7 @@ NO_ONE, ME, RIVAL = range(3)
 COLUMN_HIGHS = (RULE, RIVAL, np.iinfo(np.int16).max)
 
 _RULES_ROW = 3
-DEALT_ROW = _RULES_ROW + len(fields(Rules))
+DEALT_ROW = _RULES_ROW + 11
 MOVES_ROW = DEALT_ROW + HAND_SIZE + 1
 
 

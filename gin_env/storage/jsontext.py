@@ -75,8 +75,8 @@ def check_keys(
             raise GinError(f'"{key}" is missing')
 
 
-def check_version(fields: dict[str, Any], key: str, supported: str) -> None:
-    """Check that `fields[key]` is a label like `gin-record/1`, and no newer than `supported`."""
+def check_version(fields: dict[str, Any], key: str, supported: str) -> int:
+    """The version in `fields[key]`, a label like `gin-record/1` no newer than `supported`."""
     family, _, newest = supported.partition("/")
     label = fields.get(key)
     pattern = rf"{family}/([1-9][0-9]{{0,5}})"
@@ -86,6 +86,7 @@ def check_version(fields: dict[str, Any], key: str, supported: str) -> None:
         raise GinError(f'"{key}" {given}; it must be {supported!r}')
     if int(found[1]) > int(newest):
         raise GinError(f"{found[0]} is newer than {supported}; upgrade gin-rummy-rl to read it")
+    return int(found[1])
 
 
 def printable(text: str, limit: int = 40) -> str:

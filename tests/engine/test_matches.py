@@ -13,6 +13,7 @@ from gin_env.core.actions import ACTIONS
 from gin_env.core.legal import is_legal
 
 CUSTOM = Rules(knock_limit=4, gin_bonus=7, undercut_bonus=9, stock_reserve=0, max_turns=40)
+HOUSE = Rules(upcard_sets_limit=True, ace_limit=3, spades_double=True, tie_undercuts=False)
 
 
 def check_position(game, model):
@@ -47,7 +48,9 @@ def check_outcome(outcome, model):
         outcome.points,
         outcome.knocker_deadwood,
         outcome.defender_deadwood,
-    ) == reference.showdown(model.rules, model.hands[seat], shown, model.hands[1 - seat])
+    ) == reference.showdown(
+        model.rules, model.hands[seat], shown, model.hands[1 - seat], model.upcard
+    )
     assert outcome.winner == (1 - seat if outcome.kind == "undercut" else seat)
 
 
@@ -85,8 +88,9 @@ def play_beside_the_reference(rules, seed):
         (PRESETS["oklahoma"], {"knock", "undercut", "gin", "big-gin", "void"}),
         (PRESETS["straight"], {"gin", "big-gin", "void"}),
         (CUSTOM, {"knock", "undercut", "gin", "big-gin", "void"}),
+        (HOUSE, {"knock", "undercut", "gin", "big-gin", "void"}),
     ],
-    ids=[*PRESETS, "custom"],
+    ids=["standard", "eaai", "oklahoma", "straight", "custom", "house"],
 )
 def test_matches_agree_with_the_reference(rules, endings):
     seen = Counter()

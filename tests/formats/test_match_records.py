@@ -91,8 +91,8 @@ def test_a_match_saved_at_any_point_comes_back(rules):
 @pytest.mark.parametrize(
     ("path", "value", "said"),
     [
-        (["format"], "gin-record/2", "upgrade gin-rummy-rl"),
-        (["format"], "pgn", "must be 'gin-record/1'"),
+        (["format"], "gin-record/3", "upgrade gin-rummy-rl"),
+        (["format"], "pgn", "must be 'gin-record/2'"),
         (["rules"], {"knock_limt": 5}, "did you mean 'knock_limit'"),
         (["players"], ["solo"], "two names"),
         (["rounds"], lambda rounds: rounds + rounds[-2:-1], "round 6: the match was already over"),

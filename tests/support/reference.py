@@ -79,29 +79,30 @@ def _deadwood_after_layoffs(hand, melds):
     return min(options)
 
 
-def showdown(rules, knocker, melds, defender):
+def showdown(rules, knocker, melds, defender, upcard="2c"):
     """The ending, its points, and both deadwoods, when the knocker shows these melds."""
+    times = 2 if rules.spades_double and upcard[1] == "s" else 1
     own = points(unmelded(knocker, melds))
     other = _deadwood_after_layoffs(frozenset(defender), melds) if own else deadwood(defender)
     if len(knocker) == 11:
-        return "big-gin", rules.big_gin_bonus + other, own, other
+        return "big-gin", times * (rules.big_gin_bonus + other), own, other
     if own == 0:
-        return "gin", rules.gin_bonus + other, own, other
-    if other <= own:
-        return "undercut", rules.undercut_bonus + own - other, own, other
-    return "knock", other - own, own, other
+        return "gin", times * (rules.gin_bonus + other), own, other
+    if other < own or (other == own and rules.tie_undercuts):
+        return "undercut", times * (rules.undercut_bonus + own - other), own, other
+    return "knock", times * (other - own), own, other
 
 
 class Round:
     """One round. `ending` becomes "showdown" or "void", and `to_move` then stays put."""
 
     def __init__(self, rules, deck, first):
-        self.rules, self.to_move = rules, first
+        self.rules, self.to_move, self.upcard = rules, first, deck[20]
         self.hands = {first: set(deck[:10]), 1 - first: set(deck[10:20])}
         self.pile, self.stock = [deck[20]], list(deck[21:])
         self.knock_limit = rules.knock_limit
         if rules.upcard_sets_limit:
-            self.knock_limit = 0 if deck[20][0] == "A" else value(deck[20])
+            self.knock_limit = rules.ace_limit if deck[20][0] == "A" else value(deck[20])
         self.moves, self.discards = [], 0
         self.taken = self.ending = None
         self.picked_up = {0: set(), 1: set()}
