@@ -1,0 +1,194 @@
+"""Dense layers for compiled code, on flat float32 arrays.
+
+Plain loops run five times slower than PyTorch. Here a tile of the result is summed in registers,
+with LLVM's portable vector types. Every target adds in the same order, so results differ only
+where a processor fuses a multiply and an add.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import config, float32, int32, types
+from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from gin_env.core.jit import compiled
+
+Floats = NDArray[np.float32]
+
+# A layer's rows of output are padded to a multiple of this, which is also a cache line.
+PADDING = 16
+TILE_ROWS = 4
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx2" in _FEATURES else 4
+_START, _INPUTS, _OUTPUTS = range(3)
+
+
+class Network(NamedTuple):
+    """Layers packed for `dense`, with room to run them. One thread may use it at a time."""
+
+    weights: Floats
+    """For each layer, its biases and then a row for each input."""
+    layers: NDArray[np.int64]
+    """For each layer, its start in `weights`, its inputs and its outputs."""
+    work: Floats
+
+    def copy(self) -> "Network":
+        """The same weights, with work space of their own."""
+        return Network(self.weights, self.layers, aligned_zeros(len(self.work)))
+
+
+def aligned_zeros(size: int) -> Floats:
+    """A vector load that straddles two cache lines takes twice as long."""
+    spare = np.zeros(size + PADDING, np.float32)
+    return spare[-spare.ctypes.data // 4 % PADDING :][:size]
+
+
+def pack_layers(layers: Iterable[tuple[Floats, Floats]], work: int) -> Network:
+    """From each layer's weight and bias, shaped as in `torch.nn.Linear`."""
+    pairs = list(layers)
+    sizes = [(weight.shape[1] + 1) * (len(bias) + -len(bias) % PADDING) for weight, bias in pairs]
+    weights, table, start = aligned_zeros(sum(sizes)), [], 0
+    for (weight, bias), size in zip(pairs, sizes, strict=True):
+        block = weights[start : start + size].reshape(weight.shape[1] + 1, -1)
+        block[0, : len(bias)], block[1:, : len(bias)] = bias, weight.T
+        table += [start, weight.shape[1], len(bias)]
+        start += size
+    return Network(weights, np.array(table, np.int64), aligned_zeros(work))
+
+
+@compiled
+def width(network: Network, layer: int) -> int:
+    return network.layers[3 * layer + _OUTPUTS]
+
+
+@compiled
+def pitch(network: Network, layer: int) -> int:
+    """The distance between rows of this layer's output."""
+    return -(-width(network, layer) // PADDING) * PADDING
+
+
+def _tile(rows: int, vectors: int) -> Any:
+    """Code for `rows` by `vectors` vectors of a layer's output, no lower than `floor`."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
+        x, weights, out = (
+            context.make_array(kind)(context, build, array).data
+            for kind, array in zip(signature.args[:3], args, strict=False)
+        )
+        x_pitch, inputs, out_pitch, floor = args[3:]
+        vector, index = ir.VectorType(ir.FloatType(), _LANES), ir.IntType(64)
+
+        def at(data: Any, row: Any, step: Any, column: Any) -> Any:
+            return build.gep(data, [build.add(build.mul(row, step), column)])
+
+        def wide(data: Any, row: Any, place: int) -> Any:
+            start = at(data, row, out_pitch, index(place * _LANES))
+            return build.bitcast(start, vector.as_pointer())
+
+        def spread(number: Any) -> Any:
+            one = build.insert_element(vector(None), number, index(0))
+            return build.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), _LANES)(None))
+
+        biases = [build.load(wide(weights, index(0), v), align=4) for v in range(vectors)]
+        sums = [[cgutils.alloca_once_value(build, bias) for bias in biases] for _ in range(rows)]
+        with cgutils.for_range(build, inputs) as loop:
+            below = build.add(loop.index, index(1))
+            factors = [build.load(wide(weights, below, v), align=4) for v in range(vectors)]
+            for row in range(rows):
+                value = spread(build.load(at(x, index(row), x_pitch, loop.index)))
+                for total, factor in zip(sums[row], factors, strict=True):
+                    product = build.fmul(value, factor, flags=["contract"])
+                    build.store(build.fadd(build.load(total), product, flags=["contract"]), total)
+        lowest = spread(floor)
+        for row in range(rows):
+            for place, total in enumerate(map(build.load, sums[row])):
+                kept = build.select(build.fcmp_ordered("<", total, lowest), lowest, total)
+                build.store(kept, wide(out, index(row), place), align=4)
+
+    @intrinsic
+    def tile(
+        _: Any, x: Any, weights: Any, out: Any, x_pitch: Any, inputs: Any, pitch: Any, floor: Any
+    ) -> Any:
+        whole = types.int64
+        return types.void(x, weights, out, whole, whole, whole, types.float32), emit
+
+    return tile
+
+
+# Twelve sums, three weights and one input fill the sixteen registers that most targets have.
+_BLOCK_3, _BLOCK_2, _BLOCK_1 = (_tile(TILE_ROWS, vectors) for vectors in (3, 2, 1))
+_ROW_10, _ROW_4, _ROW_1 = (_tile(1, vectors) for vectors in (10, 4, 1))
+
+
+@compiled
+def dense(
+    network: Network, layer: int, x: Floats, x_pitch: int, rows: int, out: Floats, relu: bool
+) -> None:
+    """Run a layer. With more than one row, both arrays need room for a multiple of `TILE_ROWS`."""
+    start, inputs = network.layers[3 * layer + _START], network.layers[3 * layer + _INPUTS]
+    step, floor = pitch(network, layer), float32(0 if relu else -np.inf)
+    left, column = -(-width(network, layer) // _LANES), 0
+    while left:
+        weights = network.weights[start + column :]
+        if rows == 1:
+            vectors = 10 if left >= 10 else 4 if left >= 4 else 1
+            if vectors == 10:
+                _ROW_10(x, weights, out[column:], x_pitch, inputs, step, floor)
+            elif vectors == 4:
+                _ROW_4(x, weights, out[column:], x_pitch, inputs, step, floor)
+            else:
+                _ROW_1(x, weights, out[column:], x_pitch, inputs, step, floor)
+        else:
+            vectors = 2 if left == 4 else min(left, 3)
+            for row in range(0, rows, TILE_ROWS):
+                source, target = x[row * x_pitch :], out[row * step + column :]
+                if vectors == 3:
+                    _BLOCK_3(source, weights, target, x_pitch, inputs, step, floor)
+                elif vectors == 2:
+                    _BLOCK_2(source, weights, target, x_pitch, inputs, step, floor)
+                else:
+                    _BLOCK_1(source, weights, target, x_pitch, inputs, step, floor)
+        left, column = left - vectors, column + vectors * _LANES
+
+
+@intrinsic
+def _as_float(_context: Any, _bits: Any) -> Any:
+    return float32(int32), lambda _c, build, _s, args: build.bitcast(args[0], ir.FloatType())
+
+
+@compiled
+def exp(x: float) -> float:
+    """Within a few parts in 10^7. Unlike libm's, it vectorises, and is the same on every target."""
+    bounded = min(max(float32(x), float32(-87)), float32(87))
+    twos = np.floor(bounded * float32(1.442695) + float32(0.5))
+    # The logarithm of two in two parts, of which the first multiplies exactly.
+    rest = bounded - twos * float32(0.693359375) + twos * float32(2.1219444e-4)
+    series = float32(1 / 24) + rest * (float32(1 / 120) + rest * float32(1 / 720))
+    series = float32(1 / 2) + rest * (float32(1 / 6) + rest * series)
+    series = float32(1) + rest * (float32(1) + rest * series)
+    return series * _as_float(int32(int32(twos) + 127 << 23))
+
+
+@compiled
+def sigmoid(x: float) -> float:
+    return float32(1) / (float32(1) + exp(-x))
+
+
+@compiled
+def copy(source: Floats, target: Floats, size: int) -> None:
+    for place in range(size):
+        target[place] = source[place]
+
+
+@compiled
+def add_relu(rows: Floats, count: int, shared: Floats, size: int) -> None:
+    """Add `shared` to each row of `size` numbers, and keep what is above zero."""
+    for row in range(count):
+        target = rows[row * size :]
+        for place in range(size):
+            target[place] = max(target[place] + shared[place], float32(0))
