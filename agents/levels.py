@@ -1,12 +1,18 @@
-"""The rivals whose weights ship with the package, weakest first."""
+"""The rivals whose weights ship with the package."""
 
 from pathlib import Path
 
 LEVELS = ("easy", "medium", "hard", "champion")
+"""Weakest first. Each is one pass of a network."""
+RIVALS = (*LEVELS, "grandmaster")
+"""What a menu offers."""
+
+SHIPPED = (*LEVELS, "champion-1")
+"""`champion-1` is the first release's champion, and never changes."""
 
 
-def shipped_checkpoint(level: str) -> Path:
-    package = Path(__file__).parent
+def shipped_checkpoint(name: str) -> Path:
+    package = Path(__file__).resolve().parent
     installed = package / "checkpoints"
     folder = installed if installed.is_dir() else package.parent / "checkpoints"
-    return folder / f"{level}.safetensors"
+    return folder / f"{name}.safetensors"

@@ -1,32 +1,74 @@
-"""A trained network as an `Agent`."""
+"""A trained network as an `Agent`. It runs in compiled code, and needs no torch."""
 
 import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gin_env.core.actions import ACTIONS
-from gin_env.core.state import Views
+from gin_env.core.cards import CARDS
+from gin_env.core.state import VIEW, Views
+from gin_env.errors import quote
+from gin_env.game.view import View
 from gin_env.observations import cards
 
 from ..agent import Actions, Agent, AgentError
-from .checkpoint import load_player, open_checkpoint
-from .inference import Reading, input_buffers, read, sample_slots
-from .inputs import HELD, WANTED, Floats
-from .network import Player
+from .dense import Floats
+from .forward import pack_player
+from .inputs import HELD, WANTED
+from .reading import Reading, best_moves, input_buffers, read_observations, read_views, sample_slots
+from .weights import FORMAT, Weights, player_network, policy_path, read_weights
 
-# Positions a pass: enough to amortise the calls, and few enough to stay in the cache.
-_CHUNK = 256
+if TYPE_CHECKING:
+    from .network import Player
+
+ViewsLike: TypeAlias = Views | View | Sequence[View]
+
+
+def view_records(views: ViewsLike) -> Views:
+    """A `View` is a batch of one, as its `data` is."""
+    if isinstance(views, np.ndarray) and views.dtype == VIEW and views.ndim == 1:
+        return np.ascontiguousarray(views)
+    if isinstance(views, View):
+        return views.data
+    if isinstance(views, list | tuple) and all(isinstance(view, View) for view in views):
+        return np.concatenate([np.zeros(0, VIEW), *(view.data for view in views)])
+    raise AgentError(f"expected a View, a list of them or view records, not {quote(views)}")
 
 
 class PolicyAgent(Agent):
-    """Plays its likeliest move, or with `sample` draws one from the policy."""
+    """Plays its likeliest move, or with `sample` draws one from the policy.
 
-    def __init__(self, player: Player, name: str = "policy", sample: bool = False) -> None:
-        self.player, self.name, self.sample = player, name, sample
+    Each method gives a row for each view. A `Player`'s weights are taken as they are now.
+    """
 
-    def act(self, views: Views, rng: np.random.Generator) -> Actions:
-        return self._pick(self.read(views), rng)
+    def __init__(
+        self, player: "Player | Weights", name: str = "policy", sample: bool = False
+    ) -> None:
+        self._source, self.name, self.sample = player, name, sample
+        if isinstance(player, Weights):
+            self.network = player_network(player)
+        else:
+            state = player.state_dict()
+            self.network = pack_player({key: state[key].numpy(force=True) for key in state})
+
+    @cached_property
+    def player(self) -> "Player":
+        """The same networks in PyTorch."""
+        from .checkpoint import load_player
+
+        return load_player(self._source) if isinstance(self._source, Weights) else self._source
+
+    def act(self, views: ViewsLike, rng: np.random.Generator) -> Actions:
+        if self.sample:
+            return self._pick(self.read(views), rng)
+        records = view_records(views)
+        actions = np.empty(len(records), np.int64)
+        best_moves(self.network.copy(), records, actions)
+        return self._checked(actions)
 
     def act_on_observations(
         self, observations: ArrayLike, rng: np.random.Generator | None = None
@@ -37,49 +79,45 @@ class PolicyAgent(Agent):
             raise AgentError(f"{self.name} reads the cards encoding, not shape {batch.shape}")
         flat = batch.reshape(-1, cards.SIZE)
         ids = flat[:, cards.IDS_START : cards.SLOTS_START]
-        if not np.isfinite(flat).all() or not np.isin(ids, range(cards.EMPTY, 52)).all():
+        if not np.isfinite(flat).all() or not np.isin(ids, range(cards.EMPTY, CARDS)).all():
             raise AgentError(f"{self.name} needs cards observations as given, not rescaled")
-        reading = read(self.player, flat, *input_buffers(len(flat)))
+        reading = Reading.empty(len(flat))
+        read_observations(self.network.copy(), flat, reading, *input_buffers(len(flat)))
         return self._pick(reading, rng or np.random.default_rng()).reshape(batch.shape[:-1])[()]
 
-    def probabilities(self, views: Views) -> Floats:
-        """The policy's chance of each action id."""
+    def probabilities(self, views: ViewsLike) -> Floats:
+        """The policy's probability of each action id."""
         reading = self.read(views)
-        by_action = np.zeros((len(views), ACTIONS), np.float32)
-        positions, slots = np.nonzero(reading.slot_actions != cards.EMPTY)
-        by_action[positions, reading.slot_actions[positions, slots]] = reading.chances[
-            positions, slots
-        ]
+        by_action = np.zeros((len(reading.probabilities), ACTIONS), np.float32)
+        filled = np.nonzero(reading.slot_actions != cards.EMPTY)
+        by_action[filled[0], reading.slot_actions[filled]] = reading.probabilities[filled]
         return by_action
 
-    def beliefs(self, views: Views) -> Floats:
+    def beliefs(self, views: ViewsLike) -> Floats:
         """For each card id, the chance that the rival holds it."""
         return self.read(views).beliefs[:, :, HELD]
 
-    def danger(self, views: Views) -> Floats:
+    def danger(self, views: ViewsLike) -> Floats:
         """For each card id in the hand or unseen, the chance that the rival would meld it."""
         return self.read(views).beliefs[:, :, WANTED]
 
-    def read(self, views: Views) -> Reading:
-        size = min(len(views), _CHUNK)
-        observations = np.empty((size, cards.SIZE), np.float32)
-        rows, tables = input_buffers(size)
-        parts = []
-        for start in range(0, max(len(views), 1), _CHUNK):
-            chunk = np.ascontiguousarray(views[start : start + _CHUNK])
-            used = len(chunk)
-            cards.encode_all(chunk, observations)
-            parts.append(read(self.player, observations[:used], rows[:used], tables[:used]))
-        return Reading(*map(np.concatenate, zip(*parts, strict=True)))
+    def read(self, views: ViewsLike) -> Reading:
+        records = view_records(views)
+        reading = Reading.empty(len(records))
+        read_views(self.network.copy(), records, reading)
+        return reading
 
     def _pick(self, reading: Reading, rng: np.random.Generator) -> Actions:
-        slots = sample_slots(reading.chances, rng) if self.sample else reading.chances.argmax(1)
-        actions = reading.slot_actions[np.arange(len(slots)), slots].astype(np.int64)
-        if (actions == cards.EMPTY).any():
+        probabilities = reading.probabilities
+        slots = sample_slots(probabilities, rng) if self.sample else probabilities.argmax(1)
+        return self._checked(reading.slot_actions[np.arange(len(slots)), slots].astype(np.int64))
+
+    def _checked(self, actions: Actions) -> Actions:
+        if cards.EMPTY in actions.tolist():
             raise AgentError(f"{self.name} was asked to move for a seat that has no move")
         return actions
 
 
 def load_policy(spec: str | os.PathLike[str], sample: bool = False) -> PolicyAgent:
     """Load a level by its name, or a checkpoint by its path."""
-    return PolicyAgent(load_player(open_checkpoint(spec)), str(spec), sample)
+    return PolicyAgent(read_weights(policy_path(spec), FORMAT), str(spec), sample)

@@ -1,82 +1,53 @@
-"""From `cards` observations to the chances of each move. Play and self-play both run this."""
-
-from typing import NamedTuple
+"""A `Reading` by PyTorch, on any device. The compiled networks are held to its results."""
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from gin_env.core.cards import CARDS
 from gin_env.core.jit import allocating
-from gin_env.observations.cards import CANDIDATES, EMPTY, HAND_START, SLOTS, SLOTS_START
+from gin_env.observations.cards import HAND_START, SLOTS_START
 from gin_env.observations.cards_deck import DECK_WIDTH
 
-from .inputs import BELIEFS, ROW_INPUTS, TABLE_INPUTS, Floats, join_all
+from .forward import masked_softmax
+from .inputs import BELIEFS, JOIN_WORK, Floats, join, reconcile
 from .network import Player
+from .reading import Reading as Reading
+from .reading import input_buffers as input_buffers
+from .reading import sample_slots as sample_slots
 
-_LOGIT_LIMIT = 1e30
 # Positions whose 52 rows of activations fit in a core's own cache.
 _CPU_BELIEF_CHUNK = 64
-
-
-class Reading(NamedTuple):
-    beliefs: Floats
-    """By position, card and kind of belief."""
-    slot_actions: NDArray[np.int8]
-    """The action id in each slot, or EMPTY."""
-    chances: Floats
-    """By position and slot."""
-    summaries: Floats
-
-
-def input_buffers(*shape: int) -> tuple[Floats, Floats]:
-    """Room for the candidate rows and the table rows of this many positions."""
-    rows = np.zeros((*shape, CANDIDATES, ROW_INPUTS), np.float32)
-    return rows, np.zeros((*shape, TABLE_INPUTS), np.float32)
 
 
 @torch.inference_mode()
 def read(player: Player, observations: Floats, rows: Floats, tables: Floats) -> Reading:
     """Run both networks. The policy's inputs are left in `rows` and `tables`."""
-    device = player.belief.head.bias.device
-    beliefs = np.empty((len(observations), CARDS, BELIEFS), np.float32)
-    chunk = _CPU_BELIEF_CHUNK if device.type == "cpu" else len(observations) + 1
-    for start in range(0, len(observations), chunk):
+    device, size = player.belief.head.bias.device, len(observations)
+    beliefs = np.empty((size, BELIEFS, CARDS), np.float32)
+    chunk = _CPU_BELIEF_CHUNK if device.type == "cpu" else size + 1
+    for start in range(0, size, chunk):
         deck_rows = observations[start : start + chunk, :HAND_START].reshape(-1, DECK_WIDTH)
-        chances = player.belief(torch.from_numpy(deck_rows).to(device)).sigmoid_()
-        beliefs[start : start + chunk] = chances.cpu().numpy().reshape(-1, CARDS, BELIEFS)
-    join_all(observations, beliefs, rows, tables)
+        raw = player.belief(torch.from_numpy(deck_rows).to(device)).sigmoid_().cpu().numpy()
+        beliefs[start : start + chunk] = raw.reshape(-1, CARDS, BELIEFS).swapaxes(1, 2)
+    _join_all(observations, beliefs, rows, tables)
     logits, summaries = player.policy(
         torch.from_numpy(rows).to(device), torch.from_numpy(tables).to(device)
     )
+    probabilities = logits.cpu().numpy()
+    _softmax_all(probabilities, observations)
     slot_actions = observations[:, SLOTS_START:].astype(np.int8)
-    chances = masked_softmax(logits.cpu().numpy(), slot_actions)
-    return Reading(beliefs, slot_actions, chances, summaries.cpu().numpy())
+    return Reading(beliefs.swapaxes(1, 2), slot_actions, probabilities, summaries.cpu().numpy())
 
 
 @allocating
-def masked_softmax(logits: Floats, slot_actions: NDArray[np.int8]) -> Floats:
-    """Exactly zero at every empty slot, even if the logits are huge, infinite or NaN."""
-    chances = np.zeros(logits.shape, np.float32)
+def _join_all(observations: Floats, beliefs: Floats, rows: Floats, tables: Floats) -> None:
+    work = np.zeros(JOIN_WORK, np.float32)
+    for index in range(len(observations)):
+        reconcile(observations[index], beliefs[index].ravel())
+        join(observations[index], beliefs[index].ravel(), rows[index].ravel(), tables[index], work)
+
+
+@allocating
+def _softmax_all(logits: Floats, observations: Floats) -> None:
     for index in range(len(logits)):
-        highest, total = -np.inf, 0.0
-        for slot in range(SLOTS):
-            if slot_actions[index, slot] != EMPTY:
-                logit = logits[index, slot]
-                bounded = min(logit, _LOGIT_LIMIT) if logit > -_LOGIT_LIMIT else -_LOGIT_LIMIT
-                chances[index, slot] = bounded
-                highest = max(highest, chances[index, slot])
-        for slot in range(SLOTS):
-            if slot_actions[index, slot] != EMPTY:
-                chances[index, slot] = np.exp(chances[index, slot] - highest)
-                total += chances[index, slot]
-        for slot in range(SLOTS):
-            chances[index, slot] /= max(total, 1.0)
-    return chances
-
-
-def sample_slots(chances: Floats, rng: np.random.Generator) -> NDArray[np.int64]:
-    """One slot a position, never one whose chance is zero."""
-    running = chances.cumsum(1, dtype=np.float64)
-    threshold = (1 - rng.random((len(chances), 1))) * running[:, -1:]
-    return (running >= threshold).argmax(1)
+        masked_softmax(logits[index], observations[index][SLOTS_START:])

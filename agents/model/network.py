@@ -1,7 +1,5 @@
 """The two networks of a player. Each shares its weights between cards, and so between suits."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 
@@ -9,16 +7,9 @@ from gin_env.observations.cards import CANDIDATES
 from gin_env.observations.cards_deck import DECK_WIDTH
 from gin_env.observations.cards_hand import IS_FOCUS
 
+from .forward import SUMMARY as SUMMARY
 from .inputs import BELIEFS, ROW_INPUTS, TABLE_INPUTS
-
-SUMMARY = 32
-
-
-@dataclass(frozen=True)
-class Shape:
-    belief_width: int
-    card_width: int
-    table_width: int
+from .weights import Shape as Shape
 
 
 def dense(inputs: int, outputs: int, gain: float = 1.0) -> nn.Linear:

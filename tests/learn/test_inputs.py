@@ -10,7 +10,8 @@ from support.positions import mover_views, stacked_game
 import gin_env
 from gin_agents import AgentError
 from gin_agents.model.agent import load_policy
-from gin_agents.model.inference import masked_softmax, sample_slots
+from gin_agents.model.forward import masked_softmax
+from gin_agents.model.reading import sample_slots
 from gin_env import PRESETS, Game
 from gin_env.game.notation import parse_cards, parse_move
 from gin_env.observations.cards import EMPTY, SLOTS
@@ -35,7 +36,9 @@ def test_sampling_with_extreme_logits_never_picks_a_masked_slot(extreme):
     signs = np.where(
         rng.random((2000, 1)) < 0.5, 1 - 2 * allowed, rng.choice([-1, 1], allowed.shape)
     )
-    chances = masked_softmax((signs * extreme).astype(np.float32), allowed.astype(np.int8) + EMPTY)
+    chances = (signs * extreme).astype(np.float32)
+    for logits, slots in zip(chances, allowed, strict=True):
+        masked_softmax(logits, slots.astype(np.float32) + EMPTY)
     assert chances.sum(1) == pytest.approx(1)
     assert allowed[np.arange(2000), sample_slots(chances, rng)].all()
 

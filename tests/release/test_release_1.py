@@ -13,11 +13,11 @@ import gin_agents
 import gin_env
 from gin_agents.learn.config import Config
 from gin_agents.model.agent import load_policy
-from gin_agents.model.inference import input_buffers, read
+from gin_agents.model.reading import Reading, input_buffers, read_observations
 
 NAMES = json.loads((pinned.FOLDER / "names.json").read_text())
 # The name under which each of the release's levels is kept.
-LEVELS = {"easy": "easy", "medium": "medium", "hard": "hard", "champion": "champion"}
+LEVELS = {"easy": "easy", "medium": "medium", "hard": "hard", "champion": "champion-1"}
 
 
 @pytest.mark.parametrize("module", NAMES)
@@ -43,7 +43,8 @@ def test_the_policy_gets_the_inputs_it_did():
     views = pinned.views(movers_only=True)
     rows, tables = input_buffers(len(views))
     observations = gin_env.encode(views, "cards")["observation"]
-    read(load_policy(LEVELS["champion"]).player, observations, rows, tables)
+    network = load_policy(LEVELS["champion"]).network
+    read_observations(network, observations, Reading.empty(len(views)), rows, tables)
     np.testing.assert_allclose(rows, pinned.arrays()["policy_rows"], atol=1e-3)
     np.testing.assert_allclose(tables, pinned.arrays()["policy_tables"], atol=1e-3)
 

@@ -1,0 +1,150 @@
+"""Reading weights without torch: safetensors, with their details as JSON in the metadata."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from gin_env.errors import GinError
+from gin_env.game.rules import resolve_rules
+from gin_env.observations import cards
+from gin_env.observations.cards_deck import DECK_WIDTH
+from gin_env.storage.files import write_atomically
+from gin_env.storage.jsontext import check_version, parse_json
+
+from ..levels import SHIPPED, shipped_checkpoint
+from . import inputs
+from .dense import Floats, Network
+from .forward import SUMMARY, pack_player
+
+FORMAT = "gin-policy/1"
+POLICY_FILE = "policy.safetensors"
+MAX_WIDTH = 4096
+_MAX_METADATA = 2**20
+
+Sizes = Mapping[str, tuple[int, int]]
+"""By the name of each dense layer, its inputs and outputs."""
+
+
+class CheckpointError(GinError):
+    """A file of weights that is missing, damaged, or not ours."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    belief_width: int
+    card_width: int
+    table_width: int
+
+    def layers(self) -> Sizes:
+        belief, card, table = self.belief_width, self.card_width, self.table_width
+        return {
+            "belief.first": (DECK_WIDTH, belief),
+            "belief.second": (belief, belief),
+            "belief.head": (belief, inputs.BELIEFS),
+            "policy.card_first": (inputs.ROW_INPUTS, card),
+            "policy.card_second": (card, card),
+            "policy.table_first": (inputs.TABLE_INPUTS + 2 * card, table),
+            "policy.table_second": (table, table),
+            "policy.choice": (card, card // 2),
+            "policy.context": (table, card // 2),
+            "policy.summary": (table, SUMMARY),
+            "policy.card_head": (card // 2, 2),
+            "policy.table_head": (table, 2),
+            "policy.value_head": (SUMMARY, 1),
+        }
+
+
+@dataclass(frozen=True)
+class Weights:
+    path: Path
+    arrays: dict[str, np.ndarray]
+    details: dict[str, Any]
+
+    def fitting(self, prefix: str, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, np.ndarray]:
+        """The arrays under `prefix`, which must be finite and have exactly these shapes."""
+        start = f"{prefix}."
+        found = {k.removeprefix(start): v for k, v in self.arrays.items() if k.startswith(start)}
+        for name in sorted(found.keys() | shapes.keys()):
+            if name not in found or found[name].shape != shapes.get(name):
+                raise CheckpointError(f"{self.path} does not fit the network at {start}{name}")
+            if not np.isfinite(found[name]).all():
+                raise CheckpointError(f"{self.path} has non-finite weights in {start}{name}")
+        return found
+
+    def layers(self, prefix: str, sizes: Sizes) -> dict[str, Floats]:
+        """`fitting`, for a network of dense layers."""
+        weights = {f"{name}.weight": size[::-1] for name, size in sizes.items()}
+        return self.fitting(prefix, weights | {f"{name}.bias": sizes[name][1:] for name in sizes})
+
+
+def write_weights(path: Path, label: str, arrays: dict[str, np.ndarray], details: Any) -> None:
+    metadata = {"format": label, "details": json.dumps(details)}
+    write_atomically(path, safetensors.numpy.save(arrays, metadata))
+
+
+def read_weights(path: Path, label: str) -> Weights:
+    """Read a file in the format `label`, or an older version. Nothing is unpickled or run."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises for a long name)
+        raise CheckpointError(f"no checkpoint at {path}")
+    try:
+        with safetensors.safe_open(path, "np") as file:
+            metadata = file.metadata() or {}
+            check_version(metadata, "format", label)
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        details = parse_json(metadata.get("details", ""), _MAX_METADATA)
+    except safetensors.SafetensorError as error:
+        raise CheckpointError(f"{path} is truncated or not a safetensors file ({error})") from None
+    except (GinError, TypeError) as error:
+        raise CheckpointError(f"{path} is not a {label} checkpoint: {error}") from None
+    except OSError as error:
+        raise CheckpointError(f"cannot read {path}: {error}") from None
+    if not isinstance(details, dict):
+        raise CheckpointError(f"{path} has damaged metadata")
+    return Weights(path, arrays, details)
+
+
+def policy_path(spec: str | os.PathLike[str]) -> Path:
+    """Of a level by its name, a checkpoint by its path, or the policy in a run's folder."""
+    if isinstance(spec, str) and spec.strip().lower() in SHIPPED:
+        return shipped_checkpoint(spec.strip().lower())
+    path = os.path.expanduser(spec)  # noqa: PTH111 (Path's own raises for an unknown user)
+    return Path(path, POLICY_FILE) if os.path.isdir(path) else Path(path)  # noqa: PTH112
+
+
+def feature_versions() -> dict[str, int]:
+    """What a new checkpoint says that it reads."""
+    return {"encoding": cards.VERSION, "inputs": inputs.VERSION}
+
+
+def check_features(file: Weights, versions: Mapping[str, int]) -> None:
+    """The first release named no version for features that have one since, so that means 1."""
+    for name, version in versions.items():
+        if file.details.get(name, 1) != version:
+            raise CheckpointError(f"{file.path} reads other {name} features; upgrade gin-rummy-rl")
+
+
+def player_shape(file: Weights) -> Shape:
+    check_features(file, feature_versions())
+    try:
+        shape = Shape(**file.details["shape"])
+        if all(type(width) is int and 2 <= width <= MAX_WIDTH for width in vars(shape).values()):
+            return shape
+    except (KeyError, TypeError):
+        pass
+    raise CheckpointError(f"{file.path} has damaged metadata: no valid network shape")
+
+
+def player_network(file: Weights) -> Network:
+    tensors = file.layers("player", player_shape(file).layers())
+    try:
+        trained_on = [resolve_rules(each) for each in file.details["training"]["config"]["rules"]]
+    except (KeyError, TypeError, GinError):
+        trained_on = []  # Weights that were saved with no account of their training.
+    return pack_player(tensors, trained_on)
