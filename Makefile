@@ -5,16 +5,20 @@ INSTALLED := .venv/.installed
 WITH_TESTS := .venv/.installed-tests
 RUN := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: help quickstart play setup test test-browser lint benchmark
+WASM_LD ?= wasm-ld-22
+WASM_OPT ?= npx --yes --package=binaryen@132.0.0 wasm-opt
+
+.PHONY: help quickstart play setup test test-browser lint benchmark wasm
 
 help:
 	@echo "make quickstart    install, train for three minutes, and evaluate the result"
 	@echo "make play          play the champion in a browser (ARGS=--terminal for the terminal)"
 	@echo "make setup         only build .venv, with the test extras"
 	@echo "make test          run the tests"
-	@echo "make test-browser  run the browser tests; needs Chromium"
+	@echo "make test-browser  run the browser tests; needs Chromium and Firefox"
 	@echo "make lint          run Ruff and mypy"
 	@echo "make benchmark     measure the engine against OpenSpiel and RLCard"
+	@echo "make wasm          rebuild the page's engine after a change to compiled code; needs LLD and npm"
 
 quickstart: $(INSTALLED)
 	$(BIN)/python train.py --minutes 3 --out $(RUN)
@@ -41,6 +45,11 @@ lint: $(WITH_TESTS)
 
 benchmark: $(WITH_TESTS)
 	$(BIN)/python benchmarks/speed.py
+
+# Numba only has to emit portable code. It is optimised once, for WebAssembly.
+wasm: $(INSTALLED)
+	NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES= NUMBA_OPT=0 NUMBA_BOUNDSCHECK=0 GIN_RUMMY_CACHE=build/wasm \
+	  $(BIN)/python -m gin_agents.play.web.wasm --linker "$(WASM_LD)" --optimiser "$(WASM_OPT)"
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed; name one with: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -1,17 +1,22 @@
 """Moves and round endings in plain words, for the terminal and the browser alike.
 
-A player named "you" is addressed in the second person. Cards are written as `10♦`.
+The sentences are in narration.json, which the page reads too. A player named "you" is addressed in
+the second person. Cards are written as `10♦`.
 """
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from gin_env.game.notation import pretty_card
-from gin_env.game.outcome import Ending, Outcome
+from gin_env.game.outcome import Outcome, Tally
 from gin_env.game.rules import Rules
 from gin_env.game.view import Event
+
+CATALOGUE: dict[str, Any] = json.loads(Path(__file__).with_suffix(".json").read_bytes())
 
 
 @dataclass(frozen=True)
@@ -53,10 +58,14 @@ class Person:
     def verb(self, plain: str) -> str:
         if self.is_you:
             return plain
-        return {"have": "has", "go": "goes", "pass": "passes"}.get(plain, plain + "s")
+        return CATALOGUE["verbs"].get(plain, plain + "s")
 
     def does(self, verb: str) -> str:
         return f"{self.subject} {self.verb(verb)}"
+
+    def __format__(self, form: str) -> str:
+        """`{name}` is the subject, `{name:object}` the object, and `{name:go}` a verb to suit."""
+        return self.object if form == "object" else self.verb(form) if form else self.subject
 
 
 def counted(number: int, noun: str) -> str:
@@ -79,66 +88,40 @@ def move_label(move: str) -> str:
 
 def narrate_move(event: Event, names: Sequence[str]) -> str:
     """One move as a sentence. A drawn card is named only if the event names it."""
-    mover, verb = Person(names[event.seat]), event.move.partition(" ")[0]
-    if verb == "big-gin":
-        return f"{mover.does('go')} big gin."
-    if event.card is None:
-        return f"{mover.does('draw')} from the stock."
-    rest = {
-        "draw": "{} from the stock",
-        "take": "{} from the pile",
-        "pass": "on {}",
-        "discard": "{}",
-        "knock": "by throwing {}",
-    }[verb]
-    return f"{mover.does(verb)} {rest.format(pretty_card(event.card))}."
+    verb = event.move.partition(" ")[0]
+    template = CATALOGUE["moves"]["unseen draw" if verb == "draw" and not event.card else verb]
+    card = event.card and pretty_card(event.card)
+    return template.format(mover=Person(names[event.seat]), card=card)
 
 
 def narrate(outcome: Outcome, rules: Rules, names: Sequence[str]) -> Narration:
     """How a round ended and how its points add up. `names` is by seat."""
-    if outcome.knocker is None:
-        return Narration("The round is void.", ("Nobody knocked in time, so nobody scores.",))
-    knocker, defender = Person(names[outcome.knocker]), Person(names[1 - outcome.knocker])
-    own, other = (outcome.hands[seat].deadwood for seat in (outcome.knocker, 1 - outcome.knocker))
-    points = counted(outcome.points, "point")
-
-    if outcome.kind in (Ending.GIN, Ending.BIG_GIN):
-        is_big = outcome.kind == Ending.BIG_GIN
-        gin, bonus = ("big gin", rules.big_gin_bonus) if is_big else ("gin", rules.gin_bonus)
-        return Narration(
-            f"{knocker.does('go')} {gin} and {knocker.verb('score')} {points}.",
-            (
-                f"{knocker.does('meld')} all {11 if is_big else 10} cards, "
-                "so nothing can be laid off.",
-                f"{defender.does('have')} {other} deadwood.",
-                f"{bonus} for {gin} + {other} deadwood = {points}.",
-            ),
-        )
-
-    if outcome.layoffs:
-        laid = f"{defender.does('lay')} off {card_list(outcome.layoffs)}, leaving {other} deadwood."
-    else:
-        laid = f"{defender.does('lay')} off nothing and {defender.verb('have')} {other} deadwood."
-    if outcome.kind == Ending.KNOCK:
-        return Narration(
-            f"{knocker.does('knock')} and {knocker.verb('score')} {points}.",
-            (f"{knocker.does('have')} {own} deadwood.", laid, f"{other} − {own} = {points}."),
-        )
-    why = "A tie goes to the defender" if own == other else "The defender has less"
-    return Narration(
-        f"{defender.does('undercut')} {knocker.object} and {defender.verb('score')} {points}.",
-        (
-            f"{knocker.does('knock')} with {own} deadwood.",
-            laid,
-            f"{why}: {rules.undercut_bonus} for the undercut + {own} − {other} = {points}.",
-        ),
-    )
+    knocker = outcome.knocker or 0
+    own, other = (outcome.hands[seat].deadwood for seat in (knocker, 1 - knocker))
+    values = vars(rules) | {
+        "knocker": Person(names[knocker]),
+        "defender": Person(names[1 - knocker]),
+        "own": own,
+        "other": other,
+        "points": counted(outcome.points, "point"),
+        "undoubled": outcome.points // outcome.multiplier,
+        "cards": card_list(outcome.layoffs),
+    }
+    endings, layoffs, totals = (CATALOGUE[part] for part in ("endings", "layoffs", "totals"))
+    values["layoffs"] = layoffs["some" if outcome.layoffs else "none"].format_map(values)
+    values["total"] = totals["doubled" if outcome.multiplier > 1 else "plain"].format_map(values)
+    templates = (own == other and endings.get(f"{outcome.kind} tie")) or endings[outcome.kind]
+    headline, *details = (template.format_map(values) for template in templates)
+    return Narration(headline, tuple(details))
 
 
 def narrate_match(scores: Sequence[int], winner: int | None, names: Sequence[str]) -> str:
     """The result of a match that is over."""
-    if winner is None:
-        return f"The match reached its round limit at {scores[0]} to {scores[1]}, with no winner."
-    return (
-        f"{Person(names[winner]).does('win')} the match, {scores[winner]} to {scores[1 - winner]}."
-    )
+    seat, template = winner or 0, CATALOGUE["match"]["cut off" if winner is None else "won"]
+    return template.format(winner=Person(names[seat]), own=scores[seat], other=scores[1 - seat])
+
+
+def narrate_tally(tally: Sequence[Tally]) -> list[tuple[str, tuple[int, ...]]]:
+    """`Game.tally` as rows of a label and each seat's points. An empty bonus is left out."""
+    first, *bonuses = zip(CATALOGUE["tally"], zip(*tally, strict=True), strict=True)
+    return [first, *(row for row in bonuses if any(row[1]))]

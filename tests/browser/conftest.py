@@ -44,7 +44,8 @@ def visitor(browser, server):
     contexts, faults = [], []
 
     def make(viewport=DESKTOP, url=server.url, **options):
-        context = browser.new_context(viewport=viewport, **options)
+        # Only the tests of offline play wait for the whole site to be cached.
+        context = browser.new_context(viewport=viewport, **{"service_workers": "block"} | options)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", lambda line: "Security" in line.text and faults.append(line.text))

@@ -10,10 +10,10 @@ from support import stacked
 from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
 import gin_agents
-from gin_agents.levels import LEVELS, shipped_checkpoint
+from gin_agents.levels import LEVELS, RIVALS, shipped_checkpoint
 from gin_agents.play.web import create_app
-from gin_agents.play.web.app import STATIC
 from gin_agents.play.web.guards import MAX_BODY_BYTES
+from gin_agents.play.web.site import STATIC
 from gin_env import PRESETS, Record
 
 JSON = {"content-type": "application/json"}
@@ -179,7 +179,7 @@ RIVALS_TURN = with_moves("draw", "discard Kd")
         ("resume", {"record": with_moves("discard As")}, "record", "round 1, move 3"),
         ("resume", {"record": record_of()}, "record", "no rounds"),
         ("resume", {}, "record", "must be a JSON object"),
-        ("resume", {"record": stacked.KNOCK | {"format": "gin-record/2"}}, "record", "upgrade"),
+        ("resume", {"record": stacked.KNOCK | {"format": "gin-record/99"}}, "record", "upgrade"),
         ("new", {"rival": "easy", "rules": "oklahomma"}, "request", "did you mean 'oklahoma'"),
         ("new", {"rival": "easy", "number": "one"}, "request", "whole number"),
         ("new", {"rival": ["easy"]}, "rival", "no rival"),
@@ -223,7 +223,7 @@ def test_a_browser_cannot_name_a_path_or_a_command(client, tmp_path):
 def test_the_command_line_can_offer_any_agent_without_revealing_its_spec():
     client = TestClient(create_app(str(shipped_checkpoint("easy"))))
     setup = client.get("/api/setup").json()
-    assert (setup["rivals"], setup["preferred"]) == ([*LEVELS, "custom"], "custom")
+    assert (setup["rivals"], setup["preferred"]) == ([*RIVALS, "custom"], "custom")
     assert client.post("/api/new", json={"rival": "custom"}).json()["table"]
 
 
@@ -251,7 +251,7 @@ def test_every_response_has_the_strict_policy(client, path):
     policy = response.headers["content-security-policy"]
     assert response.status_code == (404 if path == "/docs" else 200)
     assert policy.startswith("default-src 'self';")
-    assert "unsafe" not in policy
+    assert re.findall(r"[\w-]*unsafe[\w-]*", policy) == ["wasm-unsafe-eval"]
 
 
 def test_the_page_names_no_other_host():

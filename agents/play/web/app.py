@@ -1,34 +1,34 @@
 """The routes. Each request carries the whole match, and the server remembers nothing."""
 
-import mimetypes
+import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from pathlib import Path
+from pathlib import PurePosixPath
 from typing import Annotated
 
-import torch
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp
 
-from gin_env import PRESETS, GinError, IllegalMoveError, Record, RecordError, Rules
+from gin_env import PRESETS, GinError, IllegalMoveError, Record, RecordError
 from gin_env.errors import quote
 from gin_env.game.notation import CARD_NAMES
-from gin_env.game.rules import resolve_rules
+from gin_env.game.rules import RulesLike, resolve_rules
 from gin_env.game.seeding import deal_streams
 
 from ...coach import hint
-from .guards import SecurityHeaders, read_body
+from .guards import OwnOriginOnly, SecurityHeaders, read_body
 from .match import Match
 from .reviews import JsonLinesResponse, Reviewer
 from .rivals import RivalFailedError, Rivals, UnknownRivalError
 from .scenes import YOU, Json
+from .site import MEDIA_TYPES, PAGE, site_files
 
-STATIC = Path(__file__).parent / "static"
 SEEDED_MATCHES = 1000
 """How many different matches a `--seed` gives, before they come round again."""
 
@@ -49,9 +49,15 @@ def _match(request: Request, body: Json) -> Match:
 
 @api.get("/setup")
 def setup(request: Request) -> Response:
-    rivals = request.app.state.rivals
+    state = request.app.state
     return JSONResponse(
-        {"rivals": rivals.offered, "preferred": rivals.preferred, "rules": list(PRESETS)}
+        {
+            "rivals": state.rivals.offered,
+            "preferred": state.rivals.preferred,
+            "rules": list(PRESETS),
+            "preferred_rules": state.rules and state.rules.to_json(),
+            "deals": [seed >> 32 for seed in state.seeds],
+        }
     )
 
 
@@ -61,7 +67,7 @@ def new_match(request: Request, body: Body) -> Response:
     if type(number) is not int:
         raise GinError(f'"number" must be a whole number, not {quote(number)}')
     seed = state.seeds[number % SEEDED_MATCHES] if state.seeds else None
-    rules, rival = resolve_rules(body.get("rules", "standard")), body.get("rival")
+    rules, rival = resolve_rules(body.get("rules", state.rules or "standard")), body.get("rival")
     return JSONResponse(Match.begin(rules, state.rivals.check(rival), seed, state.rivals).reply())
 
 
@@ -73,6 +79,12 @@ def resume(request: Request, body: Body) -> Response:
 @api.post("/move")
 def move(request: Request, body: Body) -> Response:
     return JSONResponse(_match(request, body).play(body.get("move")).reply())
+
+
+@api.post("/rival-move")
+def rival_move(request: Request, body: Body) -> Response:
+    """The page runs every other rival for itself, and asks here for one that is not built in."""
+    return JSONResponse({"move": _match(request, body).rival_move()})
 
 
 @api.post("/next-round")
@@ -124,7 +136,6 @@ async def _refuse(_request: Request, error: Exception) -> Response:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    await app.state.reviewer.start()
     try:
         yield
     finally:
@@ -132,28 +143,40 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.rivals.close()
 
 
-def _warm_up(rivals: Rivals) -> None:
-    """Load or compile all that a move needs now, so that the first click does not wait for it."""
-    match = Match.begin(Rules(), "champion", 0, rivals)
-    while match.reply()["table"]:
-        view = match.view()
-        rivals.coach.beliefs(view.data)
-        match.play(hint(rivals.coach, view).moves[0].move)
+def _site() -> ASGIApp:
+    files = site_files(served=True)
+
+    async def send_file(request: Request) -> Response:
+        path = request.path_params["path"] or PAGE
+        if path not in files:
+            raise HTTPException(404)
+        tag = {"ETag": f'"{hashlib.sha256(files[path]).hexdigest()[:16]}"'}
+        if request.headers.get("if-none-match") == tag["ETag"]:
+            return Response(status_code=304, headers=tag)
+        return Response(files[path], 200, tag, MEDIA_TYPES[PurePosixPath(path).suffix])
+
+    return GZipMiddleware(Router([Route("/{path:path}", send_file)]), compresslevel=1)
 
 
-def create_app(rival: str | None = None, seed: int | None = None) -> FastAPI:
-    """`rival` is any agent spec, to offer first. With a `seed`, new matches repeat their deals."""
-    torch.set_num_threads(1)
+def create_app(
+    rival: str | None = None,
+    seed: int | None = None,
+    rules: RulesLike | None = None,
+    host: str = "localhost",
+) -> FastAPI:
+    """`rival` is any agent spec, and it and `rules` are offered first.
+
+    With a `seed`, new matches repeat their deals. `host` is a name that the server answers to.
+    """
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.seeds = [] if seed is None else deal_streams(seed, SEEDED_MATCHES).tolist()
+    app.state.rules = None if rules is None else resolve_rules(rules)
     app.state.rivals = Rivals(rival)
     app.state.reviewer = Reviewer()
-    _warm_up(app.state.rivals)
 
     app.include_router(api)
-    # Some Windows registries call scripts plain text, and browsers then refuse to run modules.
-    mimetypes.add_type("text/javascript", ".js")
-    app.mount("/", GZipMiddleware(StaticFiles(directory=STATIC, html=True), compresslevel=5))
+    app.mount("/", _site())
+    app.add_middleware(OwnOriginOnly, own_name=host)
     app.add_middleware(SecurityHeaders)
     app.add_exception_handler(GinError, _refuse)
     app.add_exception_handler(HTTPException, _refuse)

@@ -1,7 +1,6 @@
 """Start the server, and say where it is once it can answer."""
 
 import errno
-import ipaddress
 import os
 import socket
 import threading
@@ -10,11 +9,21 @@ import webbrowser
 import uvicorn
 
 from gin_env.errors import GinError, quote
+from gin_env.game.rules import RulesLike
 
 from .app import create_app
+from .guards import is_loopback
 
 DEFAULT_PORT = 8521
 """Fixed, because a browser keeps each port's saved games apart."""
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """No request changes anything here, so none is worth waiting for."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -48,17 +57,18 @@ def serve(
     rival: str | None = None,
     seed: int | None = None,
     open_browser: bool = True,
+    rules: RulesLike | None = None,
 ) -> None:
     """Serve the game until interrupted. Port 0 takes any free port."""
     with _listen(host, DEFAULT_PORT if port is None else port) as listener:
         address, bound_port = listener.getsockname()[:2]
         url = _url(host, bound_port)
-        app = create_app(rival, seed)
+        app = create_app(rival, seed, rules, host)
         print(f"Gin Rummy is ready at {url} (Ctrl-C stops it)", flush=True)
-        if not ipaddress.ip_address(address).is_loopback:
+        if not is_loopback(address):
             print("Anyone who can reach this machine's port can play too.", flush=True)
         if open_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=10)
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])

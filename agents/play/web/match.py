@@ -8,7 +8,7 @@ from gin_env import Game, GinError, IllegalMoveError, Record, RecordError, Round
 from gin_env.errors import quote
 
 from . import scenes
-from .rivals import RivalFailedError, Rivals
+from .rivals import Rivals
 from .scenes import RIVAL, YOU, Json
 
 
@@ -25,8 +25,8 @@ class Match:
             raise RecordError("the record has no rounds")
         self._game = record.replay(_deal_seed(record))
         self._rivals = rivals
-        self._rival = rivals.check(record.players[RIVAL])
-        self._players = ("you", self._rival)
+        rival = record.players[RIVAL]
+        self._players = ("you", "rival" if rival.strip().lower() in ("", "you") else rival)
         # `Game` deals again as soon as a round ends; the player first gets to see the result.
         self._rounds_shown = len(record.rounds)
         self._steps: list[Json] = []
@@ -41,7 +41,7 @@ class Match:
     @property
     def record(self) -> Record:
         rounds = self._game.rounds[: self._rounds_shown]
-        return Record(self._game.rules, self._players, tuple(rounds))
+        return Record(self._game.rules, self._players, tuple(rounds), self._game.start_scores)
 
     @property
     def _round_is_over(self) -> bool:
@@ -58,6 +58,11 @@ class Match:
         if view.to_move != YOU:
             raise IllegalMoveError("it is the rival's turn")
         return view
+
+    def rival_move(self) -> str:
+        if self.view().to_move != RIVAL:
+            raise IllegalMoveError("it is not the rival's turn")
+        return self._rivals.choose(self._rivals.check(self._players[RIVAL]), self._game.view(RIVAL))
 
     def finished_round(self, index: object) -> int:
         if type(index) is not int or not 0 <= index < len(self._game.results):
@@ -92,11 +97,10 @@ class Match:
     def reply(self) -> Json:
         """Let the rival move for as long as it is to move, and describe what the page shows."""
         opening = self._table()
+        if not self._round_is_over:  # A finished round needs no rival.
+            self._rivals.check(self._players[RIVAL])
         while not self._round_is_over and self._game.to_move == RIVAL:
-            try:
-                self._step(RIVAL, self._rivals.choose(self._rival, self._game.view(RIVAL)))
-            except GinError as error:
-                raise RivalFailedError(f"the rival could not move: {error}") from None
+            self._step(RIVAL, self.rival_move())
         game = self._game
         return {
             "record": self.record.to_json(),
@@ -117,13 +121,9 @@ class Match:
         self._steps.append({"seat": seat, "move": played, "table": self._table()})
 
     def _last_own_move(self) -> int | None:
-        played, last = self.record.rounds[-1], None
-        game = Game(self._game.rules, 0, [played.deck], played.first)
-        for place, move in enumerate(played.moves):
-            if game.to_move == YOU:
-                last = place
-            game.play(move)
-        return last
+        view = self._game.final_view(YOU) if self._round_is_over else self.view()
+        own = (place for place, event in enumerate(view.history) if event.seat == YOU)
+        return max(own, default=None)
 
     def _rewound(self, moves_kept: int) -> "Match":
         record = self.record

@@ -12,9 +12,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
-import torch
-
-from gin_env import Game, GinError, Record
+from gin_env import GinError, Record
 
 from ...coach import review_round
 from ...model.agent import PolicyAgent, load_policy
@@ -51,21 +49,11 @@ def _review(policy: PolicyAgent, job: dict[str, Any]) -> None:
         send(error=str(error))
 
 
-def _warm_up(policy: PolicyAgent) -> None:
-    """Load or compile the rollouts while the player is still in the first round."""
-    game = Game({"max_turns": 2}, seed=0)
-    while not game.results:
-        game.play(game.legal_moves()[0])
-    review_round(policy, Record.from_game(game), 0, 0, budget=1)
-
-
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     threading.Thread(target=_read_jobs, daemon=True).start()
-    torch.set_num_threads(1)
     policy = load_policy("champion")
-    _warm_up(policy)
     while True:
         if job := _jobs.get():
             with suppress(_SupersededError):

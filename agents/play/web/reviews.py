@@ -27,8 +27,8 @@ class Reviewer:
         self._job_ids = count()
         self._admitted = 0
 
-    async def start(self) -> asyncio.subprocess.Process:
-        """The worker, started anew if the last one has died."""
+    async def _start(self) -> asyncio.subprocess.Process:
+        """The worker, started for the first review, and again if it has died."""
         if self._worker is None or self._worker.returncode is not None:
             self._worker = await asyncio.create_subprocess_exec(
                 # -P: a stray module in the working folder must not shadow an installed one.
@@ -68,7 +68,7 @@ class Reviewer:
             self._admitted -= 1
 
     async def _run(self, job: Json, emit: Emit) -> None:
-        worker, job_id = await self.start(), next(self._job_ids)
+        worker, job_id = await self._start(), next(self._job_ids)
         assert worker.stdin
         assert worker.stdout
         worker.stdin.write(json.dumps(job | {"id": job_id}).encode() + b"\n")

@@ -1,6 +1,7 @@
 """The rivals that a browser may name. No text from a browser ever reaches the agent registry."""
 
 import threading
+from functools import cached_property
 
 import numpy as np
 
@@ -8,11 +9,11 @@ from gin_env import View
 from gin_env.errors import GinError, quote
 
 from ...agent import Agent
-from ...levels import LEVELS
-from ...model.agent import load_policy
-from ...registry import load
+from ...levels import RIVALS
+from ...model.agent import PolicyAgent, load_policy
+from ...registry import BOTS, load, load_on_one_thread
 
-BOTS = ("random", "simple", "expert")
+BUILT_IN = (*RIVALS, *BOTS)
 CUSTOM = "custom"
 """What the browser calls a rival that was given on the command line and is not built in."""
 
@@ -28,33 +29,43 @@ class RivalFailedError(GinError):
 class Rivals:
     def __init__(self, preferred: str | None = None) -> None:
         """`preferred` is any agent spec, from the person who starts the server."""
-        self.coach = load_policy("champion")
-        self._agents: dict[str, Agent] = {name: load(name) for name in (*LEVELS, *BOTS)}
+        self._agents: dict[str, Agent] = {}
         self.preferred = preferred and preferred.strip().lower()
-        if preferred and self.preferred not in self._agents:
+        if preferred and self.preferred not in BUILT_IN:
             self.preferred = CUSTOM
-            self._agents[CUSTOM] = load(preferred)
+            self._agents[CUSTOM] = load_on_one_thread(preferred)
         # An external engine answers in order, and one core gains nothing from overlap.
         self._one_at_a_time = threading.Lock()
+
+    @cached_property
+    def coach(self) -> PolicyAgent:
+        return load_policy("champion")
 
     @property
     def offered(self) -> list[str]:
         """The names for the page's menu."""
-        return list(dict.fromkeys([*LEVELS, self.preferred or LEVELS[0]]))
+        return list(dict.fromkeys([*RIVALS, self.preferred or RIVALS[0]]))
 
     def check(self, name: object) -> str:
-        if not isinstance(name, str) or name not in self._agents:
+        """The rival's own spelling of this name."""
+        known = dict.fromkeys([*self.offered, *BUILT_IN])
+        if not isinstance(name, str) or name.strip().lower() not in known:
             raise UnknownRivalError(
-                f"this server has no rival {quote(name)}; choose from {', '.join(self._agents)}"
+                f"this server has no rival {quote(name)}; choose from {', '.join(known)}"
             )
-        return name
+        return name.strip().lower()
 
     def choose(self, name: str, view: View) -> str:
         """The same view always gives the same move, so a reload cannot fish for a kinder one."""
         seen = view.data[0]
         rng = np.random.default_rng([int(seen["dealt"]), int(seen["table"]["moves"])])
         with self._one_at_a_time:
-            return self._agents[name].choose(view, rng)
+            if name not in self._agents:
+                self._agents[name] = load(self.check(name))
+            try:
+                return self._agents[name].choose(view, rng)
+            except GinError as error:
+                raise RivalFailedError(f"the rival could not move: {error}") from None
 
     def close(self) -> None:
         for agent in self._agents.values():

@@ -1,4 +1,4 @@
-"""What the page shows, as JSON. The page knows no rules, so every fact that it needs is here.
+"""A position as the routes describe it. The page's own js/engine/scenes.js gives the same.
 
 A round in play is described from the player's `View`, which cannot reach a hidden card.
 """
@@ -10,7 +10,7 @@ from gin_env import Game, View, arrange
 from gin_env.core.cards import HAND_SIZE
 from gin_env.game.notation import card_value
 
-from ...narration import narrate, narrate_match
+from ...narration import narrate, narrate_match, narrate_tally
 
 YOU, RIVAL = 0, 1
 
@@ -69,4 +69,7 @@ def standing(game: Game, players: tuple[str, str]) -> Json:
         "is_over": game.is_over,
         "winner": game.winner,
         "verdict": narrate_match(game.scores, game.winner, players) if game.is_over else None,
+        "final_scores": game.final_scores,
+        "tally": game.tally
+        and [{"label": label, "points": points} for label, points in narrate_tally(game.tally)],
     }

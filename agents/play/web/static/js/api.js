@@ -1,50 +1,138 @@
-// The server. It keeps no state, so any request is safe to send again.
+// The way to the engine, which runs in workers. It keeps no state, so any request can be repeated.
 
+import { Refusal } from "./engine/refusal.js";
 import { dismiss, notify } from "./notices.js";
+import { scriptUrl } from "./scripts.js";
 
-const TIMEOUT_MS = 20_000;
+export { Refusal };
+
+const TIMEOUT_MS = 60_000;
 const RETRY_MS = [250, 500, 1000, 2000];
 const GATEWAY_ERRORS = [502, 503, 504];
+const COACHING = ["hint", "beliefs", "prices", "review", "match-review"];
+/** What the page calls a rival that only the server of `gin-rummy play` can run. */
+const CUSTOM = "custom";
 
-/** The server understood, and said no. `kind` is record, move, rival, request or server. */
-export class Refusal extends Error {
-  constructor({ error, kind }) {
-    super(error);
-    this.kind = kind;
+/** Something did not arrive, and may if it is asked for again. */
+class AwayError extends Error {}
+
+class Engine {
+  #worker = null;
+  #waiting = new Map();
+  #requests = 0;
+
+  #start() {
+    const worker = new Worker(scriptUrl("engine"), { type: "module" });
+    worker.onmessage = ({ data }) => this.#waiting.get(data.id)?.(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      worker.terminate();
+      this.#worker = null;
+      // A script that did not arrive gives an event with no message.
+      const failure = { fault: event.message ?? "the engine did not arrive", away: !event.message };
+      for (const answer of this.#waiting.values()) answer(failure);
+    };
+    return worker;
+  }
+
+  /** Long requests report to `onProgress`, and wait while any of a lower `rank` is in hand. */
+  ask(path, body = {}, { onProgress, signal, rank = 0 } = {}) {
+    const [id, worker] = [this.#requests++, (this.#worker ??= this.#start())];
+    signal?.addEventListener("abort", () => worker.postMessage({ id, cancel: true }));
+    worker.postMessage({ id, path, body, rank });
+    return new Promise((resolve, reject) => {
+      this.#waiting.set(id, ({ progress, reply, refusal, record, fault, away }) => {
+        if (progress !== undefined) return onProgress?.(progress);
+        this.#waiting.delete(id);
+        if (reply) return resolve(reply);
+        if (away) return reject(new AwayError(fault));
+        const failure = { error: `the engine failed (${fault})`, kind: "server" };
+        reject(Object.assign(new Refusal(refusal ?? failure), { record }));
+      });
+    });
   }
 }
 
-async function send(path, body, signal) {
+// The coach has a thread of its own, so that no move waits for a review.
+const [table, coach] = [new Engine(), new Engine()];
+
+/** What `gin-rummy play` was started with. A static site has none of it. */
+let launch = {};
+
+async function askServer(path, body, timeout = TIMEOUT_MS) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" } };
   const options = body ? { ...post, body: JSON.stringify(body) } : {};
-  const response = await fetch(`api/${path}`, { ...options, signal });
-  if (response.ok) return response;
-  const refusal = await response.json().catch(() => null);
-  if (refusal?.kind) throw new Refusal(refusal);
-  if (GATEWAY_ERRORS.includes(response.status)) throw new Error("the server is away");
+  const response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout(timeout) })
+    .then(async (got) => ({ ok: got.ok, status: got.status, json: await got.json().catch(() => null) }))
+    .catch(() => null);
+  if (response?.ok && response.json) return response.json;
+  if (response?.json?.kind) throw new Refusal(response.json);
+  if (!response || response.ok || GATEWAY_ERRORS.includes(response.status)) {
+    throw new AwayError("the server that runs this rival is not answering");
+  }
   throw new Refusal({ error: `the server failed with status ${response.status}`, kind: "server" });
 }
 
-/** What `request` gives, however long the server stays away. */
+/** What `request` gives, however long the network stays away. */
 async function patiently(request) {
   for (let attempt = 0; ; attempt++) {
     try {
       const reply = await request();
-      dismiss("offline");
+      if (attempt) dismiss("offline");
       return reply;
     } catch (error) {
-      if (error instanceof Refusal) {
-        dismiss("offline");
+      if (!(error instanceof AwayError)) {
+        if (attempt) dismiss("offline");
         throw error;
       }
-      notify("offline", "The server is not answering. Your match goes on as soon as it is back.");
+      notify("offline", `Waiting for the connection: ${error.message}. Nothing is lost.`);
       await new Promise((resume) => setTimeout(resume, RETRY_MS[attempt] ?? RETRY_MS.at(-1)));
     }
   }
 }
 
+async function setup() {
+  const { served, ...offered } = await table.ask("setup");
+  // With its server stopped, the page goes on as the static site does.
+  if (served) launch = await askServer("setup", null, RETRY_MS.at(-1)).catch(() => ({}));
+  const { rivals = offered.rivals, preferred = null, preferred_rules = null } = launch;
+  return { ...offered, rivals, preferred, preferred_rules };
+}
+
+/** The table's reply. Whenever the custom rival is to move, the server is asked for its move. */
+async function play(path, body) {
+  const custom = launch.preferred === CUSTOM ? CUSTOM : undefined;
+  for (const moves = []; ; ) {
+    try {
+      return await table.ask(path, { ...body, custom, rival_moves: moves });
+    } catch (error) {
+      const { record } = error;
+      if (!custom || record?.players[1] !== custom) throw error;
+      moves.push((await askServer("rival-move", { record })).move);
+    }
+  }
+}
+
+function nextDeal(number = 0) {
+  const { deals = [] } = launch;
+  return deals[number % deals.length] ?? crypto.getRandomValues(new Uint32Array(1))[0];
+}
+
+/** The coach's answer, or a Refusal. Unlike the table, it never waits for the network. */
+export async function consult(path, body, options) {
+  try {
+    return await coach.ask(path, body, options);
+  } catch (error) {
+    if (!(error instanceof AwayError)) throw error;
+    throw new Refusal({ error: `${error.message}; check the connection`, kind: "server" });
+  }
+}
+
 export function ask(path, body) {
-  return patiently(async () => (await send(path, body, AbortSignal.timeout(TIMEOUT_MS))).json());
+  if (COACHING.includes(path)) return patiently(() => askServer(path, body));
+  if (path === "setup") return patiently(setup);
+  const request = path === "new" ? { ...body, deal: body.deal ?? nextDeal(body.number) } : body;
+  return patiently(() => play(path, request));
 }
 
 /** An SVG file's root element. Unlike `fetch`, this parses it with no markup passing through us. */
@@ -52,10 +140,13 @@ export function fetchSvg(path) {
   const load = (resolve, reject) => {
     const request = new XMLHttpRequest();
     request.onloadend = () => {
-      if (request.responseXML) resolve(request.responseXML.documentElement);
-      else reject(new Error(`${path} did not arrive`));
+      const root = request.status === 200 && request.responseXML?.documentElement;
+      if (root) resolve(root);
+      else reject(new AwayError(`${path} did not arrive`));
     };
     request.open("GET", path);
+    // Some hosts give SVG files another type.
+    request.overrideMimeType("image/svg+xml");
     request.send();
   };
   return patiently(() => new Promise(load));
@@ -63,12 +154,8 @@ export function fetchSvg(path) {
 
 /** Each line of a streamed reply, as it arrives. */
 export async function* stream(path, body, signal) {
-  const response = await send(path, body, signal);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop();
-    for (const line of lines) yield JSON.parse(line);
-  }
+  const post = { method: "POST", headers: { "Content-Type": "application/json" } };
+  const response = await fetch(`api/${path}`, { ...post, body: JSON.stringify(body), signal });
+  if (!response.ok) throw new Refusal(await response.json());
+  for (const line of (await response.text()).trim().split("\n")) yield JSON.parse(line);
 }

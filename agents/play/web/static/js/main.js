@@ -1,6 +1,5 @@
 // Start the page, and choose which screen it shows.
 
-import { ask, fetchSvg } from "./api.js";
 import { picture } from "./cards.js";
 import { commands, listenToButtons } from "./commands.js";
 import { $, fill } from "./dom.js";
@@ -14,6 +13,7 @@ import { listenToReview } from "./review.js";
 import { followStore } from "./session.js";
 import { buildSettings, renderSettings } from "./settings.js";
 import { spread } from "./spread.js";
+import { keepOffline, startUp } from "./startup.js";
 import { onChange, set, state } from "./state.js";
 import { openStore, saved } from "./store.js";
 import { renderScoreboard, renderTable } from "./table.js";
@@ -66,7 +66,7 @@ function decorate() {
 
 // The deck lives in the page. As a linked file, a browser would ask the server for it again with
 // each new card, and draw blanks whenever the server was away.
-const [setup, deck] = await Promise.all([ask("setup"), fetchSvg("art/cards.svg")]);
+const [setup, deck] = await startUp();
 fill($("deck"), deck);
 state.setup = setup;
 decorate();
@@ -85,3 +85,4 @@ watchOverlays();
 watchOverflow();
 set({ busy: false, lobby: !saved().match });
 await followStore();
+keepOffline();

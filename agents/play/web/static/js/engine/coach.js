@@ -1,0 +1,3 @@
+// The coach's requests.
+
+export const routes = {};

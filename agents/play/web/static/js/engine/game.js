@@ -1,0 +1,107 @@
+// A record played out by the compiled rules. All games share one GAME in memory, so each is used
+// and dropped with no `await` in between.
+
+import { bytesOf } from "./memory.js";
+import { C, call, data, once, zeros } from "./module.js";
+import { moveName } from "./notation.js";
+import { blaming, refuse } from "./refusal.js";
+
+export const YOU = 0;
+export const RIVAL = 1;
+
+const buffers = once(() => ({ state: zeros("GAME"), views: zeros("VIEW", 1) }));
+
+/** The first deck fixes every later one, so neither a reload nor an undo changes a deal. */
+const streamOf = (deck) =>
+  deck.reduce((hash, card) => BigInt.asUintN(64, hash * 0x100000001b3n + BigInt(card)), 1n);
+
+/** The first round of the match that this number stands for, on every device. */
+export function openingRound(deal) {
+  const { stream, deck } = buffers().state;
+  stream[0] = BigInt(deal);
+  call.shuffle(stream, deck);
+  return { first: Number(call.random_below(stream, 2)), deck: [...deck], moves: [] };
+}
+
+export class Game {
+  /** The GAME record, secrets included. A finished round stays in it until `nextRound`. */
+  state = buffers().state;
+  /** How each finished round ended. */
+  results = [];
+
+  /** The match after every move of a parsed record. A refusal names the round and the move. */
+  constructor(record) {
+    const { state } = this;
+    this.record = { ...record, rounds: [] };
+    bytesOf(state).fill(0);
+    Object.assign(state.table.rules, record.rules);
+    state.stream[0] = streamOf(record.rounds[0].deck);
+    call.start_match(state, record.rounds[0].first);
+    state.table.scores.set(record.scores);
+    record.rounds.forEach((round, index) => this.#replay(round, `round ${index + 1}`));
+  }
+
+  #replay({ first, deck, moves }, place) {
+    const { state, record } = this;
+    if (this.isOver) refuse("record", `${place}: the match was already over`);
+    if (record.rounds.length) {
+      if (!this.roundIsOver) {
+        refuse("record", `round ${record.rounds.length} is unfinished, but another follows it`);
+      }
+      call.next_round(state);
+    }
+    if (first !== state.table.first) refuse("record", `${place}: "first" must be ${1 - first} here`);
+    state.deck.set(deck);
+    call.deal(state, first);
+    record.rounds.push({ first, deck, moves: [] });
+    moves.forEach((action, count) => blaming(`${place}, move ${count + 1}`, () => this.play(action)));
+  }
+
+  get roundIsOver() {
+    return this.state.table.phase >= C.ROUND_OVER;
+  }
+
+  get isOver() {
+    return this.state.table.phase === C.MATCH_OVER;
+  }
+
+  get toMove() {
+    return this.roundIsOver ? null : this.state.table.to_move;
+  }
+
+  /** A batch of one VIEW record: all that this seat knows. The next call overwrites it. */
+  views(seat) {
+    const { views } = buffers();
+    call.observe(this.state, seat, views[0]);
+    return views;
+  }
+
+  play(action) {
+    const { state } = this;
+    const [seat, move] = [this.toMove, moveName(action)];
+    if (seat === null) refuse("move", `'${move}' comes after the round has ended`);
+    if (!call.is_legal(state.table, state.hands[seat], action)) {
+      refuse("move", `cannot play '${move}' here`);
+    }
+    call.step(state, action);
+    this.record.rounds.at(-1).moves.push(action);
+    if (!this.roundIsOver) return;
+    const { kind, winner, points } = state.result;
+    this.results.push({ kind: data.endings[kind], winner: seatOrNull(winner), points });
+  }
+
+  nextRound() {
+    const { table, deck } = this.state;
+    call.next_round(this.state);
+    this.record.rounds.push({ first: table.first, deck: [...deck], moves: [] });
+  }
+}
+
+export const seatOrNull = (seat) => (seat === C.NOBODY ? null : seat);
+
+/** The record up to a move of a round, both counted from 0. */
+export function cutShort(record, round, moves) {
+  const last = record.rounds[round];
+  const rounds = [...record.rounds.slice(0, round), { ...last, moves: last.moves.slice(0, moves) }];
+  return { ...record, rounds };
+}

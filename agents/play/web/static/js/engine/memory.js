@@ -1,0 +1,95 @@
+// NumPy's records and arrays in the module's memory, from the layouts that wasm/layout.py writes.
+
+const ARRAYS = {
+  bool: Uint8Array,
+  int8: Int8Array,
+  uint8: Uint8Array,
+  int16: Int16Array,
+  uint16: Uint16Array,
+  int32: Int32Array,
+  uint32: Uint32Array,
+  int64: BigInt64Array,
+  uint64: BigUint64Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+const ALIGNMENT = 64;
+const PAGE = 65536;
+
+/** For each record or array: its `words` in a call's frame, and its `bytes`. */
+const places = new WeakMap();
+
+const product = (shape) => shape.reduce((a, b) => a * b, 1);
+const sizeOf = (layout) => layout.size ?? ARRAYS[layout].BYTES_PER_ELEMENT;
+
+export const bytesOf = (value) => places.get(value).bytes;
+
+/** An argument as wasm/frames.py reads it. */
+export function wordsOf(value) {
+  if (typeof value !== "object") return [value];
+  if (places.has(value)) return places.get(value).words;
+  // A slice of a flat array, or else a tuple.
+  if (ArrayBuffer.isView(value)) return [value.byteOffset, value.length];
+  return Object.values(value).flatMap(wordsOf);
+}
+
+/** Space is never given back. The memory grows only here, as growing detaches every view of it. */
+export class Heap {
+  #buffer;
+  #free;
+
+  constructor(memory, start, size) {
+    memory.grow(Math.ceil(size / PAGE));
+    this.#buffer = memory.buffer;
+    this.#free = start;
+  }
+
+  #reserve(size) {
+    const address = Math.ceil(this.#free / ALIGNMENT) * ALIGNMENT;
+    this.#free = address + size;
+    return address;
+  }
+
+  /** A record, or with a shape an array. An array of numbers is flat, whatever its shape. */
+  at(address, layout, shape = []) {
+    const length = product(shape);
+    let value;
+    if (!layout.fields) value = new ARRAYS[layout](this.#buffer, address, length);
+    else if (!shape.length) value = this.#record(address, layout);
+    else value = Array.from({ length }, (_, n) => this.at(address + n * layout.size, layout));
+    const bytes = new Uint8Array(this.#buffer, address, length * sizeOf(layout));
+    places.set(value, { words: [address, ...shape], bytes });
+    return value;
+  }
+
+  /** Its fields are properties. A 64-bit one, such as a set of cards, is a BigInt. */
+  #record(address, { fields }) {
+    const record = {};
+    for (const [name, { at, layout, shape }] of Object.entries(fields)) {
+      const value = this.at(address + at, layout, shape);
+      const scalar = {
+        get: layout === "bool" ? () => value[0] !== 0 : () => value[0],
+        set: (number) => (value[0] = typeof value[0] === "bigint" ? BigInt(number) : number),
+      };
+      const property = layout.fields || shape.length ? { value } : scalar;
+      Object.defineProperty(record, name, { ...property, enumerable: true });
+    }
+    return record;
+  }
+
+  zeros(layout, shape = []) {
+    return this.at(this.#reserve(product(shape) * sizeOf(layout)), layout, shape);
+  }
+
+  /** Nested tuples of arrays and numbers, such as a network, from their image. */
+  unpack({ size, plan }, content) {
+    const start = this.#reserve(size);
+    new Uint8Array(this.#buffer, start, size).set(new Uint8Array(content));
+    const build = (part) => {
+      if (part.layout) return this.at(start + part.at, part.layout, part.shape);
+      if (!part.members) return part;
+      return Object.fromEntries(Object.entries(part.members).map(([k, v]) => [k, build(v)]));
+    };
+    return build(plan);
+  }
+}

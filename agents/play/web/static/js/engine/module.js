@@ -1,0 +1,83 @@
+// The project's compiled code, as WebAssembly. Nothing here may be used until `start` is done.
+
+import { Heap, wordsOf } from "./memory.js";
+
+const FRAME_WORDS = 1024;
+const SPARE_BYTES = 2 ** 22;
+
+/** What `gin-rummy site` wrote to engine/data.json: layouts, constants, presets and sentences. */
+export let data;
+/** The compiled code's constants, by their names in Python. */
+export let C;
+/** Each entry point, by its name in Python. A 64-bit result is a BigInt, and a tuple an array. */
+export const call = {};
+
+let heap;
+const models = new Map();
+
+/** A file that did not arrive. Asking again may help. */
+export class AwayError extends Error {}
+
+async function download(name, integrity) {
+  try {
+    const url = new URL(`../../engine/${name}`, import.meta.url);
+    const response = await fetch(url, { integrity, cache: "no-cache" });
+    if (response.ok) return await response.arrayBuffer();
+  } catch {
+    // Reported below, like a bad status.
+  }
+  throw new AwayError(`${name} did not arrive`);
+}
+
+/** Zeros: a record by its name in Python, or an array of records or of a NumPy type. */
+export const zeros = (kind, ...shape) => heap.zeros(data.records[kind] ?? kind, shape);
+
+/** What `make` returns, made at the first call. Buffers are kept so, since none is ever freed. */
+export function once(make) {
+  let made;
+  return () => (made ??= make());
+}
+
+/** A network or a searcher. Each is fetched only when it is first needed. */
+export function model(name) {
+  if (!models.has(name)) {
+    const image = data.models[name];
+    const loading = download(`${name}.bin`, image.integrity).then((got) => heap.unpack(image, got));
+    loading.catch(() => models.delete(name));
+    models.set(name, loading);
+  }
+  return models.get(name);
+}
+
+function bind(exports) {
+  const [frame, returned, raised] = [FRAME_WORDS, 64, 1].map((words) => zeros("int64", words));
+  const floats = new Float64Array(frame.buffer, frame.byteOffset, FRAME_WORDS);
+  const addresses = [returned, raised, frame].map(({ byteOffset }) => BigInt(byteOffset));
+  for (const [name, { words: kinds, results }] of Object.entries(data.entries)) {
+    const record = heap.at(returned.byteOffset, results);
+    call[name] = (...args) => {
+      const words = args.flatMap(wordsOf);
+      if (words.length !== kinds.length) throw new Error(`${name} was given the wrong arguments`);
+      words.forEach((word, place) => {
+        if (kinds[place] === "f") floats[place] = word;
+        else frame[place] = BigInt(word);
+      });
+      // Numba's status is 0 for a value, -2 for None, and positive for an exception.
+      if (exports[name](...addresses) > 0) throw new Error(`${name} failed`);
+      const values = Object.values(record);
+      return values.length > 1 ? values : values[0];
+    };
+  }
+}
+
+export async function start() {
+  const [text, binary] = await Promise.all([download("data.json"), download("module.wasm")]);
+  data = JSON.parse(new TextDecoder().decode(text));
+  C = data.constants;
+  const env = {};
+  for (const name of data.imports) env[name] = Math[name.replace(/f$/, "")];
+  const { exports } = (await WebAssembly.instantiate(binary, { env })).instance;
+  const needed = Object.values(data.models).reduce((sum, { size }) => sum + size, SPARE_BYTES);
+  heap = new Heap(exports.memory, Number(exports.__heap_base.value), needed);
+  bind(exports);
+}

@@ -1,0 +1,39 @@
+// Say why, if this browser cannot run the game. Written in ES5, so that any browser can run this.
+
+(function () {
+  // The smallest module with a vector instruction: one function that returns i8x16.splat(0).
+  var SIMD = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
+  var NEWER = " Try a recent Chrome, Edge, Firefox or Safari.";
+
+  function obstacle() {
+    if (location.protocol === "file:") {
+      return "Browsers do not run this game straight from a file. Put its folder on a web host, or run “python -m http.server” in it.";
+    }
+    if (typeof WebAssembly !== "object") {
+      return "This game needs WebAssembly, which this browser lacks or has turned off.";
+    }
+    if (!WebAssembly.validate(new Uint8Array(SIMD))) {
+      return "This game needs WebAssembly's SIMD instructions, which this browser lacks." + NEWER;
+    }
+    if (!window.Worker) return "This game needs web workers, which this browser lacks." + NEWER;
+    if (!window.HTMLDialogElement || !window.structuredClone || ![].findLastIndex) {
+      return "This browser is too old for this game." + NEWER;
+    }
+    return null;
+  }
+
+  window.cannotStart = function (sentence) {
+    if (document.getElementById("cannot-start")) return;
+    var message = document.createElement("p");
+    message.id = "cannot-start";
+    message.setAttribute("role", "alert");
+    message.textContent = sentence;
+    var main = document.querySelector("main");
+    main.insertBefore(message, main.firstChild);
+  };
+
+  if (obstacle()) window.cannotStart(obstacle());
+  document.querySelector('script[type="module"]').onerror = function () {
+    window.cannotStart("The game's scripts did not arrive whole. Check the connection, and reload.");
+  };
+})();

@@ -1,0 +1,68 @@
+"""The page's WebAssembly against the native build."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict
+from itertools import cycle
+
+import pytest
+from support import native_moves
+from support.page_engine import as_json
+
+from gin_agents.levels import LEVELS
+from gin_agents.narration import narrate
+from gin_agents.play.web import scenes
+from gin_agents.play.web.wasm import changed_sources
+from gin_agents.registry import BOTS
+from gin_env import PRESETS, Record
+
+HOUSE = {"tie_undercuts": False, "spades_double": True, "upcard_sets_limit": True, "ace_limit": 1}
+RULES = [*PRESETS, HOUSE | {"box_bonus": 20}, {"max_turns": 9, "max_rounds": 3, "knock_limit": 40}]
+MATCHES = 100
+
+
+def test_the_module_was_built_from_these_sources():
+    assert changed_sources() == [], "run `make wasm`, and commit what it writes"
+
+
+@pytest.fixture(scope="module")
+def matches(page):
+    pairs = zip(cycle([*LEVELS, *BOTS]), cycle([*LEVELS, "expert"]))
+    # Seven players and seven sets of rules would otherwise always meet in the same pairs.
+    return [
+        page("self-play", players=players, rules=RULES[(deal + deal // 7) % len(RULES)], deal=deal)
+        for deal, players in zip(range(MATCHES), pairs, strict=False)
+    ]
+
+
+def test_every_move_of_a_hundred_matches_is_the_same(matches):
+    differing = [
+        each["record"] for each in matches if any(native_moves.differences(each["record"]))
+    ]
+    if differing:
+        # This processor may fuse a multiply with an add, and so round a near tie the other way.
+        unfused = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+        command, records = [sys.executable, native_moves.__file__], json.dumps(differing)
+        assert (
+            json.loads(subprocess.check_output(command, input=records.encode(), env=unfused)) == []
+        )
+    assert len(differing) <= 2
+
+
+def test_every_score_and_sentence_of_those_matches_is_the_same(matches):
+    endings = set()
+    for match in matches:
+        record = Record.from_json(match["record"])
+        game = record.replay()
+        assert record.to_json() == match["record"]
+        assert match["standing"].pop("rule_values") == vars(game.rules)
+        assert match["standing"] == as_json(scenes.standing(game, record.players))
+        for index, (outcome, shown) in enumerate(zip(game.results, match["results"], strict=True)):
+            told = narrate(outcome, game.rules, record.players).to_json()
+            last = game.final_view(outcome.knocker or 0, index).history[-1]._asdict()
+            assert shown == as_json(asdict(outcome) | told) | {"last_moves": shown["last_moves"]}
+            assert shown["last_moves"][-1] == last
+            endings |= {outcome.kind, outcome.multiplier, match["standing"]["winner"] is None}
+    assert endings >= {"knock", "undercut", "gin", "big-gin", "void", 2, False}

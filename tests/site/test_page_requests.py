@@ -1,0 +1,189 @@
+"""What the page's worker answers, beside the server's routes where both have the request."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+from support import stacked
+from support.stacked import LOOSE, NEARLY, record_of, stacked_round
+
+import gin_agents
+from gin_agents.levels import RIVALS
+from gin_agents.play.web import create_app
+from gin_env import PRESETS, Record, RecordError
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+def within(ours, theirs):
+    """`ours` without the fields that only the page gives."""
+    if isinstance(theirs, dict):
+        return {key: within(ours[key], part) for key, part in theirs.items()}
+    if isinstance(theirs, list) and len(ours) == len(theirs):
+        return list(map(within, ours, theirs))
+    return ours
+
+
+def play(page, record, *moves):
+    for move in moves:
+        reply = page("move", record, move=move)
+        record = reply["record"]
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("rival", "rules"), [("expert", "classic"), ("easy", {"spades_double": True})]
+)
+def test_a_whole_match_gets_the_servers_replies_and_shows_no_hidden_card(page, rival, rules):
+    server, bot = TestClient(create_app()), gin_agents.load("simple")
+    reply = page("new", rival=rival, rules=rules, deal=7)
+    while not reply["standing"]["is_over"]:
+        record = reply["record"]
+        if reply["result"]:
+            served = server.post("/api/undo", json={"record": record}).json()
+            assert within(page("undo", record), served) == served
+            reply = page("next-round", record)
+            continue
+        view = Record.from_json(record).replay().view(0)
+        shown = json.dumps([reply["table"], reply["standing"]])
+        assert not set(re.findall(r"\b[2-9TJQKA][cdhs]\b", shown)) & set(view.unseen)
+        assert reply["table"]["doubled"] == (view.multiplier == 2)
+        move = bot.choose(view)
+        reply = page("move", record, move=move)
+        served = server.post("/api/move", json={"record": record, "move": move}).json()
+        assert within(reply, served) == served
+
+
+def test_a_deal_fixes_every_deck_and_who_starts_whatever_is_played(page):
+    one, other, third = (
+        page("self-play", players=[name, name], rules="standard", deal=deal)["record"]["rounds"]
+        for name, deal in (("simple", 2**32 - 1), ("hard", 2**32 - 1), ("simple", 5))
+    )
+    assert [each["deck"] for each in one[:3]] == [each["deck"] for each in other[:3]]
+    assert one[0]["first"] == other[0]["first"]
+    assert len({each["deck"] for each in one + third}) == len(one + third)
+
+
+def test_a_deal_means_the_same_cards_in_every_version(page):
+    """People have sent links to deals."""
+    rounds = page("self-play", players=["simple"] * 2, rules="standard", deal=1)["record"]["rounds"]
+    assert [(each["first"], each["deck"][:20]) for each in rounds[:2]] == [
+        (0, "Ac 3h Jd 2c Jc Kc Ks"),
+        (1, "2s Ts 7h 5s 3h 2h 6s"),
+    ]
+
+
+def test_every_rival_and_preset_is_on_offer(page):
+    setup = page("setup")
+    assert (setup["rivals"], setup["rules"]) == (list(RIVALS), list(PRESETS))
+    defaults = {field["name"]: field["default"] for field in setup["rule_fields"]}
+    assert defaults == setup["presets"]["standard"] == vars(PRESETS["standard"])
+
+
+def test_the_last_discard_is_known_to_void_the_round(page):
+    assert play(page, stacked.LAST_DRAW, "draw")["table"]["discard_voids"]
+    assert not play(page, stacked.KNOCK, "draw")["table"]["discard_voids"]
+    assert play(page, stacked.KNOCK | {"rules": {"max_turns": 1}}, "draw")["table"]["discard_voids"]
+
+
+def test_the_rival_sees_only_its_own_cards(page):
+    hands = (NEARLY, "4d 6d Th Td Ts 2c 3h 9s Qs 8h")
+    for rival in RIVALS:
+        records = [record_of(stacked_round(hand, LOOSE, "5d 5c"), rival=rival) for hand in hands]
+        one, other = (play(page, each, "draw", "discard 5d")["record"] for each in records)
+        assert one["rounds"][0]["moves"] == other["rounds"][0]["moves"]
+
+
+@pytest.mark.parametrize(
+    "players", [["Expert", "SIMPLE"], ["a", "runs/first"], ["b", "constructor"], None]
+)
+def test_a_record_opens_whoever_played_until_a_missing_rival_must_move(page, players):
+    record = {key: value for key, value in stacked.KNOCK.items() if key != "players"}
+    record |= {"players": players} if players else {}
+    drawn = play(page, record, "draw")["record"]
+    assert play(page, drawn, "knock Kd")["result"]["points"] == 30
+    answered = page("move", drawn, move="discard Kd")
+    assert answered.get("kind") == (None if players == ["Expert", "SIMPLE"] else "rival")
+
+
+def test_frames_show_both_hands_before_each_move(page):
+    steps = page("frames", stacked.BLUNDER, round=0)["steps"]
+    assert [step["move"] for step in steps] == stacked.BLUNDER["rounds"][0]["moves"]
+    assert (steps[4]["text"], steps[4]["card"]) == ("Simple draws 5♦ from the stock.", "5d")
+    assert [step["hands"][0]["deadwood"] for step in steps[2:4]] == [10, 10]
+
+
+def changed(**fields):
+    return stacked.KNOCK | {"rounds": [stacked.KNOCK["rounds"][0] | fields]}
+
+
+DECK = stacked.KNOCK["rounds"][0]["deck"]
+RECORDS = [
+    json.loads((DATA / "gin-record-1.json").read_text()),
+    json.loads((DATA / "gin-browser-1.json").read_text())["match"]["record"],
+    json.loads((DATA / "release-1" / "custom-rules-record.json").read_text()),
+    {f" {key.upper()}": value for key, value in stacked.KNOCK.items()} | {"event": "Friday"},
+    stacked.KNOCK | {"format": " GIN-RECORD/2", "start_scores": [90, 10], "rules": " Oklahoma"},
+    stacked.KNOCK | {"rules": {"Gin Bonus": 20.0, "box-bonus": 5}},
+    changed(deck=DECK.upper().replace("T", "10").replace(" ", ", ")),
+    changed(deck=[card[0] + "♣♦♥♠"["cdhs".index(card[1])] + "\ufe0f" for card in DECK.split()]),
+    changed(moves=["PASS", 106, " Draw ", "discard  ♦K"], first=0.0),
+    changed(deck=DECK[3:]),
+    changed(deck=f"{DECK[3:]} Kd"),
+    changed(deck=None),
+    changed(first=True),
+    changed(moves=["pass", "draw"]),
+    changed(moves=["pass", "pass", "draw", "knock Kd", "draw"]),
+    changed(moves=[108]),
+    changed(moves=[None]),
+    changed(moves="pass"),
+    stacked.KNOCK | {"rounds": stacked.KNOCK["rounds"] * 2},
+    stacked.KNOCK | {"rounds": stacked.MATCH_POINT["rounds"][:1] * 2},
+    stacked.KNOCK | {"format": "gin-record/99"},
+    stacked.KNOCK | {"rules": "constructor"},
+    stacked.KNOCK | {"rules": {"knock_limit": 101}},
+    stacked.KNOCK | {"rules": {"big_gin": 1}},
+    stacked.KNOCK | {"rules": {"nope": 1}},
+    stacked.KNOCK | {"rules": None},
+    stacked.KNOCK | {"start_scores": [100, 0]},
+    stacked.KNOCK | {"players": ["you"]},
+    {key.replace("rules", "rule"): value for key, value in stacked.KNOCK.items()},
+    [],
+]
+
+
+@pytest.mark.parametrize("data", RECORDS)
+def test_the_page_reads_or_refuses_a_record_as_python_does(page, data):
+    try:
+        record = Record.from_json(data)
+        record.replay()
+    except RecordError as error:
+        refusal, place = page("resume", data), re.match(r"(round \d+(, move \d+)?)?", str(error))[0]
+        assert refusal["kind"] == "record"
+        assert refusal["error"].startswith(place)
+    else:
+        read, expected = page("resume", data)["record"], record.to_json()
+        # The rival may have moved since.
+        del read["rounds"][-1]["moves"][len(record.rounds[-1].moves) :]
+        assert read == expected | {"players": ["you", record.players[1]]}
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "kind", "cause"),
+    [
+        ("move", {"record": stacked.KNOCK, "move": "take"}, "move", "cannot play 'take'"),
+        ("move", {"record": stacked.BLUNDER, "move": "draw"}, "move", "the round is over"),
+        ("next-round", {"record": stacked.KNOCK}, "move", "not over yet"),
+        ("undo", {"record": stacked.OPENING}, "move", "no move"),
+        ("frames", {"record": stacked.KNOCK, "round": 0}, "request", "finished round"),
+        ("new", {"rival": "easy", "deal": 2**32}, "request", "a deal is a whole number"),
+        ("new", {"rival": "custom", "deal": 1}, "rival", "no rival"),
+        ("new", {"rival": "easy", "deal": 1, "rules": {"box_bonus": -1}}, "request", "box_bonus"),
+    ],
+)
+def test_a_bad_request_is_refused_with_its_cause(page, path, body, kind, cause):
+    refusal = page(path, **body)
+    assert refusal["kind"] == kind
+    assert cause in refusal["error"]

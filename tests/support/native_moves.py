@@ -1,0 +1,42 @@
+"""Where the native build would have played otherwise than the page did."""
+
+import json
+import sys
+from functools import cache
+
+import numpy as np
+
+from gin_agents.model.forward import best_move
+from gin_agents.play.web.models import bots, models
+from gin_env import Record
+from gin_env.game.notation import MOVE_NAMES
+
+models = cache(models)
+
+
+def stream_for(view):
+    """As js/engine/rivals.js seeds it."""
+    return np.array([(int(view["dealt"]) * 1024 + int(view["table"]["moves"])) % 2**64], np.uint64)
+
+
+def native_move(name, views):
+    if name in bots():
+        actions = np.zeros(1, np.int64)
+        bots()[name](views, stream_for(views[0]), actions)
+        return MOVE_NAMES[actions[0]]
+    return MOVE_NAMES[best_move(models()[name], views[0])]
+
+
+def differences(data):
+    record = Record.from_json(data)
+    game = record.start()
+    for number, played in enumerate(record.rounds):
+        for place, move in enumerate(played.moves):
+            native = native_move(record.players[game.to_move], game.view(game.to_move).data)
+            if native != move:
+                yield f"{record.players}, round {number}, move {place}: {native}, not {move}"
+            game.play(move)
+
+
+if __name__ == "__main__":
+    print(json.dumps([each for record in json.load(sys.stdin) for each in differences(record)]))
