@@ -28,7 +28,7 @@ from ..errors import GinError, IllegalMoveError, quote
 from ..game.rules import RulesLike
 from ..game.view import View
 from ..observations.encoder import write_observation
-from ..rendering.modes import RENDER_METADATA, checked_render_mode, render
+from ..rendering.modes import RENDER_METADATA, checked_render_mode
 from .episodes import INFO_KEYS, Episodes, Options, action_id, info_values
 
 AGENTS = ("player_0", "player_1")
@@ -151,7 +151,7 @@ class GinRummyAEC(AECEnv):
         return _SEATS[agent]
 
     def render(self) -> str | NDArray[np.uint8] | None:
-        return render(self.episodes, 0, AGENTS, self.render_mode)
+        return self.episodes.render(0, AGENTS, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""

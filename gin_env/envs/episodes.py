@@ -1,11 +1,12 @@
 """What every environment shares: its settings, its games, and the checks on what a user passes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any, NoReturn
 
 import numpy as np
+from gymnasium import logger
 from gymnasium.spaces import Box
 from numba import int64
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +22,8 @@ from ..game.rules import Rules, RulesLike, resolve_rules
 from ..game.seeding import deal_streams
 from ..game.view import View
 from ..observations import Encoding, resolve_encoding
+from ..rendering.modes import render
+from ..rendering.scene import Scene
 
 EPISODES = ("match", "round")
 _USUAL_IDS = (np.int64, int)
@@ -91,6 +94,13 @@ class Episodes:
     def view(self, index: int, seat: int) -> View:
         self.require_reset()
         return View.of(self.games, int(index), seat)
+
+    def render(self, index: int, names: Sequence[str], mode: str | None) -> Any:
+        if mode is None:
+            logger.warn("render() does nothing unless the environment is made with a render_mode")
+            return None
+        self.require_reset()
+        return render(Scene.of(self.games, index, names, self.by_round), mode)
 
     def refuse(self, index: int, action: int, culprit: str = "") -> NoReturn:
         """Raise the error for an action that the seat to move in this game may not play."""

@@ -11,7 +11,7 @@ from ..core.actions import ACTIONS
 from ..errors import GinError
 from ..game.rules import RulesLike
 from ..game.view import View
-from ..rendering.modes import RENDER_METADATA, checked_render_mode, render
+from ..rendering.modes import RENDER_METADATA, checked_render_mode
 from .episodes import Options, action_id, checked_seed
 from .versus import LEARNER, NAMES, Duels, Opponent
 
@@ -70,7 +70,7 @@ class GinRummyEnv(gymnasium.Env[Observation, Any]):
         return self.duels.episodes.view(0, LEARNER)
 
     def render(self) -> Any:
-        return render(self.duels.episodes, 0, NAMES, self.render_mode)
+        return self.duels.episodes.render(0, NAMES, self.render_mode)
 
     def close(self) -> None:
         self.duels.close()

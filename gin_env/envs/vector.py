@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..core.actions import ACTIONS
 from ..errors import GinError
 from ..game.rules import RulesLike
-from ..rendering.modes import RENDER_METADATA, checked_render_mode, render
+from ..rendering.modes import RENDER_METADATA, checked_render_mode
 from .episodes import Options, checked_seed, choose
 from .versus import NAMES, Duels, Opponent
 
@@ -98,7 +98,7 @@ class GinRummyVectorEnv(VectorEnv):
 
     def render(self) -> Any:
         episodes, games = self.duels.episodes, range(self.num_envs)
-        frames = tuple(render(episodes, index, NAMES, self.render_mode) for index in games)
+        frames = tuple(episodes.render(index, NAMES, self.render_mode) for index in games)
         return None if frames[0] is None else frames
 
     def close_extras(self, **_: Any) -> None:

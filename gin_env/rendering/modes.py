@@ -1,13 +1,11 @@
 """The environments' render modes."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium import logger
 from numpy.typing import NDArray
 
-from ..envs.episodes import Episodes, choose
+from ..errors import choose
 from .scene import Scene
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
@@ -26,13 +24,7 @@ def _text(scene: Scene) -> str:
     return "\n".join([scene.heading, seats[1], middle, seats[0], scene.status])
 
 
-def render(
-    episodes: Episodes, index: int, names: Sequence[str], mode: str | None
-) -> str | NDArray[np.uint8] | None:
-    if mode is None:
-        logger.warn("render() does nothing unless the environment is made with a render_mode")
-        return None
-    scene = Scene.of(episodes, index, names)
+def render(scene: Scene, mode: str) -> str | NDArray[np.uint8] | None:
     if mode == "rgb_array":
         from .picture import draw  # Most runs never need Pillow.
 

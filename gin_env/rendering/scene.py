@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.state import NOBODY
-from ..envs.episodes import Episodes
+from ..core.state import NOBODY, Games
+from ..core.tally import final_score
 from ..game.hands import Arrangement
 from ..game.outcome import Ending
-from ..game.view import Phase
+from ..game.view import Phase, View
 
 _TASKS = {
     Phase.FIRST_OFFER: "take the upcard or pass",
@@ -29,9 +29,9 @@ class Scene:
     status: str
 
     @classmethod
-    def of(cls, episodes: Episodes, index: int, names: Sequence[str]) -> "Scene":
-        views = [episodes.view(index, seat) for seat in (0, 1)]
-        view, game = views[0], episodes.games[index]
+    def of(cls, games: Games, index: int, names: Sequence[str], by_round: bool) -> "Scene":
+        views = [View.of(games, index, seat) for seat in (0, 1)]
+        view, game = views[0], games[index]
         hands = tuple(each.arrangement for each in views)
         labels = tuple(
             f"{name}: score {score}, deadwood {hand.deadwood}"
@@ -39,6 +39,7 @@ class Scene:
         )
         number = game["rounds"] + (view.to_move is not None)
         heading = f"Round {number}, knock limit {view.knock_limit}"
+        heading += ", points doubled" if view.multiplier > 1 else ""
         if game["rounds"]:
             result = game["result"]
             heading += f". Round {game['rounds']} ended: {list(Ending)[result['kind']]}"
@@ -46,10 +47,14 @@ class Scene:
                 heading += f", {result['points']} to {names[result['winner']]}"
         if view.to_move is not None:
             status = f"{names[view.to_move]} to {_TASKS[view.phase]}"
-        elif episodes.by_round:
+        elif by_round:
             status = "The round is over"
         elif game["winner"] == NOBODY:
             status = "The match is cut off with no winner"
         else:
             status = f"{names[game['winner']]} wins the match"
+            if view.rules.has_tally:
+                winner = int(game["winner"])
+                finals = final_score(game, winner), final_score(game, 1 - winner)
+                status += f", {finals[0]} to {finals[1]} in the final tally"
         return cls(hands, labels, view.pile, view.stock_size, heading, status)
