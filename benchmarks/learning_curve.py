@@ -1,8 +1,11 @@
-"""Draw learning curves: each snapshot of each run against one opponent, on the same deals."""
+"""Draw learning curves: each snapshot of each run against one opponent, on the same deals.
+
+Compute includes that of the runs that a run was started from.
+"""
 
 import argparse
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from matplotlib.figure import Figure
@@ -10,7 +13,8 @@ from matplotlib.ticker import PercentFormatter, ScalarFormatter
 
 import gin_agents
 from gin_agents.arena import play_matches
-from gin_agents.learn.plan import SNAPSHOTS
+from gin_agents.learn.folder import read_config, snapshots_in
+from gin_agents.learn.saving import total_spent
 from gin_agents.model.checkpoint import open_checkpoint
 from gin_env.errors import GinError
 
@@ -22,28 +26,17 @@ class Point(NamedTuple):
     high: float
 
 
-def training_of(checkpoint: str) -> Any:
-    return open_checkpoint(checkpoint).details["training"]
-
-
-def core_minutes(checkpoint: str) -> float:
-    """Its own run's, and those of every run that it was started from."""
-    training = training_of(checkpoint)
-    start = training["config"]["init"]
-    return float(training["spent"]["core_seconds"]) / 60 + (core_minutes(start) if start else 0)
-
-
-def checkpoints_of(run: Path) -> list[str]:
-    snapshots = sorted(map(str, (run / SNAPSHOTS).glob("*.safetensors")))
-    if not snapshots:
+def checkpoints_of(run: Path) -> list[Path]:
+    if not (snapshots := snapshots_in(run)):
         raise GinError(f"{run} has no snapshots")
-    start = training_of(snapshots[0])["config"]["init"]
-    return [start, *snapshots] if start else snapshots
+    return snapshots
 
 
-def measure(checkpoint: str, opponent: gin_agents.Agent, matches: int, seed: int) -> Point:
-    stats = play_matches(gin_agents.load(checkpoint), opponent, matches, seed=seed)
-    point = Point(core_minutes(checkpoint), stats.win_rate, *stats.win_rate_ci)
+def measure(checkpoint: Path, opponent: gin_agents.Agent, matches: int, seed: int) -> Point:
+    spec = read_config(checkpoint.parents[1]).agent_spec(checkpoint)
+    stats = play_matches(gin_agents.load(spec), opponent, matches, seed=seed)
+    core_minutes = total_spent(open_checkpoint(checkpoint)).core_seconds / 60
+    point = Point(core_minutes, stats.win_rate, *stats.win_rate_ci)
     print("{:.1f} core-minutes: {:.1%} ({:.1%} to {:.1%})".format(*point), flush=True)
     return point
 

@@ -1,27 +1,22 @@
-"""What a run shows: a progress bar on standard error, and TensorBoard."""
+"""What a run shows: a progress bar on standard error, and TensorBoard. Neither can end it."""
 
+import math
+import os
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.summary.writer.record_writer import RecordWriter
 
-from gin_env.errors import GinError
-from gin_env.game.outcome import Ending
-from gin_env.observations.cards_deck import HIDDEN_SHARE, UNSEEN
-
-from ..model.inputs import HELD
-from .learner import Learner
+from .folder import EVENTS_SUFFIX
 from .saving import Spent
+from .stopping import say
 
 _SECONDS_BETWEEN_LINES = 15
-
-
-def log_loss(chances: np.ndarray, truths: np.ndarray) -> np.ndarray:
-    return -np.log(np.where(truths > 0, chances, 1 - chances).clip(1e-9))
 
 
 def clock_time(seconds: float) -> str:
@@ -32,37 +27,39 @@ def clock_time(seconds: float) -> str:
 
 
 class Monitor:
+    """`SummaryWriter` writes an event for each figure on a thread, which holds up every rank."""
+
     def __init__(self, folder: Path, spent: Spent) -> None:
-        self._folder = folder
-        # A resumed run drops whatever was logged after its last save.
-        self._writer = SummaryWriter(str(folder), purge_step=spent.decisions + 1, flush_secs=10)
-        self._console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
+        self._path = folder / f"events.out.tfevents.{time.time():.6f}.{os.getpid()}{EVENTS_SUFFIX}"
+        self._resumed_at = spent.decisions
+        self._writer: Any = None
+        self._logging = True
+        self._cleanup = ExitStack()
+        console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
         columns = (BarColumn(bar_width=20), TaskProgressColumn(), TextColumn("{task.description}"))
-        quiet = not self._console.is_terminal
-        self._bar = Progress(*columns, console=self._console, disable=quiet, refresh_per_second=2)
+        quiet = not console.is_terminal
+        self._bar = Progress(*columns, console=console, disable=quiet, refresh_per_second=2)
         self._task = self._bar.add_task("starting", total=1)
-        self._last_line = -np.inf
+        self._last_line = -math.inf
 
     def __enter__(self) -> Self:
-        self._bar.start()
+        if not self._bar.disable:
+            self._cleanup.enter_context(self._bar)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._bar.stop()
-        try:
-            self._writer.close()
-        except OSError:
-            self.say(f"Some of the log in {self._folder} could not be written.")
-
-    def say(self, text: str) -> None:
-        self._console.print(text)
+        with suppress(OSError):
+            self._cleanup.close()
 
     def log(self, figures: dict[str, float], spent: Spent) -> None:
+        values = [{"tag": name, "simple_value": value} for name, value in figures.items()]
         try:
-            for name, value in figures.items():
-                self._writer.add_scalar(name, value, spent.decisions)
+            if self._logging:
+                self._writer = self._writer or self._open()
+                _write(self._writer, step=spent.decisions, summary={"value": values})
         except OSError as error:
-            raise GinError(f"cannot write to {self._folder}: {error.strerror}") from None
+            self._logging = False
+            say(f"Cannot write to {self._path.parent} ({error.strerror}), so the curves end here.")
 
     def show(self, progress: float, spent: Spent, seconds_left: float) -> None:
         rate = spent.decisions / max(spent.seconds, 1e-9)
@@ -70,24 +67,17 @@ class Monitor:
         self._bar.update(self._task, completed=progress, description=text)
         if self._bar.disable and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
-            self.say(f"{progress:4.0%} {text}")
+            say(f"{progress:4.0%} {text}")
+
+    def _open(self) -> Any:
+        self._path.parent.mkdir(exist_ok=True)
+        writer = RecordWriter(self._cleanup.enter_context(self._path.open("xb")))
+        _write(writer, file_version="brain.Event:2")
+        # Readers drop whatever was logged after the save that this run goes on from.
+        _write(writer, step=self._resumed_at + 1, session_log={"status": SessionLog.START})
+        return writer
 
 
-def take_figures(learner: Learner) -> dict[str, float]:
-    """How the leader's latest iteration went. This clears its tallies for the next."""
-    rollout, endings, seconds = learner.rollout, learner.tables.endings, learner.stopwatch.seconds
-    unseen = rollout.deck_rows[..., UNSEEN] > 0
-    held = rollout.belief_targets[..., HELD][unseen]
-    uniform = rollout.deck_rows[..., HIDDEN_SHARE][unseen] / 2
-    total = sum(seconds.values())
-    figures = {
-        "beliefs/log_loss": float(log_loss(rollout.beliefs[..., HELD][unseen], held).mean()),
-        "beliefs/uniform_log_loss": float(log_loss(uniform, held).mean()),
-        "speed/decisions_per_second": rollout.slots.size * learner.ranks.count / total,
-    } | {f"time/{part}": spent / total for part, spent in seconds.items()}
-    if endings.any():
-        shares = zip(Ending, endings / endings.sum(), strict=True)
-        figures |= {f"endings/{kind}": share for kind, share in shares}
-    endings[:] = 0
-    seconds.clear()
-    return figures
+def _write(writer: Any, **event: Any) -> None:
+    writer.write(Event(wall_time=time.time(), **event).SerializeToString())
+    writer.flush()

@@ -1,25 +1,28 @@
-"""The training loop of one rank: iterate, report, save, and stop cleanly."""
+"""The training loop of one rank: iterate, save, report, and stop cleanly."""
 
-import signal
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
+from gin_env.errors import GinError
+
 from ..agent import Agent
-from ..arena import play_matches
-from ..model.agent import PolicyAgent
-from ..model.checkpoint import POLICY_FILE
+from ..arena import MatchStats, play_matches
+from ..model.weights import POLICY_FILE
 from ..registry import load
+from .config import Config
+from .folder import EVENTS, STATE_FILE, clear_history, snapshot_path, write_config
 from .learner import DivergedError, Learner
-from .monitor import Monitor, take_figures
-from .plan import EVENTS, SNAPSHOTS, STATE_FILE, Plan
+from .monitor import Monitor
+from .plan import Plan, progress_of
 from .ranks import Ranks
-from .saving import Spent, gather_state, restore_state, restore_weights, save_policy, save_state
+from .saving import Spent, gather_state, restore_state, restore_weights, training_of, write_state
+from .stopping import Stopped, say
 
 BASELINES = ("simple", "expert")
 
@@ -30,123 +33,153 @@ class Finish:
     spent: Spent
     stopped_by: int = 0
     """The signal that ended the run early, or 0."""
+    agent_spec: str = ""
 
 
 def run_rank(plan: Plan, ranks: Ranks) -> Finish:
-    with ExitStack() as cleanup:
-        spec = plan.config.opponent
-        opponent = cleanup.enter_context(load(spec)) if spec else None
-        return _Trainer(plan, Learner(plan.config, ranks, opponent), cleanup).run()
+    with ExitStack() as cleanup, _within_memory(plan.config):
+        opponent = cleanup.enter_context(plan.opponent.loaded()) if plan.opponent else None
+        trainer = _Trainer(plan, Learner(plan.config, ranks, opponent))
+        stopped_by = 0 if plan.finished else trainer.run(cleanup)
+    policy = plan.folder / POLICY_FILE
+    return Finish(policy, trainer.spent, stopped_by, plan.config.agent_spec(policy))
 
 
 @contextmanager
-def _noting_signals() -> Iterator[list[int]]:
-    """Collect Ctrl-C and SIGTERM, so that the run stops between iterations, where it can save."""
-    received: list[int] = []
-    stops = (signal.SIGINT, signal.SIGTERM)
-    watched = stops if threading.current_thread() is threading.main_thread() else ()
-    previous = {each: signal.signal(each, lambda n, _: received.append(n)) for each in watched}
+def _within_memory(config: Config) -> Iterator[None]:
     try:
-        yield received
-    finally:
-        for each, handler in previous.items():
-            signal.signal(each, handler)
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # Torch's allocator for the CPU has no error of its own.
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate" in str(error):
+            raise GinError(
+                f"not enough memory for games = {config.games:,} and horizon = {config.horizon:,}; "
+                "lower one of them, or the network's size"
+            ) from None
+        raise
 
 
 class _Trainer:
-    def __init__(self, plan: Plan, learner: Learner, cleanup: ExitStack) -> None:
-        self.folder, self.config = plan.folder, plan.config
-        self.learner, self.ranks = learner, learner.ranks
-        self.spent = restore_state(learner, plan.state) if plan.state else Spent()
+    def __init__(self, plan: Plan, learner: Learner) -> None:
+        self.plan, self.folder, self.config = plan, plan.folder, plan.config
+        self.learner, self.ranks, self.signals = learner, learner.ranks, learner.ranks.signals
+        self.monitor: Monitor | None = None
+        self.spent = self.saved = restore_state(learner, plan.state) if plan.state else Spent()
         if plan.initial:
             restore_weights(learner, plan.initial)
-        self._save()
-        self._compile()
-        self.signals = cleanup.enter_context(_noting_signals())
-        self._agree(0)  # Every rank is ready before the clock starts.
-        self.monitor = None
-        if self.ranks.leads:
-            self.monitor = cleanup.enter_context(Monitor(self.folder / EVENTS, self.spent))
+        if plan.state and self.ranks.leads:
+            self._publish(plan.state.details)
 
     @property
     def progress(self) -> float:
-        if self.config.steps:
-            return min(self.spent.decisions / self.config.steps, 1)
-        return min(self.spent.seconds / (60 * self.config.minutes), 1)
+        return progress_of(self.config, self.spent)
 
-    def run(self) -> Finish:
-        evaluations = self.config.evaluations
-        began, at_start, progress_at_start = time.monotonic(), replace(self.spent), self.progress
+    def run(self, cleanup: ExitStack) -> int:
+        """Return the signal that stopped the run short of its length, or 0."""
+        self._compile()
+        self._agree(0, 0)  # Every rank is ready before the clock starts.
+        self.signals.give_up_if_asked()
+        if self.ranks.leads:
+            self.monitor = cleanup.enter_context(Monitor(self.folder / EVENTS, self.spent))
+        began, cores_began = time.monotonic(), self.ranks.core_seconds()
+        at_start, progress_at_start, decisions = self.spent, self.progress, 0
         self.learner.stopwatch.restart()
-        stopped_by = 0
+        self.signals.deferring, stopped_by = True, 0
         while self.progress < 1 and not stopped_by:
-            evaluated = int(self.progress * evaluations)
+            evaluated = self._evaluations_due()
             figures = self._iterate()
-            elapsed, stopped_by = self._agree(time.monotonic() - began)
-            self.spent.decisions += self.learner.rollout.slots.size * self.ranks.count
-            self.spent.seconds = at_start.seconds + elapsed
-            self.spent.core_seconds = at_start.core_seconds + elapsed * self.ranks.count
-            if self.monitor:
-                self.monitor.log(figures | take_figures(self.learner), self.spent)
-                pace = elapsed / (self.progress - progress_at_start)
-                self.monitor.show(self.progress, self.spent, pace * (1 - self.progress))
+            decisions += self.learner.decisions_per_iteration * self.ranks.count
+            clocks = (time.monotonic() - began, self.ranks.core_seconds() - cores_began)
+            seconds, core_seconds, stopped_by = self._agree(*clocks)
+            self.spent = at_start + Spent(decisions, seconds, core_seconds)
+
+            first, evaluating = self.saved is at_start, self._evaluations_due() > evaluated
             overdue = self.spent.seconds - self.saved.seconds >= 60 * self.config.checkpoint_minutes
-            if overdue or stopped_by or self.progress == 1:
-                self._save()
-            if int(self.progress * evaluations) > evaluated and not stopped_by:
-                self.ranks.from_leader(self._evaluate)
+            if first or overdue or evaluating or stopped_by or self.progress == 1:
+                self._save(replaces=first and self.plan.replaces, snapshot=evaluating)
+            if self.monitor:
+                self.monitor.log(figures | self.learner.take_figures(), self.spent)
+                pace = seconds / max(self.progress - progress_at_start, 1e-12)
+                self.monitor.show(self.progress, self.spent, pace * (1 - self.progress))
+            if evaluating and not stopped_by:
+                stopped_by = self._evaluate_unless_stopped()
             self.learner.stopwatch.lap("saving and evaluating")
-        return Finish(self.folder / POLICY_FILE, self.spent, stopped_by if self.progress < 1 else 0)
+        return stopped_by if self.progress < 1 else 0
+
+    def _evaluations_due(self) -> int:
+        return int(self.progress * self.config.evaluations)
 
     def _compile(self) -> None:
         """Run everything once at the smallest size, so that compiling uses none of the budget."""
         tiny = replace(self.config, games=16, horizon=1, minibatches=1, rules=self.config.rules[:1])
-        Learner(replace(tiny, learning_rate=0), Ranks(), self.learner.opponent).iterate(0)
-        if self.ranks.leads and self.config.evaluations:
-            play_matches(load(BASELINES[0]), load(BASELINES[1]), 2)
+        learner = Learner(replace(tiny, learning_rate=0), Ranks(), self.learner.opponent)
+        learner.iterate(0)
+        for name in BASELINES if self.config.evaluations else ():
+            play_matches(learner.agent(), load(name), 2)
 
     def _iterate(self) -> dict[str, float]:
         try:
             return self.learner.iterate(self.progress)
         except DivergedError as error:
-            raise DivergedError(
-                f"{error}; {self.folder / POLICY_FILE} keeps the weights from "
-                f"{self.saved.decisions:,} decisions. Try --init with a lower learning_rate"
-            ) from None
+            kept = f"{self.folder / POLICY_FILE} keeps the weights from {self.saved.decisions:,}"
+            advice = f"{kept} decisions. Try --init with" if self.saved.decisions else "try"
+            raise DivergedError(f"{error}; {advice} a lower learning_rate") from None
 
-    def _agree(self, elapsed: float) -> tuple[float, int]:
-        """The leader's clock and any rank's stop signal, so that all ranks decide alike."""
-        own = torch.tensor([elapsed, max(self.signals, default=0)], dtype=torch.float64)
-        everyone = self.ranks.gather(own)
-        return float(everyone[0, 0]), int(everyone[:, 1].max())
+    def _agree(self, seconds: float, core_seconds: float) -> tuple[float, float, int]:
+        """The leader's clock, all processor time and any signal, so that ranks decide alike."""
+        own = torch.tensor([seconds, core_seconds, self.signals.received], dtype=torch.float64)
+        clocks, cores, signals = self.ranks.gather(own).T.tolist()
+        return clocks[0], sum(cores), int(max(signals))
 
-    def _save(self) -> None:
-        tensors = gather_state(self.learner)
+    def _save(self, **occasion: bool) -> None:
+        arrays, details = gather_state(self.learner, self.spent)
+        if self.ranks.leads:
+            plan_arrays, plan_details = self.plan.to_save()
+            details |= plan_details | occasion
+            write_state(self.folder / STATE_FILE, arrays | plan_arrays, details)
+            self._publish(details)
+        self.saved = self.spent
 
-        def write() -> None:
-            save_state(self.folder / STATE_FILE, tensors, self.learner, self.spent)
-            save_policy(self.folder / POLICY_FILE, self.learner, self.spent)
+    def _publish(self, details: dict[str, Any]) -> None:
+        """All that follows from a saved state. Resuming repeats it, in case it was cut short."""
+        training = training_of(details)
+        self.learner.save_policy(self.folder / POLICY_FILE, training)
+        write_config(self.folder, self.config.updated(details["config"]))
+        if details.get("replaces"):
+            clear_history(self.folder)
+        if details.get("snapshot"):
+            self.learner.save_policy(snapshot_path(self.folder, self.spent.decisions), training)
 
-        self.ranks.from_leader(write)
-        self.saved = replace(self.spent)
+    def _evaluate_unless_stopped(self) -> int:
+        """The run has just saved, so a signal need not wait for the matches."""
+        try:
+            self.signals.deferring = False
+            self.signals.give_up_if_asked()
+            self._evaluate()
+            self.signals.deferring = True
+        except Stopped as stop:
+            return stop.number
+        return 0
 
     def _evaluate(self) -> None:
-        assert self.monitor is not None
-        config, spent = self.config, self.spent
-        snapshot = self.folder / SNAPSHOTS / f"{spent.decisions:012}.safetensors"
-        save_policy(snapshot, self.learner, spent)
         opponents: dict[str, Agent] = {name: load(name) for name in BASELINES}
         if self.learner.opponent is not None:
             opponents["opponent"] = self.learner.opponent
-        agent, results = PolicyAgent(self.learner.player), []
-        for name, opponent in opponents.items():
-            stats = play_matches(
-                agent, opponent, config.evaluation_matches, config.rules[0], spent.decisions
-            )
+        results = {name: self._play_together(opponent) for name, opponent in opponents.items()}
+        if not self.monitor:
+            return
+        lines = []
+        for name, stats in results.items():
             figures = {"win_rate": stats.win_rate, "points_per_round": stats.points_per_round}
-            self.monitor.log({f"against_{name}/{k}": v for k, v in figures.items()}, spent)
+            self.monitor.log({f"against_{name}/{k}": v for k, v in figures.items()}, self.spent)
             low, high = stats.win_rate_ci
-            results.append(f"{stats.win_rate:.0%} ({low:.0%} to {high:.0%}) against {name}")
-        self.monitor.say(
-            f"{self.progress:4.0%} won {', '.join(results)}; {stats.matches} matches each"
-        )
+            lines.append(f"{stats.win_rate:.0%} ({low:.0%} to {high:.0%}) against {name}")
+        say(f"{self.progress:4.0%} won {', '.join(lines)}; {stats.matches} matches each")
+
+    def _play_together(self, opponent: Agent) -> MatchStats:
+        """Each rank plays its share of the deals, so that none stands idle."""
+        config, rank, stats = self.config, self.ranks.rank, MatchStats()
+        if pairs := len(range(2 * rank, config.evaluation_matches, 2 * self.ranks.count)):
+            seed = self.spent.decisions + rank
+            stats = play_matches(self.learner.agent(), opponent, 2 * pairs, config.rules[0], seed)
+        return sum(self.ranks.gather_objects(stats), MatchStats())

@@ -1,4 +1,7 @@
-"""Run by torchrun: the train command, noting each rank's weights and the files it writes."""
+"""Run by torchrun: the train command, noting each rank's weights and the files it writes.
+
+On the first attempt, rank 1 dies in its third update.
+"""
 
 import os
 import sys
@@ -7,12 +10,15 @@ from pathlib import Path
 from gin_agents.cli import main
 from gin_agents.learn.learner import Learner
 
-notes = Path(sys.argv[1], os.environ["RANK"])
+rank, attempt = os.environ["RANK"], os.environ["TORCHELASTIC_RESTART_COUNT"]
+notes = Path(sys.argv[1], rank)
 iterate, replace = Learner.iterate, os.replace
 written = []
 
 
 def noting_weights(learner, progress):
+    if (rank, attempt, learner.iterations) == ("1", "0", 2):
+        os._exit(1)
     figures = iterate(learner, progress)
     notes.with_suffix(".weights").write_bytes(learner.optimiser.weights.numpy().tobytes())
     return figures
