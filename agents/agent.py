@@ -39,5 +39,9 @@ class Agent(ABC):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            self.close()
+        except AgentError:
+            if failure is None:  # Otherwise the first fault is the one to report.
+                raise

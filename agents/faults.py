@@ -51,10 +51,10 @@ def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Actions:
 def describe(error: BaseException) -> str:
     """An exception from a user's code on one line, with the place that raised it."""
     text = f"{type(error).__name__}: {error}".removesuffix(": ")
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith(_NOT_THE_USERS)
-    ]
-    place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-    return printable(text, 300) + place
+    return printable(text, 300) + users_line(traceback.extract_tb(error.__traceback__))
+
+
+def users_line(stack: traceback.StackSummary) -> str:
+    """The innermost place in the stack that is not our own code, in brackets."""
+    frames = [frame for frame in stack if not frame.filename.startswith(_NOT_THE_USERS)]
+    return f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""

@@ -44,10 +44,16 @@ BUILT_IN: dict[str, Callable[[], "Agent"]] = {
 NAMES = tuple(BUILT_IN)
 
 
-def load(spec: str | os.PathLike[str], *, engine_timeout: float = ENGINE_TIMEOUT) -> "Agent":
+def load(
+    spec: str | os.PathLike[str],
+    *,
+    engine_timeout: float = ENGINE_TIMEOUT,
+    engine_log: str | os.PathLike[str] | None = None,
+) -> "Agent":
     """A built-in name, a checkpoint's path, `py:module:attribute` or `exec:COMMAND`.
 
-    The last two run whatever they name, so never pass a spec from someone you do not trust.
+    The last two run whatever they name, so never pass a spec from someone you do not trust. Both
+    have `engine_timeout` seconds for a move. An engine's standard error is added to `engine_log`.
     """
     from gin_env.errors import quote, suggest
 
@@ -61,20 +67,54 @@ def load(spec: str | os.PathLike[str], *, engine_timeout: float = ENGINE_TIMEOUT
     if name in BUILT_IN:
         return BUILT_IN[name]()
     if name.startswith("py:"):
-        return _make("external.python:load_python_agent", rest)
+        return _make("external.python:load_python_agent", rest, engine_timeout)
     if name.startswith("exec:"):
-        return _make("external.client:EngineAgent", rest, engine_timeout)
-    if any(mark in spec for mark in (".", "/", os.sep)) or os.path.lexists(spec):
+        return _make("external.client:EngineAgent", rest, engine_timeout, engine_log)
+    if any(mark in spec for mark in (".", "/", "@", os.sep)) or os.path.lexists(spec):
         return _load_checkpoint(spec)
     raise AgentError(f"unknown agent {quote(spec)}; {suggest(name, NAMES)}")
 
 
-def load_on_one_thread(spec: str, engine_timeout: float = ENGINE_TIMEOUT) -> "Agent":
+def load_on_one_thread(
+    spec: str,
+    engine_timeout: float = ENGINE_TIMEOUT,
+    engine_log: str | os.PathLike[str] | None = None,
+) -> "Agent":
     """`load`, for a process that shares the machine's cores with others like it."""
-    agent = load(spec, engine_timeout=engine_timeout)
+    agent = load(spec, engine_timeout=engine_timeout, engine_log=engine_log)
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
     return agent
+
+
+def runs_python(spec: str) -> bool:
+    """Whether the agent is a user's Python code, which runs in the process that loads it."""
+    name = spec.strip().lower()
+    return name.startswith("py:") or ("@" in name and not name.startswith("exec:"))
+
+
+def split_label(text: str) -> tuple[str | None, str]:
+    """`[LABEL=]SPEC` as its two parts. A path that exists, or a command, is never split."""
+    splits = [(text[:at].strip(), text[at + 1 :]) for at, mark in enumerate(text) if mark == "="]
+    if not splits or _is_spec(text):
+        return None, text
+    for label, spec in splits:
+        if _is_spec(spec):
+            return label or None, spec
+    # A slip, which `load` will name: in a path that holds "=", or else after a label.
+    return (None, text) if "/" in splits[0][0] else splits[0]
+
+
+def _is_spec(text: str) -> bool:
+    name = text.strip().lower()
+    return name in BUILT_IN or name.startswith(("py:", "exec:")) or _names_a_checkpoint(text)
+
+
+def _names_a_checkpoint(spec: str) -> bool:
+    """`PATH`, or `PATH@module:Class` for a user's own network."""
+    paths = (spec, spec.rpartition("@")[0])
+    # Path's own `expanduser` can raise.
+    return any(os.path.lexists(os.path.expanduser(path)) for path in paths)  # noqa: PTH111
 
 
 def _load_checkpoint(path: str) -> "Agent":
@@ -85,6 +125,6 @@ def _load_checkpoint(path: str) -> "Agent":
     if path.endswith(".py"):
         raise AgentError(f"to play {path}, write py:{path}:FUNCTION or 'exec:python {path}'")
     # Checked here too, so that a slip in a path does not wait for the network's code.
-    if not os.path.lexists(os.path.expanduser(path)):  # noqa: PTH111 (Path's own can raise)
+    if not _names_a_checkpoint(path):
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
     return _policy(path)

@@ -6,12 +6,18 @@ Every module here is a subcommand, with a docstring, `add_arguments(parser)` and
 """
 
 import argparse
+import io
 import os
 import pkgutil
+import re
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn, TextIO
 
 _FIRST_IN_HELP = ("play", "analyze", "review", "replay", "site", "evaluate", "engine", "train")
 _FOUND = [
@@ -22,6 +28,7 @@ _FOUND = [
 COMMANDS = tuple(name for name in dict.fromkeys([*_FIRST_IN_HELP, *_FOUND]) if name in _FOUND)
 USER_ERROR = 2
 INTERRUPTED = 130
+_NO_MEMORY = re.compile("can't allocate memory|out of memory|not enough memory|bad_alloc")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,6 +49,32 @@ def _build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. Whatever the user or the machine gets wrong ends as one line, from here."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    earlier_hook = sys.unraisablehook
+    sys.unraisablehook = partial(_repeat_lost_ctrl_c, earlier_hook)
+    try:
+        try:
+            return _run(argv)
+        finally:
+            _flush(sys.stdout)
+    except KeyboardInterrupt:
+        _say("")
+        return INTERRUPTED
+    except BrokenPipeError:
+        return 1  # The reader has gone, as with `| head`.
+    except Exception as error:
+        if (cause := _cause(error)) is None:
+            raise
+        _say(f"gin-rummy: error: {' '.join(cause.splitlines())}")
+        return USER_ERROR
+    finally:
+        sys.unraisablehook = earlier_hook
+
+
+def _run(argv: Sequence[str] | None) -> int:
     parser = _build_parser()
     args = parser.parse_args(argv)
     if "run" not in args:
@@ -49,18 +82,49 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
 
     from gin_env.core.jit import announce_compilation
-    from gin_env.errors import GinError
 
     announce_compilation()
+    return args.run(args) or 0
+
+
+def _cause(error: Exception) -> str | None:
+    """What to tell the user, or None for a bug of ours, which keeps its traceback."""
+    if isinstance(error, OSError):
+        place = f"{error.filename}: " if error.filename else ""
+        return place + (error.strerror or str(error))
+    # Torch's allocators raise a RuntimeError.
+    allocating = isinstance(error, RuntimeError) and _NO_MEMORY.search(str(error))
+    if allocating or isinstance(error, MemoryError):
+        detail = str(error).partition("\n")[0].rpartition("Allocator: ")[2][:200]
+        return f"out of memory ({detail})" if detail else "out of memory"
+
+    from gin_env.errors import GinError
+
+    return str(error) if isinstance(error, GinError) else None
+
+
+def _flush(stream: TextIO | None) -> None:
+    if stream is None:
+        return
     try:
-        return args.run(args) or 0
-    except GinError as error:
-        print(f"gin-rummy: error: {' '.join(str(error).splitlines())}", file=sys.stderr)
-        return USER_ERROR
-    except KeyboardInterrupt:
-        print(file=sys.stderr)
-        return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as with `| head`. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        stream.flush()
+    except OSError as error:
+        # Python would try what is left again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        error.filename = "cannot write the output"
+        raise
+
+
+def _say(line: str) -> None:
+    with suppress(OSError):
+        print(line, file=sys.stderr)
+    with suppress(OSError):
+        _flush(sys.stderr)
+
+
+def _repeat_lost_ctrl_c(otherwise: Callable[[Any], object], lost: Any) -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, or in one of the compiler's callbacks."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+    else:
+        otherwise(lost)

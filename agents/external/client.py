@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+from pathlib import Path
 
 import numpy as np
 
@@ -21,13 +22,35 @@ from .process import ChildError, LineProcess, excerpt
 
 
 class EngineAgent(Agent):
-    """The program starts at the first move. `timeout` is the longest wait for any one reply."""
+    """The program starts at the first move. `timeout` is the longest wait for any one reply.
 
-    def __init__(self, command: str, timeout: float) -> None:
+    Its standard error is added to the end of the file `log`.
+    """
+
+    def __init__(
+        self, command: str, timeout: float, log: str | os.PathLike[str] | None = None
+    ) -> None:
         self.name = f"exec:{command}"
         self._command, self._timeout = self._split(command), timeout
         self._process: LineProcess | None = None
         self._next_id = 1
+        self._log, self._log_failure = log, ""
+        self._keep(b"")
+        self._check_log()
+
+    def _keep(self, text: bytes) -> None:
+        """A log that cannot be written stops no match. `close` reports it."""
+        try:
+            if self._log is not None:
+                with Path(self._log).open("ab") as file:
+                    file.write(text)
+        except OSError as error:
+            self._log_failure = f"cannot write {self._log}: {error.strerror}"
+
+    def _check_log(self) -> None:
+        failure, self._log_failure = self._log_failure, ""
+        if failure:
+            raise AgentError(failure)
 
     def _split(self, command: str) -> list[str]:
         if os.name != "posix":
@@ -51,13 +74,13 @@ class EngineAgent(Agent):
         ]
         actions: list[int] = []
         try:
-            self._process = self._process or LineProcess(self._command, self._timeout)
+            self._process = self._process or LineProcess(self._command, self._timeout, self._keep)
             for reply in self._process.exchange(requests):
                 actions.append(_read_reply(reply, first_id + len(actions)))
         except BaseException as error:
             # Replies may still be on their way, so this process can never be asked again.
             if self._process:
-                self._process.kill()
+                self._process.close(patience=0)
                 self._process = None
             if isinstance(error, ChildError):
                 raise MoveError(self.name, str(error), min(len(actions), len(views) - 1)) from None
@@ -68,6 +91,7 @@ class EngineAgent(Agent):
         process, self._process = self._process, None
         if process:
             process.close()
+        self._check_log()
 
 
 def _read_reply(line: bytes, request_id: int) -> int:

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import IO, cast
 
@@ -36,8 +36,10 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
 
 
 class LineProcess:
-    def __init__(self, command: Sequence[str], timeout: float) -> None:
-        self._timeout = timeout
+    def __init__(
+        self, command: Sequence[str], timeout: float, keep_log: Callable[[bytes], None]
+    ) -> None:
+        self._timeout, self._keep_log = timeout, keep_log
         pipe = subprocess.PIPE
         try:
             # A session of its own, so that one signal also reaches whatever it starts.
@@ -46,23 +48,28 @@ class LineProcess:
             )
         except OSError as error:
             raise ChildError(f"could not be started: {error.strerror}") from None
-        self.kill = weakref.finalize(self, _kill_group, self._process)
-        """End the child and its descendants now. It also runs when Python exits."""
+        # This ends the child and its descendants. It also runs when Python exits.
+        self._kill = weakref.finalize(self, _kill_group, self._process)
         self._input, self._output, self._log = (
             cast(IO[bytes], each)
             for each in (self._process.stdin, self._process.stdout, self._process.stderr)
         )
-        os.set_blocking(self._input.fileno(), False)
+        for each in (self._input, self._log):
+            os.set_blocking(each.fileno(), False)
         self._log_tail, self._logged = b"", 0
 
-    def close(self) -> None:
-        """End the input, and allow a moment for a clean exit."""
+    def close(self, patience: float = _GRACE_SECONDS) -> None:
+        """End the input, allow `patience` seconds for a clean exit, and kill what is left."""
+        deadline = time.monotonic() + patience
         try:
             self._input.close()
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_GRACE_SECONDS)
+            with suppress(ChildError):
+                while self._process.poll() is None and time.monotonic() < deadline:
+                    if not self._read_log():
+                        time.sleep(0.005)
+                self._read_log()
         finally:
-            self.kill()
+            self._kill()
 
     def exchange(self, lines: Sequence[bytes]) -> Iterator[bytes]:
         """Send these lines and yield as many, writing and reading at once so that no pipe fills."""
@@ -82,7 +89,7 @@ class LineProcess:
                     pipes.unregister(self._input)
                 if self._output in ready:
                     *replies, unread = (unread + self._read_output()).split(b"\n")
-                    for reply in replies:
+                    for reply in filter(bytes.strip, replies):
                         if not owed:
                             raise ChildError(f"wrote {excerpt(reply)}, which nothing asked for")
                         yield reply
@@ -99,7 +106,7 @@ class LineProcess:
                         f"timed out with no reply in {self._timeout:g} seconds "
                         f"(does it flush each line?){self._last_words()}"
                     )
-        if unread:
+        if unread.strip():
             raise ChildError(f"wrote {excerpt(unread)}, which nothing asked for")
 
     def _write(self, unsent: memoryview) -> memoryview:
@@ -120,6 +127,7 @@ class LineProcess:
         chunk = self._log.read(_READ_SIZE) or b""
         self._log_tail = (self._log_tail + chunk)[-_LOG_TAIL_BYTES:]
         self._logged += len(chunk)
+        self._keep_log(chunk)
         if self._logged > MAX_LOG_BYTES:
             raise ChildError(
                 f"flooded its standard error: over {MAX_LOG_BYTES:,} bytes with no reply"
@@ -132,7 +140,6 @@ class LineProcess:
             what = f"exited with status {status}" if status >= 0 else f"died of signal {-status}"
         except subprocess.TimeoutExpired:
             what = "closed its output"
-        os.set_blocking(self._log.fileno(), False)
         while self._read_log():
             pass
         return ChildError(what + self._last_words())

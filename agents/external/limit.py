@@ -1,0 +1,93 @@
+"""A time limit on a call into a user's Python code."""
+
+import math
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+from numba.core.compiler_lock import global_compiler_lock
+
+from ..faults import users_line
+
+Result = TypeVar("Result")
+
+# The limit is counted in ticks of a timer, so that time spent suspended (Ctrl-Z) is one at most.
+_TICKS = 10
+_LONGEST_SECONDS = 1e6
+_due = math.inf
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, which the code that it interrupts might catch."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+    def __str__(self) -> str:
+        place = users_line(traceback.extract_tb(self.__traceback__))
+        return f"timed out with no reply in {self.seconds:g} seconds{place}"
+
+
+def is_overdue() -> bool:
+    """Whether a call has outlived its limit, and could not be interrupted."""
+    return time.monotonic() > _due
+
+
+def call_within(seconds: float, function: Callable[..., Result], *arguments: Any) -> Result:
+    """`function(*arguments)`, or `OutOfTime`. Code stuck inside C cannot be stopped from here."""
+    global _due
+    if seconds > _LONGEST_SECONDS:
+        return function(*arguments)
+    if not _alarm_is_free():
+        return _call_in_a_thread(seconds, function, arguments)
+    step, ticks = max(seconds / _TICKS, 1e-3), 0
+
+    def tick(*_: object) -> None:
+        global _due
+        nonlocal ticks
+        if global_compiler_lock.is_locked():  # Compiling our engine is not the agent's time.
+            _due = time.monotonic() + seconds
+        elif (ticks := ticks + 1) >= _TICKS:
+            raise OutOfTime(seconds)
+
+    signal.signal(signal.SIGALRM, tick)
+    try:
+        _due = time.monotonic() + seconds
+        signal.setitimer(signal.ITIMER_REAL, step, step)
+        result = function(*arguments)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        _due = math.inf
+        if signal.getsignal(signal.SIGALRM) is tick:
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    if ticks >= _TICKS:
+        raise OutOfTime(seconds)  # The function caught the first.
+    return result
+
+
+def _alarm_is_free() -> bool:
+    return (
+        hasattr(signal, "setitimer")
+        and threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGALRM) is signal.SIG_DFL
+    )
+
+
+def _call_in_a_thread(seconds: float, function: Callable[..., Result], arguments: Any) -> Result:
+    """A call that overruns is left behind. An executor would wait for it as Python exits."""
+    answer: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(function(*arguments))
+        except BaseException as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    if not wait([answer], seconds).done:
+        raise OutOfTime(seconds)
+    return answer.result()
