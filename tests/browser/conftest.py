@@ -6,6 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from support.player import DESKTOP, Player
 from support.webserver import Server
 
+from gin_agents.play.web.site import write_site
+
 PATIENCE_MS = 30_000
 QUIET = (
     "--disable-background-networking",
@@ -15,6 +17,13 @@ QUIET = (
     "--disable-sync",
     "--no-first-run",
 )
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    write_site(folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -42,7 +42,8 @@ class StaticHost:
 
     PATH = "/games/gin%20rummy/"
 
-    def __init__(self, folder, **media_types):
+    def __init__(self, folder, validators=True, **media_types):
+        """Without `validators`, it sends a file again even if it changed within the second."""
         self.folder, self.port, self.requests = folder, 0, []
         host = self
 
@@ -53,6 +54,11 @@ class StaticHost:
                 self.directory = str(host.folder)
                 inside = path.startswith(host.PATH)
                 return super().translate_path(path.removeprefix(host.PATH) if inside else "/none")
+
+            def send_head(self):
+                if not validators:
+                    del self.headers["If-Modified-Since"]
+                return super().send_head()
 
             def log_request(self, code="-", size="-"):
                 host.requests.append((self.path, int(code)))

@@ -1,8 +1,11 @@
+import asyncio
 import json
+import mimetypes
 import re
 from copy import deepcopy
 
 import pytest
+from fastapi import HTTPException, Request
 from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +14,7 @@ from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
 import gin_agents
 from gin_agents.levels import LEVELS, RIVALS, shipped_checkpoint
-from gin_agents.play.web import create_app
+from gin_agents.play.web import create_app, guards
 from gin_agents.play.web.guards import MAX_BODY_BYTES
 from gin_agents.play.web.site import STATIC
 from gin_env import PRESETS, Record
@@ -260,3 +263,55 @@ def test_the_page_names_no_other_host():
         url for path in sources for url in re.findall(r"\w+://[^\"]+", path.read_text("utf-8"))
     }
     assert addresses == {"http://www.w3.org/2000/svg"}
+
+
+def test_files_have_their_own_types_whatever_the_system_says(monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
+    client = TestClient(create_app())
+    names = {"js/main.js": "text/javascript", "art/cards.svg": "image/svg+xml", "": "text/html"}
+    for name, kind in (names | {"css/theme.css": "text/css"}).items():
+        response = client.get(f"/{name}")
+        assert response.headers["content-type"].startswith(kind)
+        again = client.get(f"/{name}", headers={"If-None-Match": response.headers["etag"]})
+        assert again.status_code == 304
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Host": "LOCALHOST:8521", "Origin": "http://localhost:8521"}, 200),
+        ({"Host": "[::1]:8521"}, 200),
+        ({"Host": "named-at-launch:8521"}, 200),
+        ({"Host": "elsewhere.example:8521"}, 403),
+        ({"Host": "127.0.0.1.example"}, 403),
+        ({"Host": "[::1"}, 403),
+        ({"Origin": "http://elsewhere.example"}, 403),
+        ({"Origin": "http://127.0.0.1:9"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_on_loopback_only_its_own_name_and_page_are_answered(headers, status):
+    client = TestClient(create_app(host="named-at-launch"), "http://127.0.0.1:8521")
+    assert client.get("/", headers=headers).status_code == status
+    assert client.post("/api/new", json={"rival": "simple"}, headers=headers).status_code == status
+
+
+def test_a_body_that_stalls_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(guards, "BODY_SECONDS", 0.01)
+    scope = {"type": "http", "headers": [(b"content-type", b"application/json")]}
+    with pytest.raises(HTTPException, match="408"):
+        asyncio.run(guards.read_body(Request(scope, asyncio.Event().wait)))
+
+
+@pytest.mark.parametrize("players", [["Expert", "SIMPLE"], ["a", "runs/first"], None])
+def test_a_finished_round_is_shown_whoever_played_it(ask, players):
+    record = {key: value for key, value in ENDED.items() if key != "players"}
+    assert (
+        ask("resume", record | ({"players": players} if players else {}))["result"]["points"] == 30
+    )
+
+
+def test_a_rivals_name_may_be_in_any_letter_case_and_it_can_be_asked_for_one_move(ask):
+    record = RIVALS_TURN | {"players": ["Expert", "Simple"]}
+    assert ask("rival-move", record) == {"move": ask("resume", record)["steps"][0]["move"]}

@@ -72,6 +72,7 @@ def test_a_review_streams_its_progress_and_finds_the_blunder(client):
 
 @on_linux
 def test_a_flood_of_reviews_is_refused_and_moves_go_on_until_its_senders_leave(server, client):
+    client.post("review", json=REVIEW)
     worker = worker_of(server)
     # Held still, the worker stands for a review of any length on a machine of any speed.
     os.kill(worker, signal.SIGSTOP)
@@ -108,6 +109,27 @@ def test_a_dead_worker_is_replaced_and_none_outlives_a_killed_server(server, cli
         worker = worker_of(server)
         server.stop(signal.SIGKILL)
     eventually(lambda: state_of(worker) in (None, "Z"))
+
+
+@on_linux
+def test_built_in_rivals_need_no_torch_and_a_stalled_request_does_not_delay_the_end(capfd):
+    with Server("--rival", "grandmaster") as server:
+        body = {"record": stacked.KNOCK | {"players": ["you", "champion"]}}
+        for path in ("hint", "beliefs", "resume"):
+            httpx.post(
+                f"{server.url}api/{path}", json=body, timeout=300, trust_env=False
+            ).raise_for_status()
+        assert "torch" not in Path(f"/proc/{server.process.pid}/maps").read_text()
+        with socket.create_connection(("127.0.0.1", server.port)) as stalled:
+            head = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 9"
+            stalled.sendall(
+                f"POST /api/new HTTP/1.1\r\n{head}\r\nExpect: 100-continue\r\n\r\n".encode()
+            )
+            assert b"100 Continue" in stalled.recv(100)
+            server.stop(signal.SIGINT)
+            # Had the server waited, it would have answered that the body was late.
+            assert stalled.recv(100) == b""
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_a_port_in_use_gets_a_clear_message(capsys):

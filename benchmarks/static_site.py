@@ -1,0 +1,159 @@
+"""Time the static site in Chromium: its first load on a slow device, and its search.
+
+The load runs from navigation until the Deal button works, with an empty cache. The host sends
+10 Mbit/s in all, uncompressed, after 20 ms for each request, and Chromium's CPU is slowed 4 times.
+The search makes the same moves in the page and natively, in turns. The exit status is 1 if a 95%
+interval does not lie within its target.
+"""
+
+import argparse
+import json
+import os
+import platform
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Browser, sync_playwright
+from scipy import stats
+
+import gin_agents
+from gin_agents.play.web.site import write_site
+from gin_agents.search import grandmaster_move, load_searcher
+from gin_env import Game
+
+BYTES_A_SECOND, LATENCY_SECONDS, SLOWDOWN = 10e6 / 8, 0.02, 4
+TARGET_SECONDS, TARGET_RATIO, TARGET_BYTES = 2, 0.25, 4_000_000
+
+WHEN_READY = """window.ready = new Promise((done) => new MutationObserver(() => {
+  if (document.body?.dataset.busy === "false") requestAnimationFrame(() => done(performance.now()));
+}).observe(document, { subtree: true, attributeFilter: ["data-busy"] }))"""
+
+SEARCH = """async (views) => {
+  const module = await import("./js/engine/module.js");
+  const { bytesOf } = await import("./js/engine/memory.js");
+  if (!module.data) await module.start();
+  const [view, stream] = [module.zeros("VIEW"), module.zeros("uint64", 1)];
+  const [searcher, start] = [await module.model("searcher"), performance.now()];
+  for (const bytes of views) {
+    bytesOf(view).set(bytes);
+    stream[0] = 0n;
+    module.call.grandmaster_move(searcher, view, stream);
+  }
+  return (performance.now() - start) / 1000;
+}"""
+
+
+class SlowLine(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    line = threading.Lock()
+
+    def copyfile(self, source: Any, outputfile: Any) -> None:
+        time.sleep(LATENCY_SECONDS)
+        while chunk := source.read(16384):
+            with self.line:
+                time.sleep(len(chunk) / BYTES_A_SECOND)
+            outputfile.write(chunk)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+@contextmanager
+def hosted(folder: str) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SlowLine, directory=folder)) as host:
+        host.socket.listen(128)
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{host.server_port}/"
+        host.shutdown()
+
+
+def seconds_to_load(browser: Browser, url: str) -> float:
+    with browser.new_context(service_workers="block") as context:
+        page = context.new_page()
+        context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+        page.add_init_script(WHEN_READY)
+        page.goto(url)
+        return float(page.evaluate("ready")) / 1000
+
+
+def search_seconds(browser: Browser, url: str, rounds: int, moves: int) -> np.ndarray:
+    """For each batch of positions, the native time and the page's."""
+    searcher, champion, game = load_searcher(), gin_agents.load("champion"), Game(seed=0)
+    page, times = browser.new_page(service_workers="block"), []
+    page.goto(url)
+    for batch in range(rounds + 1):
+        views = []
+        for _ in range(moves):
+            game = Game(seed=batch) if game.is_over else game
+            view = game.view(game.to_move or 0)
+            views.append(view.data)
+            game.play(champion.choose(view))
+        start = time.perf_counter()
+        for data in views:
+            grandmaster_move(searcher, data[0], np.zeros(1, np.uint64))
+        native = time.perf_counter() - start
+        times.append((native, page.evaluate(SEARCH, [list(data.tobytes()) for data in views])))
+    return np.array(times[1:])  # The first warms both up.
+
+
+def interval(values: Any) -> list[float]:
+    """The mean, and its 95% interval."""
+    mean = np.mean(values)
+    return [mean, *stats.t.interval(0.95, len(values) - 1, mean, stats.sem(values))]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=10, help="loads, and batches of moves")
+    parser.add_argument("--moves", type=int, default=40, help="in a batch")
+    parser.add_argument("--json", action="store_true")
+    args = parser.parse_args()
+    if args.repeats < 2 or args.moves < 1:
+        parser.error("--repeats must be at least 2, and --moves at least 1")
+    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        hosted(folder) as url,
+        sync_playwright() as driver,
+    ):
+        size = write_site(Path(folder))
+        browser = driver.chromium.launch(executable_path=chromium)
+        load = interval([seconds_to_load(browser, url) for _ in range(args.repeats)])
+        native, page = search_seconds(browser, url, args.repeats, args.moves).T
+        version = browser.version
+    ratio = np.exp(interval(np.log(native / page))).tolist()
+    move_ms = [1000 * times.mean() / args.moves for times in (native, page)]
+    passed = size < TARGET_BYTES and load[2] < TARGET_SECONDS and ratio[1] > TARGET_RATIO
+    if args.json:
+        figures = {"bytes": size, "load_seconds": load, "search_ratio": ratio, "move_ms": move_ms}
+        print(json.dumps(figures | {"passed": bool(passed)}, indent=2))
+    else:
+        print(f"Size           {size / 1e6:.2f} MB; the target is under {TARGET_BYTES / 1e6:.0f}")
+        print(
+            "Ready to deal  {:.2f} s ({:.2f} to {:.2f}); the target is under {}".format(
+                *load, TARGET_SECONDS
+            )
+        )
+        print(
+            "Search speed   {:.2f} of native ({:.2f} to {:.2f}); the target is over {}".format(
+                *ratio, TARGET_RATIO
+            )
+        )
+        print("A move takes   {:.1f} ms natively, and {:.1f} ms in the page".format(*move_ms))
+        print(f"{args.repeats} repeats, Chromium {version}, {platform.platform()}")
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
