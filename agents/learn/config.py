@@ -25,7 +25,7 @@ MAX_TARGET_SCORE = 500
 DEFAULT_MINUTES = 3.0
 # About 8 GB of buffers on each rank.
 MAX_DECISIONS_PER_UPDATE = 2**21
-REWARDS = ("match", "points", "round")
+CHOICES = {"reward": ("match", "points", "round"), "precision": ("auto", "float32", "bfloat16")}
 # The names that `gin-config/1` gave to today's settings.
 RENAMED = {
     "lesson_share": "sample_share",
@@ -115,6 +115,9 @@ class Config:
     """How many times the run pauses to play the bots and keep a snapshot."""
     evaluation_matches: int = _within(200, 2, 10**7)
 
+    precision: str = "auto"
+    """Of the products in learning. `auto` is bfloat16 where the processor has it."""
+
     network: str = ""
     """A user's module, as `file.py:Class` or `module:Class`. Empty means the built-in one."""
     network_args: dict[str, Any] = field(default_factory=dict, hash=False)
@@ -137,10 +140,6 @@ class Config:
             raise ConfigError(f"games times horizon must be at most {MAX_DECISIONS_PER_UPDATE:,}")
         if self.minibatches > self.horizon:
             raise ConfigError(f"minibatches must be at most horizon, which is {self.horizon}")
-        if self.reward not in REWARDS:
-            raise ConfigError(
-                f"unknown reward {quote(self.reward)}; {suggest(self.reward, REWARDS)}"
-            )
         if not isinstance(self.network_args, dict) or not all(
             isinstance(each, str | int | float)
             for value in self.network_args.values()
@@ -193,6 +192,8 @@ class Config:
 def _check(setting: Field[Any], name: str, value: Any) -> None:
     if setting.type is str and not isinstance(value, str):
         raise ConfigError(f"{name} must be text in quotes, not {quote(value)}")
+    if name in CHOICES and value not in CHOICES[name]:
+        raise ConfigError(f"unknown {name} {quote(value)}; {suggest(value, CHOICES[name])}")
     if "range" in setting.metadata:
         low, high = setting.metadata["range"]
         if type(value) not in (int, setting.type) or not low <= value <= high:
@@ -206,7 +207,7 @@ def _parsed(setting: Field[Any], value: Any) -> Any:
         return tuple(map(resolve_rules, listed if isinstance(listed, list | tuple) else [listed]))
     if setting.type is int and isinstance(value, float) and value.is_integer():
         return int(value)  # As in `steps = 3e6`.
-    if setting.name in ("observation", "reward") and isinstance(value, str):
+    if setting.name in ("observation", *CHOICES) and isinstance(value, str):
         return value.strip().lower()
     return value
 

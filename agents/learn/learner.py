@@ -35,6 +35,15 @@ class DivergedError(GinError):
     """A loss or a weight stopped being finite."""
 
 
+def _product_type(config: Config, device: torch.device) -> torch.dtype:
+    if config.precision != "auto":
+        return getattr(torch, config.precision)
+    features = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    native = device.type == "cpu" and features.get("avx512_bf16")
+    # A user's network may not bear the rounding, so it gets bfloat16 only by asking.
+    return torch.bfloat16 if native and not config.network else torch.float32
+
+
 class Learner:
     def __init__(self, config: Config, ranks: Ranks, opponent: Agent | None = None) -> None:
         self.config, self.ranks, self.opponent = config, ranks, opponent
@@ -46,7 +55,8 @@ class Learner:
         if config.network:  # It may draw its weights from a generator that was not seeded.
             self.networks.load_state_dict(ranks.share(self.networks.state_dict()))
         self.networks.to(ranks.device)
-        self.optimiser = Optimiser(self.networks)
+        self._dtype = _product_type(config, ranks.device)
+        self.optimiser = Optimiser(self.networks, self._dtype)
         self.selfplay = SelfPlay(config.rules, config.games, config.reward, self.rng)
         self.rollout = Rollout(config.horizon, config.games, self.policy.choices)
         self.decisions_per_iteration = config.horizon * config.games
@@ -125,22 +135,24 @@ class Learner:
         played = (rollout.masks, rollout.choices, rollout.probabilities, scaled, returns)
         seen = (rollout.critic_inputs, rollout.luck_features)
 
+        halved = self._dtype == torch.bfloat16
         totals: defaultdict[str, float] = defaultdict(float)
-        for inputs, samples, sample_weights, (outcomes, *critic_inputs), side_losses in zip(
+        side_losses = policy.side_losses(minibatches)
+        for inputs, samples, sample_weights, (outcomes, *critic_inputs) in zip(
             minibatches.picked(picked, *policy.inputs),
             minibatches.picked(picked, *played),
             torch.from_numpy(weights).to(self.ranks.device).tensor_split(config.minibatches),
             minibatches.shuffled(returns + rollout.luck, *seen),
-            policy.side_losses(minibatches),
-            strict=False,
+            strict=True,
         ):
-            logits, values = policy.forward(*inputs)
+            with torch.autocast(self.ranks.device.type, torch.bfloat16, halved):
+                logits, values = policy.forward(*inputs)
+                others = {"losses/critic": critic_loss(self.critic, *critic_inputs, outcomes)}
+                others |= next(side_losses)
             batch = Samples._make([*samples, sample_weights])
             loss, figures = policy_loss(logits, values, batch, policy.kinds, coef)
-            loss.backward()
-            others = {"losses/critic": critic_loss(self.critic, *critic_inputs, outcomes)}
-            torch.autograd.backward([*others.values(), *side_losses.values()])
-            for name, value in (figures | others | side_losses).items():
+            torch.autograd.backward([loss, *others.values()])
+            for name, value in (figures | others).items():
                 totals[name] += value.item() / config.minibatches
             if not math.isfinite(sum(totals.values())):
                 self.optimiser.gradient.fill_(math.nan)

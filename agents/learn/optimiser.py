@@ -1,8 +1,10 @@
 """Muon for the hidden layers and Adam for the rest, on one flat gradient.
 
-`torch.optim.Muon` works in bfloat16, which most CPUs emulate; there its step takes longer than
-the backward pass.
+`torch.optim.Muon` takes matrices one at a time and always in bfloat16, which most CPUs emulate.
+On matrices this small, its step takes longer than the backward pass.
 """
+
+from collections import defaultdict
 
 import torch
 from torch import Tensor, nn
@@ -14,18 +16,19 @@ _QUINTIC = (3.4445, -4.7750, 2.0315)
 _ROUNDS = 4
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    tall = len(matrix) > matrix.shape[1]
-    wide = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
+def orthogonalised(matrices: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
+    """For a stack of matrices that are no taller than wide. Columns of zeros change nothing."""
+    wide = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)).to(dtype)
     a, b, c = _QUINTIC
     for _ in range(_ROUNDS):
-        gram = wide @ wide.T
-        wide = wide.addmm(gram.addmm(gram, gram, beta=b, alpha=c), wide, beta=a)
-    return wide.T if tall else wide
+        gram = wide @ wide.mT
+        wide = wide.baddbmm(gram.baddbmm(gram, gram, beta=b, alpha=c), wide, beta=a)
+    return wide
 
 
 class Optimiser:
-    def __init__(self, networks: nn.Module) -> None:
+    def __init__(self, networks: nn.Module, dtype: torch.dtype = torch.float32) -> None:
+        """`dtype` is that of Muon's products. Weights and momentum are always float32."""
         layers = {
             id(layer.weight)
             for name, layer in networks.named_modules()
@@ -35,7 +38,7 @@ class Optimiser:
         hidden = [p for p in trained if id(p) in layers]
         others = [p for p in trained if id(p) not in layers]
         sizes = [p.numel() for p in hidden + others]
-        self._split = sum(sizes[: len(hidden)])
+        self._split, self._dtype = sum(sizes[: len(hidden)]), dtype
         self.weights = torch.cat([p.detach().flatten() for p in hidden + others])
         self.gradient = torch.zeros_like(self.weights)
         """Every parameter's `.grad` is a view of this, so ranks can share it in one call."""
@@ -45,14 +48,17 @@ class Optimiser:
             "square": torch.zeros_like(self.weights[self._split :]),
             "steps": torch.zeros(1, dtype=torch.int64),
         }
-        self._matrices = []
+        by_height: defaultdict[int, list[Tensor]] = defaultdict(list)
         parts = (each.split(sizes) for each in (self.weights, self.gradient, self._direction))
-        for place, (p, weights, gradient, direction) in enumerate(
-            zip(hidden + others, *parts, strict=True)
-        ):
+        for p, weights, gradient, direction in zip(hidden + others, *parts, strict=True):
             p.data, p.grad = weights.view_as(p), gradient.view_as(p)
-            if place < len(hidden):
-                self._matrices.append(direction.view_as(p))
+            if id(p) in layers:
+                matrix = direction.view_as(p)
+                by_height[min(p.shape)].append(matrix.T if len(p) > p.shape[1] else matrix)
+        self._stacks = [
+            (group, self.weights.new_zeros(len(group), height, max(m.shape[1] for m in group)))
+            for height, group in by_height.items()
+        ]
 
     @torch.no_grad()
     def step(self, learning_rate: float, weight_decay: float) -> None:
@@ -60,9 +66,12 @@ class Optimiser:
         steps = int(self.state["steps"].add_(1))
         momentum.lerp_(self.gradient, 1 - _MOMENTUM)
         torch.lerp(self.gradient, momentum, _MOMENTUM, out=self._direction)
-        for matrix in self._matrices:
-            # Scaled to the size of a typical Adam step, so that one learning rate serves both.
-            matrix.copy_(orthogonalised(matrix)).mul_(0.3 * max(matrix.shape) ** 0.5)
+        for group, stack in self._stacks:
+            for matrix, padded in zip(group, stack, strict=True):
+                padded[:, : matrix.shape[1]] = matrix
+            for matrix, padded in zip(group, orthogonalised(stack, self._dtype), strict=True):
+                # Scaled to the size of a typical Adam step, so that one learning rate serves both.
+                matrix.copy_(padded[:, : matrix.shape[1]]).mul_(0.3 * matrix.shape[1] ** 0.5)
         square.lerp_(self.gradient[split:].square(), 1 - _SQUARE_MEMORY)
         spread = (square / (1 - _SQUARE_MEMORY**steps)).sqrt_().add_(1e-8)
         self._direction[split:] = momentum[split:] / spread / (1 - _MOMENTUM**steps)

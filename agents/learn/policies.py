@@ -113,7 +113,7 @@ class BuiltInPolicy(Policy):
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         logits, summaries = self.network.policy(*inputs)
-        return logits, self.network.policy.value_head(summaries)[:, 0]
+        return logits.float(), self.network.policy.value_head(summaries)[:, 0].float()
 
     def agent(self) -> Agent:
         return PolicyAgent(self.network)

@@ -5,11 +5,13 @@ import pytest
 import torch
 from support.driving import noisy_positions
 
+import gin_agents
 from gin_agents.learn.advantage import choose_samples, estimate_advantages
 from gin_agents.learn.config import Config
 from gin_agents.learn.learner import Learner
-from gin_agents.learn.optimiser import orthogonalised
+from gin_agents.learn.optimiser import Optimiser
 from gin_agents.learn.ranks import Ranks
+from gin_agents.learn.selfplay import SelfPlay
 from gin_agents.model.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
 from gin_agents.model.hidden import FACTS, LUCK_FEATURES, write_facts, write_luck
 from gin_env import PRESETS, Game, Phase
@@ -94,9 +96,19 @@ def test_a_share_of_one_learns_from_every_decision_once():
     assert weights == pytest.approx(1)
 
 
-def test_an_orthogonalised_update_has_singular_values_near_one():
-    matrix = torch.randn(24, 8, generator=torch.Generator().manual_seed(0)) * torch.arange(1, 9)
-    assert ((torch.linalg.svdvals(orthogonalised(matrix)) - 1).abs() < 0.35).all()
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_each_hidden_layers_step_is_its_own_gradient_orthogonalised(dtype):
+    layers = torch.nn.ModuleList(torch.nn.Linear(*shape) for shape in [(8, 24), (40, 8), (30, 5)])
+    optimiser, generator = Optimiser(layers, dtype), torch.Generator().manual_seed(0)
+    gradients = [size * torch.randn(each.weight.shape, generator=generator) for size, each in zip([1, 100, 0.01], layers, strict=True)]
+    optimiser.weights.zero_()
+    for layer, gradient in zip(layers, gradients, strict=True):
+        layer.weight.grad.copy_(gradient)
+    optimiser.step(learning_rate=1, weight_decay=0)
+    for layer, gradient in zip(layers, gradients, strict=True):
+        left, _, right = torch.linalg.svd(gradient, full_matrices=False)
+        step = layer.weight / (0.3 * max(gradient.shape) ** 0.5)
+        assert torch.linalg.matrix_norm(step + left @ right, 2) < 0.35
 
 
 def test_every_preset_and_short_matches_train_together():
@@ -105,3 +117,24 @@ def test_every_preset_and_short_matches_train_together():
     assert np.isfinite(list(learner.iterate(0).values())).all()
     assert learner.selfplay.endings.sum() >= 32
     assert np.abs(learner.rollout.rewards).max() > 0
+
+
+def test_each_reward_pays_for_the_same_rounds_in_its_own_way():
+    def play(reward):
+        selfplay = SelfPlay([PRESETS["standard"]], 16, reward, np.random.default_rng(0))
+        paid, points = np.zeros((2, 60, 16), np.float32)
+        for step in range(60):
+            selfplay.look(np.zeros((16, FACTS), np.float32))
+            actions = gin_agents.load("simple").act(selfplay.views, np.random.default_rng(0))
+            carries, movers = np.zeros(16, np.float32), selfplay.movers()
+            selfplay.play(actions, np.zeros((16, LUCK_FEATURES), np.float32), paid[step], carries)
+            result = selfplay.games["result"]
+            won = np.where(result["winner"] == movers, 1, -1) * result["points"]
+            points[step] = won * (carries == 0)
+        return paid, points
+
+    paid, points = play("points")
+    assert np.count_nonzero(points) > 16
+    assert paid == pytest.approx(points / 25)
+    assert (play("round")[0] == np.sign(points)).all()
+    assert (np.sign(play("match")[0]) == np.sign(points)).all()
