@@ -18,6 +18,8 @@ from gin_env.observations import resolve_encoding
 from gin_env.storage.files import read_text
 from gin_env.storage.jsontext import check_version
 
+from .selfplay import REWARDS
+
 FORMAT = "gin-config/2"
 MAX_CONFIG_BYTES = 64 * 1024
 MAX_KEY_PARTS = 32
@@ -25,7 +27,7 @@ MAX_TARGET_SCORE = 500
 DEFAULT_MINUTES = 3.0
 # About 8 GB of buffers on each rank.
 MAX_DECISIONS_PER_UPDATE = 2**21
-CHOICES = {"reward": ("match", "points", "round"), "precision": ("auto", "float32", "bfloat16")}
+CHOICES = {"reward": REWARDS, "precision": ("auto", "float32", "bfloat16")}
 # The names that `gin-config/1` gave to today's settings.
 RENAMED = {
     "lesson_share": "sample_share",

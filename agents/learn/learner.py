@@ -62,15 +62,6 @@ class Learner:
         self.decisions_per_iteration = config.horizon * config.games
         self.stopwatch = Stopwatch()
         self.iterations = 0
-        if not config.network:  # The earlier names, until the trainer has moved.
-            policy: Any = self.policy
-            self.tables, self.player = self.selfplay, policy.network
-            vars(self.rollout).update(
-                slots=self.rollout.choices,
-                deck_rows=policy._deck_rows,
-                belief_targets=policy._truths,
-                beliefs=policy._beliefs,
-            )
 
     def iterate(self, progress: float) -> dict[str, float]:
         """Play, then learn. `progress` runs from 0 to 1. Return the mean of each figure."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,8 +12,8 @@ from torch import Tensor, nn
 
 from gin_env.core import actions
 from gin_env.core.cards import CARDS
-from gin_env.core.state import Views
 from gin_env.game.match import Game
+from gin_env.game.view import as_views
 from gin_env.observations import cards, encode
 from gin_env.observations.cards_deck import DECK_WIDTH, HIDDEN_SHARE, UNSEEN
 
@@ -30,26 +30,16 @@ from ..model.checkpoint import (
     write_tensors,
 )
 from ..model.critic import Critic
-from ..model.inference import input_buffers, read
-from ..model.inputs import BELIEFS, HELD, Floats
-from ..model.network import SUMMARY, Player, Shape
+from ..model.forward import SUMMARY
+from ..model.inputs import BELIEFS, HELD
+from ..model.network import Player
+from ..model.reading import input_buffers
+from ..model.weights import Shape
+from .actors import BELIEF_STRIDE, BeliefSamples, Options, read_games
 from .config import Config, ConfigError
 from .losses import Figures, MoveKinds, belief_loss
 from .minibatches import Minibatches
 from .selfplay import SelfPlay
-
-# A hand changes slowly, so beliefs learn from only one decision in this many.
-_BELIEF_STRIDE = 16
-
-
-class Options(NamedTuple):
-    """What a policy makes of each game's position. A choice is a place among its logits."""
-
-    probabilities: Floats
-    actions: np.ndarray
-    """The action id of each choice, or EMPTY."""
-    summaries: Floats
-    """For the critic."""
 
 
 class Policy(ABC):
@@ -61,7 +51,7 @@ class Policy(ABC):
 
     @abstractmethod
     def read(self, step: int, selfplay: SelfPlay) -> Options:
-        """Weigh each mover's choices, and keep the network's inputs at `step`."""
+        """Weigh each mover's choices, and keep the inputs. Weights change only before step 0."""
 
     @abstractmethod
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor | None]:
@@ -95,43 +85,46 @@ class BuiltInPolicy(Policy):
         self.network = Player(Shape(config.belief_width, config.card_width, config.table_width))
         steps, games = config.horizon + 1, config.games
         self.inputs = input_buffers(steps, games)
-        self._observations = np.zeros((games, cards.SIZE), np.float32)
-        watched = (steps, games // _BELIEF_STRIDE, CARDS)
-        self._deck_rows = np.zeros((*watched, DECK_WIDTH), np.float32)
-        self._beliefs, self._truths = np.zeros((2, *watched, BELIEFS), np.float32)
+        self._options = Options(
+            np.zeros((games, cards.SLOTS), np.float32),
+            np.zeros((games, cards.SLOTS), np.int8),
+            np.zeros((games, SUMMARY), np.float32),
+        )
+        watched = (steps, games // BELIEF_STRIDE, CARDS)
+        self._watched = BeliefSamples._make(
+            np.zeros((*watched, width), np.float32) for width in (DECK_WIDTH, BELIEFS, BELIEFS)
+        )
 
     def read(self, step: int, selfplay: SelfPlay) -> Options:
-        cards.encode_all(selfplay.views, self._observations)
-        reading = read(self.network, self._observations, *(each[step] for each in self.inputs))
-        blocks = np.arange(self._deck_rows.shape[1])
-        watched = blocks * _BELIEF_STRIDE + (step + blocks) % _BELIEF_STRIDE
-        deck_section = self._observations[watched, : cards.HAND_START]
-        self._deck_rows[step] = deck_section.reshape(-1, CARDS, DECK_WIDTH)
-        self._beliefs[step] = reading.beliefs[watched]
-        selfplay.belief_targets(watched, self._truths[step])
-        return Options(reading.chances, reading.slot_actions, reading.summaries)
+        if step == 0:
+            self._actor = self.agent().network
+        rows, tables = (each[step] for each in self.inputs)
+        watched = BeliefSamples._make(each[step] for each in self._watched)
+        games, views = selfplay.games, selfplay.views
+        read_games(self._actor, games, views, step, self._options, rows, tables, watched)
+        return self._options
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         logits, summaries = self.network.policy(*inputs)
         return logits.float(), self.network.policy.value_head(summaries)[:, 0].float()
 
-    def agent(self) -> Agent:
+    def agent(self) -> PolicyAgent:
         return PolicyAgent(self.network)
 
     def save(self, path: Path, extras: dict[str, Tensor], training: dict[str, Any]) -> None:
         save_checkpoint(path, self.network, extras, training)
 
     def side_losses(self, minibatches: Minibatches) -> Iterator[Figures]:
-        for batch in minibatches.shuffled(self._deck_rows[:-1], self._truths[:-1]):
+        for batch in minibatches.shuffled(self._watched.deck_rows[:-1], self._watched.truths[:-1]):
             deck_rows, truths = (each.flatten(0, 1) for each in batch)
             yield {"losses/belief": belief_loss(self.network.belief, deck_rows, truths)}
 
     def figures(self) -> dict[str, float]:
-        rows = self._deck_rows[0]
+        rows, beliefs, truths = (each[:4] for each in self._watched)
         unseen = rows[..., UNSEEN] > 0
-        held = self._truths[0, ..., HELD][unseen] > 0
+        held = truths[..., HELD][unseen] > 0
         guesses = {
-            "beliefs/log_loss": self._beliefs[0, ..., HELD][unseen],
+            "beliefs/log_loss": beliefs[..., HELD][unseen],
             "beliefs/uniform_log_loss": rows[..., HIDDEN_SHARE][unseen] / 2,
         }
         return {
@@ -182,7 +175,7 @@ def _example_observations(config: Config) -> np.ndarray:
     """Three openings, under the rules that give this run its longest observations."""
     rules = max(config.rules, key=lambda each: each.max_turns)
     games = [Game(rules, seed=seed) for seed in range(3)]
-    views: Views = np.concatenate([game.view(game.to_move).data for game in games])
+    views = as_views([game.view(game.to_move) for game in games])
     return encode(views, config.observation)["observation"]
 
 

@@ -3,20 +3,19 @@
 import numpy as np
 import torch
 
-from gin_env.core.jit import compiled
-from gin_env.core.legal import is_legal
-from gin_env.core.state import Views
+from gin_env.core.stepping import ALL_LEGAL
 from gin_env.game.view import View
 from gin_env.observations.cards import EMPTY
 
 from ..agent import Agent
 from ..faults import MoveError, ask
 from ..model.critic import CRITIC_INPUTS, Critic
+from ..model.forward import SUMMARY
 from ..model.hidden import FACTS, IS_FROZEN, LUCK_FEATURES
-from ..model.inference import sample_slots
-from ..model.network import SUMMARY
-from .policies import Options, Policy
-from .selfplay import Integers, SelfPlay
+from ..model.reading import sample_slots
+from .actors import Options
+from .policies import Policy
+from .selfplay import SelfPlay
 from .stopwatch import Stopwatch
 
 FROZEN_SEAT = 1
@@ -61,8 +60,12 @@ class Rollout:
                 frozen = movers == FROZEN_SEAT
                 self.learners[step], self.critic_inputs[step, :, IS_FROZEN] = ~frozen, frozen
                 if frozen.any():
-                    actions[frozen] = _legal_moves_of(opponent, selfplay.views[frozen], rng)
-            selfplay.play(actions, self.luck_features[step], self.rewards[step], self.carries[step])
+                    actions[frozen] = ask(opponent, selfplay.views[frozen], rng)
+            results = (self.luck_features[step], self.rewards[step], self.carries[step])
+            if (wrong := selfplay.play(actions, *results)) != ALL_LEGAL:
+                assert opponent is not None  # The policy chooses among legal moves.
+                view = View(selfplay.views[wrong : wrong + 1])
+                raise MoveError(opponent.name, view.objection(actions[wrong]))
             stopwatch.lap("games")
         self._read(steps, selfplay, policy, stopwatch)
         if opponent is not None:
@@ -89,19 +92,3 @@ class Rollout:
             torch.from_numpy(self.luck_features).to(device),
         )
         self.values[:], self.luck[:] = values.cpu().numpy(), luck[:-1].cpu().numpy()
-
-
-def _legal_moves_of(opponent: Agent, views: Views, rng: np.random.Generator) -> Integers:
-    actions = ask(opponent, views, rng)
-    wrong = _first_illegal(views, actions)
-    if wrong < len(views):
-        raise MoveError(opponent.name, View(views[wrong : wrong + 1]).objection(actions[wrong]))
-    return actions
-
-
-@compiled
-def _first_illegal(views: Views, actions: Integers) -> int:
-    for index in range(len(views)):
-        if not is_legal(views[index].table, views[index].hand, actions[index]):
-            return index
-    return len(views)

@@ -4,22 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 from numba import int64
-from numpy.typing import NDArray
 
 from gin_env.core.actions import DRAW
 from gin_env.core.jit import compiled
-from gin_env.core.state import ENDINGS, GAME, MATCH_OVER, NOBODY, ROUND_OVER, VIEW, Games, Views
-from gin_env.core.transition import next_round, start_match, step
+from gin_env.core.state import ENDINGS, NOBODY, Games, Views, blank_games, blank_views
+from gin_env.core.stepping import (
+    ALL_LEGAL,
+    RUNNING,
+    Integers,
+    Reports,
+    Schedule,
+    blank_reports,
+    play_moves,
+)
 from gin_env.core.view import observe
 from gin_env.game.rules import Rules
 from gin_env.game.seeding import new_games
 
+from ..model.dense import Floats
 from ..model.equity import MOST_POINTS, Doubles, fill_equity, first_guess, reward
-from ..model.hidden import write_belief_targets, write_facts, write_luck
-from ..model.inputs import Floats
-from ..model.network import SUMMARY
+from ..model.forward import SUMMARY
+from ..model.hidden import write_facts, write_luck
 
-Integers = NDArray[np.int64]
+REWARDS = ("match", "points", "round")
+_MATCH, _POINTS, _ROUND = range(len(REWARDS))
+_ENDLESS = Schedule(restart=True)
 
 # How much of the tally of round points survives each new solution of the match.
 _MEMORY = 0.8
@@ -33,12 +42,12 @@ class SelfPlay:
     def __init__(
         self, rules: Sequence[Rules], count: int, reward: str, rng: np.random.Generator
     ) -> None:
-        self._reward = reward
+        self._reward = REWARDS.index(reward)
         self.rules = list(dict.fromkeys(rules))
         self.variants = np.resize([self.rules.index(each) for each in rules], count)
         streams = rng.integers(2**64, size=count, dtype=np.uint64)
         firsts = rng.integers(2, size=count)
-        self.games = np.zeros(count, GAME)
+        self.games = blank_games(count)
         for variant, each in enumerate(self.rules):
             chosen = self.variants == variant
             fresh = new_games(each, streams[chosen], firsts[chosen])
@@ -50,8 +59,9 @@ class SelfPlay:
         self.endings = np.zeros(ENDINGS, np.int64)
         longest = max(each.target_score for each in self.rules)
         self.equity = np.zeros((len(self.rules), longest, longest, 2))
-        self.views = np.zeros(count, VIEW)
+        self.views = blank_views(count)
         """What each mover saw at the last `look`."""
+        self._everyone, self._reports = np.arange(count), blank_reports(count)
         self.solve_matches()
 
     def lasting_arrays(self) -> dict[str, np.ndarray]:
@@ -70,18 +80,16 @@ class SelfPlay:
         """Write each mover's view, and the critic's facts."""
         _look(self.games, self.variants, self.equity, self.views, facts)
 
-    def belief_targets(self, indices: Integers, targets: Floats) -> None:
-        _belief_targets(self.games, indices, targets)
-
-    def play(self, actions: Integers, luck: Floats, rewards: Floats, carries: Floats) -> None:
-        """Play one move in each game, and deal again wherever a round ends."""
-        _measure_luck(self.games, self.variants, self.equity, actions, luck)
-        tallies = (self.round_points, self.endings)
-        points = np.zeros_like(rewards)
-        _play(self.games, self.variants, self.equity, actions, points, rewards, carries, *tallies)
-        if self._reward != "match":
-            rewards[:] = points / _TYPICAL_POINTS if self._reward == "points" else np.sign(points)
-        self.summaries[carries == 0] = 0
+    def play(self, actions: Integers, luck: Floats, rewards: Floats, carries: Floats) -> int:
+        """Play one move in each game, as `play_moves` does, and write what each was worth."""
+        games = (self.games, self.variants, self.equity)
+        _measure_luck(*games, actions, luck)
+        wrong = play_moves(self.games, self._everyone, actions, _ENDLESS, self._reports)
+        if wrong == ALL_LEGAL:
+            tallies = (self.round_points, self.endings)
+            _settle(*games, self._reports, self._reward, rewards, carries, *tallies)
+            self.summaries[carries == 0] = 0
+        return wrong
 
 
 @compiled
@@ -90,12 +98,6 @@ def _look(games: Games, variants: Integers, equity: Doubles, views: Views, facts
         game = games[index]
         observe(game, int64(game.table.to_move), views[index])
         write_facts(game, equity[variants[index]], facts[index])
-
-
-@compiled
-def _belief_targets(games: Games, indices: Integers, targets: Floats) -> None:
-    for place in range(len(indices)):
-        write_belief_targets(games[indices[place]], targets[place])
 
 
 @compiled
@@ -110,33 +112,32 @@ def _measure_luck(
 
 
 @compiled
-def _play(
+def _settle(
     games: Games,
     variants: Integers,
     equity: Doubles,
-    actions: Integers,
-    points: Floats,
+    reports: Reports,
+    kind: int,
     rewards: Floats,
     carries: Floats,
     round_points: Doubles,
     endings: Integers,
 ) -> None:
     for index in range(len(games)):
-        game, variant = games[index], variants[index]
-        table, result, seat = game.table, game.result, game.table.to_move
-        own, other = int64(table.scores[seat]), int64(table.scores[1 - seat])
-        step(game, actions[index])
+        table, report, variant = games[index].table, reports[index], variants[index]
+        seat = report.mover
         rewards[index] = carries[index] = 0
-        if table.phase < ROUND_OVER:
+        if report.status == RUNNING:
             carries[index] = 1 if table.to_move == seat else -1
             continue
-        endings[result.kind] += 1
-        if result.winner != NOBODY:
-            round_points[variant, min(result.points, MOST_POINTS)] += 1
-            won = int64(result.points if result.winner == seat else -result.points)
+        endings[report.ending] += 1
+        if report.scorer == NOBODY:
+            continue
+        round_points[variant, min(report.points, MOST_POINTS)] += 1
+        sign = 1 if report.scorer == seat else -1
+        if kind == _MATCH:
+            own, other = int64(report.scores[seat]), int64(report.scores[1 - seat])
             target = int64(table.rules.target_score)
-            points[index], rewards[index] = won, reward(equity[variant], target, own, other, won)
-        if table.phase == MATCH_OVER:
-            start_match(game, 1 - table.first)
+            rewards[index] = reward(equity[variant], target, own, other, sign * report.points)
         else:
-            next_round(game)
+            rewards[index] = sign * report.points / _TYPICAL_POINTS if kind == _POINTS else sign

@@ -14,13 +14,14 @@ from gin_env.core.state import VIEW, Views
 from gin_env.errors import quote
 from gin_env.game.view import View
 from gin_env.observations import cards
+from gin_env.storage.jsontext import printable
 
 from ..agent import Actions, Agent, AgentError
 from .dense import Floats
 from .forward import pack_player
 from .inputs import HELD, WANTED
 from .reading import Reading, best_moves, input_buffers, read_observations, read_views, sample_slots
-from .weights import FORMAT, Weights, player_network, policy_path, read_weights
+from .weights import FORMAT, CheckpointError, Weights, player_network, policy_path, read_weights
 
 if TYPE_CHECKING:
     from .network import Player
@@ -119,5 +120,29 @@ class PolicyAgent(Agent):
 
 
 def load_policy(spec: str | os.PathLike[str], sample: bool = False) -> PolicyAgent:
-    """Load a level by its name, or a checkpoint by its path."""
-    return PolicyAgent(read_weights(policy_path(spec), FORMAT), str(spec), sample)
+    """Load a level by its name, or a checkpoint of the built-in network by its path."""
+    file = read_weights(policy_path(spec), FORMAT)
+    match file.details.get("network"):
+        case {"class": str(target)}:
+            raise CheckpointError(
+                f"{spec} needs the code of its own network. If you trust that code, "
+                f"name it: {spec}@{printable(target, 300)}"
+            )
+    return PolicyAgent(file, str(spec), sample)
+
+
+def load_checkpoint(spec: str, sample: bool = False) -> Agent:
+    """`load_policy`, or for a user's network `CHECKPOINT@file.py:Class`, which imports it."""
+
+    def exists(path: str) -> bool:
+        return os.path.isfile(policy_path(path))  # noqa: PTH113 (Path's own can raise)
+
+    # Either path may hold an @ of its own.
+    marks = [at for at, mark in enumerate(spec) if mark == "@" and at and exists(spec[:at])]
+    if exists(spec) or not marks:
+        return load_policy(spec, sample)
+    from .checkpoint import open_checkpoint
+    from .custom import load_custom
+
+    path, target = spec[: marks[-1]], spec[marks[-1] + 1 :]
+    return load_custom(open_checkpoint(path), target, spec, sample)

@@ -1,7 +1,7 @@
 """`gin-policy/1` and other files of weights, to and from PyTorch."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,10 @@ class TensorFile(Weights):
         return {k.removeprefix(start): v for k, v in self.tensors.items() if k.startswith(start)}
 
     def fill(self, network: nn.Module, prefix: str) -> None:
-        self.fitting(prefix, {name: tuple(t.shape) for name, t in network.state_dict().items()})
+        # Only weights must be finite: a buffer may be a mask of infinities.
+        buffers = prefixed(prefix, dict(network.named_buffers())).keys() & self.arrays.keys()
+        checked = replace(self, arrays=self.arrays | {k: self.arrays[k] > 0 for k in buffers})
+        checked.fitting(prefix, {name: tuple(t.shape) for name, t in network.state_dict().items()})
         network.load_state_dict(self.group(prefix))
 
 

@@ -13,15 +13,15 @@ import torch
 from torch import Tensor, nn
 
 from gin_env.core.actions import ACTIONS
-from gin_env.core.state import Views
 from gin_env.errors import GinError, quote
+from gin_env.game.view import ViewsLike, as_views
 from gin_env.observations import encode, resolve_encoding
 
 from ..agent import Actions, Agent
-from ..external.python import _import
+from ..external.importing import import_attribute
 from ..faults import describe
 from .checkpoint import CheckpointError, TensorFile
-from .inference import sample_slots
+from .reading import sample_slots
 
 
 class NetworkError(GinError):
@@ -44,7 +44,7 @@ def build_network(target: str, arguments: Mapping[str, Any]) -> nn.Module:
     if ":" not in target:
         raise NetworkError(f"network must be file.py:Class or module:Class, not {quote(target)}")
     with blaming(f"cannot build the network {target}"):
-        kind = getattr(_import(target.rpartition(":")[0]), target.rpartition(":")[2])
+        kind = import_attribute(target)
         if not (inspect.isclass(kind) and issubclass(kind, nn.Module)):
             raise NetworkError(f"the network {target} is not a subclass of torch.nn.Module")
         return kind(**arguments)
@@ -94,11 +94,11 @@ class CustomAgent(Agent):
     ) -> None:
         self.network, self.observation, self.name, self.sample = network, observation, name, sample
 
-    def probabilities(self, views: Views) -> np.ndarray:
-        seen = encode(views, self.observation)
+    def probabilities(self, views: ViewsLike) -> np.ndarray:
+        seen = encode(as_views(views), self.observation)
         return move_probabilities(self.network, seen["observation"], seen["action_mask"])
 
-    def act(self, views: Views, rng: np.random.Generator) -> Actions:
+    def act(self, views: ViewsLike, rng: np.random.Generator) -> Actions:
         probabilities = self.probabilities(views)
         return sample_slots(probabilities, rng) if self.sample else probabilities.argmax(1)
 

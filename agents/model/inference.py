@@ -13,7 +13,6 @@ from .inputs import BELIEFS, JOIN_WORK, Floats, join, reconcile
 from .network import Player
 from .reading import Reading as Reading
 from .reading import input_buffers as input_buffers
-from .reading import sample_slots as sample_slots
 
 # Positions whose 52 rows of activations fit in a core's own cache.
 _CPU_BELIEF_CHUNK = 64

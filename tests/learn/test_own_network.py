@@ -102,7 +102,10 @@ def test_a_saved_state_alone_imports_nothing(tmp_path, own):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ({"result": "logits[:, :52]"}, "logits of shape (1, 108), not torch.float32 of shape (1, 52)"),
+        (
+            {"result": "logits[:, :52]"},
+            "logits of shape (1, 108), not torch.float32 of shape (1, 52)",
+        ),
         ({"result": "logits[:1]"}, "logits of shape (3, 108)"),
         ({"result": "logits, logits"}, "values of shape (1,)"),
         ({"result": "dict(logits=logits)"}, "not a dict"),
@@ -114,7 +117,9 @@ def test_a_saved_state_alone_imports_nothing(tmp_path, own):
         ({"name": "torch.zeros"}, "not a subclass of torch.nn.Module"),
     ],
 )
-def test_a_wrong_network_is_refused_in_one_line_before_training(tmp_path, own, capsys, fault, message):
+def test_a_wrong_network_is_refused_in_one_line_before_training(
+    tmp_path, own, capsys, fault, message
+):
     assert train_tiny(tmp_path / "run", "--steps", 1, extra=own(**fault)) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
@@ -130,7 +135,10 @@ def test_the_built_in_network_takes_no_other_encoding_or_class(own, tmp_path):
 
 
 def test_the_example_learns_to_beat_random_play():
-    learner, rival = Learner(Config().updated_from_file(EXAMPLE), Ranks()), gin_agents.load("random")
+    learner, rival = (
+        Learner(Config().updated_from_file(EXAMPLE), Ranks()),
+        gin_agents.load("random"),
+    )
     for iteration in range(30):
         learner.iterate(iteration / 30)
     assert play_matches(learner.agent(), rival, 20).win_rate_ci[0] > 0.7

@@ -100,7 +100,10 @@ def test_a_share_of_one_learns_from_every_decision_once():
 def test_each_hidden_layers_step_is_its_own_gradient_orthogonalised(dtype):
     layers = torch.nn.ModuleList(torch.nn.Linear(*shape) for shape in [(8, 24), (40, 8), (30, 5)])
     optimiser, generator = Optimiser(layers, dtype), torch.Generator().manual_seed(0)
-    gradients = [size * torch.randn(each.weight.shape, generator=generator) for size, each in zip([1, 100, 0.01], layers, strict=True)]
+    gradients = [
+        size * torch.randn(each.weight.shape, generator=generator)
+        for size, each in zip([1, 100, 0.01], layers, strict=True)
+    ]
     optimiser.weights.zero_()
     for layer, gradient in zip(layers, gradients, strict=True):
         layer.weight.grad.copy_(gradient)
