@@ -1,18 +1,40 @@
 // Everything that a button's `data-command` or a shortcut can ask for.
 
-import { confirm } from "./dialogs.js";
+import { todaysDeal } from "./deals.js";
+import { closeDialogs, confirm } from "./dialogs.js";
 import { $, fill, h } from "./dom.js";
+import { beginGuide } from "./guide.js";
 import { nextSort } from "./hand.js";
+import { openHelp } from "./help.js";
+import { shareDeal } from "./links.js";
 import { attempt, bigGin, discard, knock, tapPile } from "./moves.js";
 import { toggleHint, togglePanel } from "./panels.js";
-import { openReview } from "./review.js";
-import { beginMatch, nextRound, replayDeal, undo } from "./session.js";
-import { settingsInForce } from "./settings.js";
+import { openPast } from "./past.js";
+import { openPractice } from "./practice.js";
+import { openMatchReview, openReview } from "./review.js";
+import {
+  beginMatch,
+  leaveLobby,
+  nextRound,
+  replayDeal,
+  showStoredMatch,
+  undo,
+  whenIdle,
+} from "./session.js";
+import { nextMatch } from "./settings.js";
 import { set, state } from "./state.js";
 import { openStatistics } from "./statistics.js";
 import { exportAll } from "./store.js";
 import { exportRecord } from "./transfer.js";
-import { RIVAL } from "./words.js";
+
+/** The guided round and the puzzles are played without help. */
+const aided = (command) => () => ["guide", "puzzle"].includes(state.exercise?.kind) || command();
+const deal = (changes) => state.busy || beginMatch({ ...nextMatch(), ...changes });
+
+function openSettings() {
+  fill($("import-status"));
+  $("settings").showModal();
+}
 
 export const commands = {
   draw: () => attempt("draw"),
@@ -24,33 +46,45 @@ export const commands = {
   bigGin,
   sort: nextSort,
 
-  hint: toggleHint,
-  map: () => togglePanel("map"),
+  hint: aided(toggleHint),
+  map: aided(() => togglePanel("map")),
   history: () => togglePanel("history"),
   scores: () => togglePanel("scores"),
-  review: openReview,
-  undo: () => state.reply.can_undo && undo(),
+  review: () =>
+    state.reply.result && openReview(state.match.record, state.match.record.rounds.length - 1),
+  reviewMatch: () => openMatchReview(state.match.record),
+  undo: aided(() => state.reply.can_undo && undo()),
   async replayDeal() {
     if (state.busy || !state.reply.can_undo) return;
     const body = h("p", {}, "The round starts again with the same cards. That counts as help.");
     if (await confirm("Replay this deal?", body, { yes: "Replay" })) await replayDeal();
   },
 
-  nextRound: () => state.reply.result && !state.reply.standing.is_over && nextRound(),
-  rematch: () => beginMatch(state.reply.record.players[RIVAL], state.reply.record.rules),
-  lobby: () => state.busy || set({ lobby: true }),
-  back: () => set({ lobby: false }),
-  deal: () => beginMatch(settingsInForce().rival, settingsInForce().rules),
+  nextRound: () => state.reply.result && !$("next-round").hidden && nextRound(),
+  lobby: () => whenIdle().then(() => set({ lobby: true })),
+  back: leaveLobby,
+  deal: () => deal(),
+  daily: () => deal({ deal: todaysDeal(), rules: "standard" }),
+  share: () => shareDeal(),
+  guide() {
+    closeDialogs();
+    beginGuide();
+  },
+  leave: showStoredMatch,
 
   statistics: openStatistics,
-  settings() {
-    fill($("import-status"));
-    $("settings").showModal();
+  past: openPast,
+  practice: openPractice,
+  settings: openSettings,
+  houseRules() {
+    openSettings();
+    $("house").open = true;
+    $("house").scrollIntoView();
   },
-  help: () => $("help").showModal(),
+  help: openHelp,
   close: (button) => button.closest("dialog").close(),
   exportAll,
-  exportRecord,
+  exportRecord: () => exportRecord(),
   chooseImport: () => $("import-file").click(),
 };
 

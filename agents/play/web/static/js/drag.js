@@ -1,8 +1,10 @@
-// Dragging with a mouse, a pen or a finger. A press that does not travel stays a click.
+// Dragging with a mouse, a pen or a finger. A press that travels only a little is a tap.
 
 import { floatingCard } from "./motion.js";
 
-const SLOP_PX = 9;
+/** The card starts to follow the pointer after this distance, and it is a drag after the next. */
+const LIFT_PX = 6;
+const TAP_PX = 18;
 
 let dropPoint = null;
 
@@ -13,10 +15,12 @@ export function takeDropPoint() {
   return point;
 }
 
-function swallowNextClick() {
-  const swallow = (event) => event.stopPropagation();
-  addEventListener("click", swallow, { capture: true, once: true });
-  setTimeout(() => removeEventListener("click", swallow, { capture: true }));
+/** The browser may or may not follow the release with a click of its own, at once or later. */
+function swallowItsClick() {
+  const listening = new AbortController();
+  const options = { capture: true, signal: listening.signal };
+  addEventListener("click", (event) => event.detail > 0 && event.stopPropagation(), options);
+  addEventListener("pointerdown", () => listening.abort(), options);
 }
 
 /**
@@ -32,25 +36,28 @@ export function drag(press, element, card, { hover, drop }) {
       signal: listening.signal,
     });
   let ghost = null;
+  let farthest = 0;
 
   on("pointermove", (event) => {
     const [x, y] = [event.x - press.x, event.y - press.y];
-    if (!ghost && Math.hypot(x, y) < SLOP_PX) return;
+    farthest = Math.max(farthest, Math.hypot(x, y));
+    if (farthest < LIFT_PX) return;
     ghost ??= floatingCard(card, start);
     ghost.style.translate = `${x}px ${y}px`;
     element.classList.add("lifted");
-    hover(event);
+    if (farthest >= TAP_PX) hover(event);
   });
 
   async function finish(event) {
     listening.abort();
-    if (!ghost) return;
-    dropPoint = ghost.getBoundingClientRect();
-    ghost.remove();
+    const button = element.closest("button");
+    if (!ghost && button?.contains(event.target)) return;
+    dropPoint = ghost?.getBoundingClientRect();
+    ghost?.remove();
     element.classList.remove("lifted");
     hover(null);
-    swallowNextClick();
-    if (event.type === "pointerup") await drop(event);
+    swallowItsClick();
+    if (event.type === "pointerup") await (farthest < TAP_PX ? button?.click() : drop(event));
     dropPoint = null;
   }
   on("pointerup", finish);

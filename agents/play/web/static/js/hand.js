@@ -1,12 +1,11 @@
 // The player's hand: its order, and its cards as buttons.
 
-import { byRank, bySuit, cardName, meldKind, picture } from "./cards.js";
+import { byRank, bySuit, cardName, chip, meldKind, picture } from "./cards.js";
 import { $, fill, h } from "./dom.js";
 import { glide } from "./motion.js";
 import { announce } from "./notices.js";
-import { discardOption, set, state } from "./state.js";
+import { advice, discardOption, set, state } from "./state.js";
 import { saved, update } from "./store.js";
-import { splitMove } from "./words.js";
 
 const SORTS = {
   melds: () => 0,
@@ -14,13 +13,15 @@ const SORTS = {
   suit: (a, b) => bySuit(a, b) || byRank(a, b),
 };
 
-const ownOrder = () => saved().match?.order;
+/** What holds the order that the player has dragged the cards into. */
+const arranged = (data) => state.exercise ?? data.match ?? {};
+const ownOrder = () => arranged(saved()).order;
 const sortInForce = () => (ownOrder() ? null : saved().settings.sort);
 
 export const slotOf = (card) => $("hand").querySelector(`[data-card="${card}"]`);
 export const handCard = (card) => slotOf(card).querySelector(".card");
 
-/** Left to right. In the player's own order, new cards join on the right. */
+/** Left to right. */
 export function orderedCards() {
   const { melds, unmelded } = state.table.hand;
   const cards = [...melds.flat(), ...unmelded];
@@ -28,10 +29,17 @@ export function orderedCards() {
   return [...new Set([...ownOrder().filter((card) => cards.includes(card)), ...cards])];
 }
 
+/** A `card` about to join the hand goes where it was dropped, or on the right of an arranged hand. */
+export function keepOrder(holder, card, place) {
+  if (!holder.order && place === undefined) return;
+  holder.order = orderedCards();
+  holder.order.splice(place ?? holder.order.length, 0, card);
+}
+
 export function sortBy(sort) {
   update((data) => {
     data.settings.sort = sort;
-    if (data.match) data.match.order = null;
+    arranged(data).order = null;
   });
   set();
   announce(`Sorted by ${sort}.`);
@@ -47,7 +55,7 @@ export function moveCard(card, place) {
   if (!before.includes(card) || before.indexOf(card) === place) return;
   const order = before.filter((other) => other !== card);
   order.splice(place, 0, card);
-  update(({ match }) => match && (match.order = order));
+  update((data) => (arranged(data).order = order));
   set();
   announce(`${cardName(card)} moved to place ${place + 1}.`);
 }
@@ -58,12 +66,11 @@ function dress(slot, card, previous, next) {
   const group = groupOf(card);
   const kind = group < 0 ? "Deadwood" : meldKind(hand.melds[group]);
   const grouped = sortInForce() === "melds";
-  const advised = state.hint && splitMove(state.hint.moves[0].move).card;
   slot.dataset.meld = group;
   slot.classList.toggle("group-end", grouped && groupOf(next) !== group);
   slot.classList.toggle("drawn", card === drawn);
   slot.classList.toggle("locked", card === taken);
-  slot.classList.toggle("advised", card === advised);
+  slot.classList.toggle("advised", card === advice().card);
   slot.setAttribute("aria-pressed", card === state.selected);
   const opensGroup = grouped && (!previous || groupOf(previous) !== group);
   slot.lastChild.textContent = opensGroup && group >= 0 ? kind : "";
@@ -76,16 +83,19 @@ function dress(slot, card, previous, next) {
   slot.setAttribute("aria-label", notes.filter(Boolean).join(", "));
 }
 
+/** With eleven cards, what counts is the deadwood that a discard leaves. */
 function renderDeadwood() {
-  const { hand, knock_limit: limit } = state.table;
-  const after = discardOption(state.selected)?.hand.deadwood;
-  $("deadwood").classList.toggle("low", (after ?? hand.deadwood) <= limit);
+  const { hand, discards, legal, knock_limit: limit } = state.table;
+  const chosen = discardOption(state.selected);
+  const option = chosen ?? (legal.includes("big-gin") ? null : discards[0]);
+  const { deadwood } = option?.hand ?? hand;
+  const after = option && (chosen ? ["without ", chip(chosen.card), " · "] : "at best · ");
+  $("deadwood").classList.toggle("low", deadwood <= limit);
   fill(
     $("deadwood"),
     "Deadwood ",
-    h("b", {}, hand.deadwood),
-    after !== undefined && [" → ", h("b", {}, after)],
-    h("small", {}, limit ? ` knock at ${limit}` : " gin only"),
+    h("b", {}, deadwood),
+    h("small", {}, " ", after, limit ? `knock at ${limit}` : "gin only"),
   );
 }
 

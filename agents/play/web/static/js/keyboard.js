@@ -42,7 +42,7 @@ export function listenToKeyboard(commands) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if ($("room").hidden || document.querySelector("dialog[open]")) return;
     const command = saved().settings.shortcuts && !event.repeat && LETTERS[event.key.toLowerCase()];
-    if (event.key === "Escape") set({ selected: null, panels: new Set() });
+    if (event.key === "Escape") set({ selected: null, hint: null, panels: new Set() });
     else if (command) commands[command]();
     else if (!state.table || !alongTheHand(event)) return;
     event.preventDefault();

@@ -1,21 +1,24 @@
 // Start the page, and choose which screen it shows.
 
-import { picture } from "./cards.js";
 import { commands, listenToButtons } from "./commands.js";
 import { $, fill } from "./dom.js";
 import { listenToKeyboard } from "./keyboard.js";
+import { renderLesson } from "./lesson.js";
+import { openLink } from "./links.js";
+import { buildLobby, renderLobby } from "./lobby.js";
 import { watchOverflow } from "./overflow.js";
 import { watchOverlays } from "./overlays.js";
 import { renderPanels } from "./panels.js";
 import { listenToPointer } from "./pointer.js";
 import { renderResult } from "./result.js";
 import { listenToReview } from "./review.js";
+import { renderScoreSheet } from "./scoresheet.js";
 import { followStore } from "./session.js";
 import { buildSettings, renderSettings } from "./settings.js";
-import { spread } from "./spread.js";
 import { keepOffline, startUp } from "./startup.js";
 import { onChange, set, state } from "./state.js";
 import { openStore, saved } from "./store.js";
+import { listenToReviews } from "./studies.js";
 import { renderScoreboard, renderTable } from "./table.js";
 import { listenToImport } from "./transfer.js";
 
@@ -36,32 +39,20 @@ function rescueFocus(screen) {
 
 function render() {
   const screen = currentScreen();
-  Object.assign(document.body.dataset, { screen, busy: state.busy });
-  for (const id of ["lobby", "table", "result"]) $(id).hidden = id !== screen;
+  Object.assign(document.body.dataset, { screen, busy: state.busy, waiting: state.waiting });
+  for (const id of ["loading", "lobby", "table", "result"]) $(id).hidden = id !== screen;
   $("room").hidden = !["table", "result"].includes(screen);
-  $("lobby-back").hidden = !state.reply;
-  $("lobby-warning").hidden = !saved().match || Boolean(state.reply?.standing.is_over);
   renderSettings();
+  renderLesson();
+  if (screen === "lobby") renderLobby();
   if (screen === "table") renderTable();
   if (screen === "result") renderResult();
   if (!$("room").hidden) {
     renderScoreboard();
     renderPanels();
+    renderScoreSheet();
   }
   rescueFocus(screen);
-}
-
-function decorate() {
-  const example = {
-    melds: [
-      ["7c", "7d", "7s"],
-      ["9h", "Th", "Jh", "Qh"],
-    ],
-    unmelded: ["Ac", "2d", "4s"],
-    deadwood: 7,
-  };
-  fill($("help-melds"), spread(example, { owner: "An example hand" }));
-  fill($("lobby-fan"), ["9s", "Td", "Jc", "Qh", "Ks"].map(picture));
 }
 
 // The deck lives in the page. As a linked file, a browser would ask the server for it again with
@@ -69,7 +60,7 @@ function decorate() {
 const [setup, deck] = await startUp();
 fill($("deck"), deck);
 state.setup = setup;
-decorate();
+buildLobby();
 openStore(() => {
   set();
   followStore();
@@ -80,9 +71,12 @@ listenToButtons();
 listenToPointer();
 listenToKeyboard(commands);
 listenToReview();
+listenToReviews();
 listenToImport();
 watchOverlays();
 watchOverflow();
 set({ busy: false, lobby: !saved().match });
 await followStore();
+addEventListener("hashchange", openLink);
+openLink();
 keepOffline();

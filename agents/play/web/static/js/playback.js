@@ -7,18 +7,17 @@ import { fly, glide, pause } from "./motion.js";
 import { announce } from "./notices.js";
 import { promptFor } from "./prompt.js";
 import { rivalName, set, state } from "./state.js";
-import { ENDINGS, YOU, deed, splitMove } from "./words.js";
+import { YOU, deed, splitMove } from "./words.js";
 
 const box = (element) => element.getBoundingClientRect();
 const topOf = (id) => $(id).lastElementChild ?? $(id);
 const rivalCard = () => $("rival-hand").children[5];
 
-async function deal() {
+function deal() {
   const from = box(topOf("stock"));
   for (const hand of [$("hand"), $("rival-hand")]) {
     hand.querySelectorAll(".card").forEach((card, place) => glide(card, from, 320, place * 40));
   }
-  await pause(750);
 }
 
 async function showMove({ seat, move, table }) {
@@ -32,13 +31,16 @@ async function showMove({ seat, move, table }) {
       discard: [inHand, () => topOf("pile")],
     }[verb] ?? [];
   const from = source && (takeDropPoint() ?? box(source()));
-  set({ table, selected: null });
+  set({ table, selected: seat === YOU ? null : state.selected });
   announce(`${seat === YOU ? "You" : rivalName()} ${deed(event)}.`);
   if (source) await fly(event.card, from, target());
 }
 
-async function shout({ kind }) {
-  $("shout").textContent = { undercut: "Knock!", void: "Void round" }[kind] ?? `${ENDINGS[kind]}!`;
+async function shout({ kind, knocker }) {
+  const [name, go, knock] =
+    knocker === YOU ? ["You", "go", "knock"] : [rivalName(), "goes", "knocks"];
+  const call = { gin: `${go} gin`, "big-gin": `${go} big gin` }[kind] ?? knock;
+  $("shout").textContent = kind === "void" ? "Void round" : `${name} ${call}!`;
   $("shout").hidden = false;
   await pause(900);
   $("shout").hidden = true;
@@ -51,28 +53,26 @@ export async function playBack(match, reply, dealt) {
   // The scores wait for the result, so that they do not give the ending away.
   const meanwhile = { ...reply, standing: isMove ? state.reply.standing : reply.standing };
   const table = isMove ? state.table : (reply.opening ?? state.table);
+  const fresh = { match, lobby: false, hint: null, chances: null };
+  state.selected = null;
   if (table && (dealt || reply.steps.length)) {
-    set({ match, reply: meanwhile, table, lobby: false, hint: null, selected: null });
+    set({ ...fresh, reply: meanwhile, table });
     if (dealt) {
       announce(`Round ${reply.record.rounds.length} is dealt.`);
-      await deal();
+      deal();
+      if (reply.steps.length) await pause(750);
     }
     for (const step of reply.steps) {
       if (step.seat !== YOU) await pause(380);
-      await (step.table ? showMove(step) : shout(reply.result));
+      const shown = step.table ? showMove(step) : shout(reply.result);
+      // Once the table says that it is the player's turn, it is, even with a card in the air.
+      if (step.table?.to_move !== YOU) await shown;
     }
   }
-  set({
-    match,
-    reply,
-    table: reply.table,
-    lobby: false,
-    hint: null,
-    chances: null,
-    selected: null,
-  });
+  set({ ...fresh, reply, table: reply.table });
   if (reply.table) {
-    announce(`${promptFor(reply.table).join(" ")} Deadwood ${reply.table.hand.deadwood}.`);
+    const { deadwood } = (reply.table.discards[0] ?? reply.table).hand;
+    announce(`${promptFor(reply.table).join(" ")} Deadwood ${deadwood}.`);
   } else {
     const { headline, details } = reply.result;
     announce([headline, ...details, reply.standing.verdict ?? ""].join(" "));

@@ -28,14 +28,13 @@ function stockWarning({ draws_left: left }) {
   return left <= FEW_DRAWS ? `The stock is running out: ${counted(left, "draw")} left.` : null;
 }
 
-function discardPrompt({ legal, discards, just_taken: taken, draws_left: left }) {
-  const { ending } = discards[0];
-  let headline = "Your turn: discard.";
-  if (legal.includes("big-gin")) headline = "You have big gin!";
-  else if (ending === "gin") headline = "You have gin!";
-  else if (ending) headline = "Discard, or knock.";
-  if (left === 0)
-    return [headline, "The stock has run out: a discard ends the round with no score."];
+function discardPrompt({ legal, discards, just_taken: taken, discard_voids: voids }) {
+  const { ending, card } = discards[0];
+  if (legal.includes("big-gin")) return ["You have big gin!", "Press Big gin to win the round."];
+  if (ending === "gin")
+    return ["You have gin!", `Press Gin to throw the ${pretty(card)} and win the round.`];
+  const headline = ending ? "Discard, or knock." : "Your turn: discard.";
+  if (voids) return [headline, "This is the last turn: a discard ends the round with no score."];
   if (taken) return [headline, `The ${pretty(taken)} cannot go back this turn.`];
   return [headline, "Choose a card to throw."];
 }

@@ -2,14 +2,25 @@
 
 import { withChips } from "./cards.js";
 import { $, fill, h } from "./dom.js";
+import { hasBonuses } from "./scoresheet.js";
 import { spread } from "./spread.js";
 import { rivalName, state } from "./state.js";
-import { ENDINGS, RIVAL, YOU } from "./words.js";
+import { ENDINGS, RIVAL, YOU, deed } from "./words.js";
 
 let shown = null;
 
+const nameAt = (seat) => (seat === YOU ? "You" : rivalName());
+
+function lastTurn({ last_moves: moves }) {
+  return `${nameAt(moves.at(-1).seat)} ${moves.map(deed).join(" and ")}.`;
+}
+
+function finalTally({ final_scores: final }) {
+  return h("p.tally", {}, `Final tally: you ${final[YOU]}, ${rivalName()} ${final[RIVAL]}`);
+}
+
 function laidOut(result, seat) {
-  const name = seat === YOU ? "You" : rivalName();
+  const name = nameAt(seat);
   const layoffs = seat === result.knocker ? result.layoffs_by_meld : [];
   const hand = result.hands[seat];
   return h(
@@ -34,8 +45,8 @@ export function renderResult() {
   $("result").dataset.ending = result.kind;
   $("result").dataset.winner = ["you", "rival"][winner] ?? "nobody";
   $("result").classList.toggle("final", standing.is_over);
-  $("next-round").hidden = standing.is_over;
-  $("rematch").hidden = !standing.is_over;
+  $("next-round").hidden = standing.is_over || Boolean(state.exercise);
+  $("rematch").hidden = $("review-match").hidden = !standing.is_over || Boolean(state.exercise);
   const sentences = standing.is_over ? [result.headline, ...result.details] : result.details;
   fill(
     $("result-body"),
@@ -44,14 +55,11 @@ export function renderResult() {
       {},
       h("p.eyebrow", {}, standing.is_over ? "Match over" : ENDINGS[result.kind]),
       h("h2", { id: "result-title", tabindex: -1 }, standing.verdict ?? result.headline),
+      hasBonuses(standing) && finalTally(standing),
     ),
     laidOut(result, RIVAL),
     laidOut(result, YOU),
-    h(
-      "p.arithmetic",
-      {},
-      withChips(`${sentences.slice(0, -1).join(" ")} `),
-      h("strong", {}, sentences.at(-1)),
-    ),
+    h("p.story", {}, withChips([lastTurn(result), ...sentences.slice(0, -1)].join(" "))),
   );
+  fill($("result-sum"), sentences.at(-1));
 }

@@ -1,6 +1,9 @@
 // The settings, in their dialog and in the lobby.
 
+import { digest } from "./deals.js";
 import { $, fill, h } from "./dom.js";
+import { fitsField, houseRules } from "./houserules.js";
+import { asSettings, changesText, differences } from "./rules.js";
 import { set, state } from "./state.js";
 import { saved, update } from "./store.js";
 import { LEVELS, PRESETS, capitalised, presetName } from "./words.js";
@@ -14,19 +17,30 @@ const ON_OFF = [
 /** One function for each control, which brings it into line with the store. */
 const refreshers = [];
 
+const launchedRules = () =>
+  state.setup.preferred_rules && digest(JSON.stringify(state.setup.preferred_rules));
+
+function choose(setting, value) {
+  const { rules, house } = settingsInForce();
+  update(({ settings }) => {
+    if (setting === "rival") settings.declinedRival = state.setup.preferred;
+    if (["rules", "house"].includes(setting))
+      Object.assign(settings, { rules, house, declinedRules: launchedRules() });
+    settings[setting] = value;
+  });
+  set();
+}
+
 function choices(setting, legend, options, describe = () => "") {
   const name = `choice-${refreshers.length}`;
   const inputs = options.map(([value]) => {
-    const onchange = () => {
-      update(({ settings }) => (settings[setting] = value));
-      set();
-    };
+    const onchange = () => choose(setting, value);
     return h("input", { type: "radio", name, value, onchange });
   });
   const description = h("p.aside", { id: `${name}-about` });
   refreshers.push((settings) => {
     inputs.forEach((input, index) => (input.checked = options[index][0] === settings[setting]));
-    fill(description, describe(settings[setting]));
+    fill(description, describe(settings[setting], settings));
   });
   const labels = options.map(([, text], index) => h("label", {}, inputs[index], text));
   const attributes = { "data-setting": setting, "aria-describedby": description.id };
@@ -41,34 +55,51 @@ function choices(setting, legend, options, describe = () => "") {
 
 function matchChoices() {
   const { rivals, rules } = state.setup;
-  const presets = rules.map((name) => [name, presetName(name)]);
+  const known = Object.keys(PRESETS).filter((name) => rules.includes(name));
+  const presets = [...new Set([...known, ...rules])].map((name) => [name, presetName(name)]);
   return [
-    choices(
-      "rival",
-      "Rival",
-      named(...rivals),
-      (name) => LEVELS[name] ?? "Chosen when the server started.",
-    ),
-    choices("rules", "Rules", presets, (name) => PRESETS[name]?.[1]),
+    choices("rival", "Rival", named(...rivals), (name) => LEVELS[name] ?? "Chosen with --rival."),
+    choices("rules", "Rules", presets, (name, { house }) => [
+      PRESETS[name]?.[1],
+      changesText(house) && h("b", {}, ` House rules: ${changesText(house)}.`),
+    ]),
   ];
 }
 
-/** The saved settings, with a rival and rules that this server offers. */
+/**
+ * The saved settings, with a rival and rules that are on offer. Those from the command line stand
+ * in for the player's own, and are never saved over them, until the player picks others.
+ */
 export function settingsInForce() {
-  const { settings } = saved();
-  const offered = (value, all, fallback) => (all.includes(value) ? value : fallback);
-  return {
-    ...settings,
-    rival: offered(settings.rival, state.setup.rivals, "champion"),
-    rules: offered(settings.rules, state.setup.rules, "standard"),
-  };
+  const {
+    rivals,
+    preferred,
+    preferred_rules: launched,
+    presets,
+    rule_fields: fields,
+  } = state.setup;
+  const settings = { ...saved().settings };
+  if (preferred && preferred !== settings.declinedRival) settings.rival = preferred;
+  if (launched && launchedRules() !== settings.declinedRules)
+    Object.assign(settings, asSettings(launched));
+  const rules = Object.hasOwn(presets, settings.rules) ? settings.rules : "standard";
+  const valid = fields.filter((field) => fitsField(field, settings.house[field.name]));
+  const house = Object.fromEntries(valid.map(({ name }) => [name, settings.house[name]]));
+  const rival = rivals.includes(settings.rival) ? settings.rival : rivals[0];
+  return { ...settings, rival, rules, house: differences(house, presets[rules]) };
+}
+
+export function nextMatch() {
+  const { rival, rules, house } = settingsInForce();
+  const isChanged = Object.keys(house).length > 0;
+  return { rival, rules: isChanged ? { ...state.setup.presets[rules], ...house } : rules };
 }
 
 export function buildSettings() {
-  const { preferred } = state.setup;
-  if (preferred) update(({ settings }) => (settings.rival = preferred));
+  const house = houseRules((changes) => choose("house", changes));
+  refreshers.push(house.show);
   fill($("lobby-choices"), matchChoices());
-  fill($("settings-match"), matchChoices());
+  fill($("settings-match"), matchChoices(), house.element);
   fill(
     $("settings-table"),
     choices("speed", "Speed", named("slow", "normal", "fast", "instant")),

@@ -1,29 +1,14 @@
-// Statistics by rival, worked out afresh from the list of finished matches.
+// Statistics by rival and rules, worked out afresh from the list of finished matches.
 
-import { $, fill, h } from "./dom.js";
+import { makeDialog } from "./dialogs.js";
+import { fill, h } from "./dom.js";
+import { mistakesChart } from "./mistakes.js";
+import { rulesText } from "./rules.js";
 import { saved } from "./store.js";
-import { LEVELS, RIVAL, YOU, capitalised, percent } from "./words.js";
+import { studyProgress, studyWhileOpen } from "./studies.js";
+import { RIVAL, YOU, nameOf, percent } from "./words.js";
 
-/** What is kept of a finished match. Pairs are by seat, the player's first. */
-export function summarise({ id, record, assisted }, { rules, winner, scores, rounds }) {
-  const won = (...kinds) =>
-    [YOU, RIVAL].map(
-      (seat) =>
-        rounds.filter((round) => round.winner === seat && kinds.includes(round.kind)).length,
-    );
-  return {
-    id,
-    ended: Date.now(),
-    rival: record.players[RIVAL],
-    rules,
-    assisted,
-    winner,
-    scores,
-    rounds: rounds.length,
-    gins: won("gin", "big-gin"),
-    undercuts: won("undercut"),
-  };
-}
+const { dialog, body } = makeDialog("statistics", "Statistics");
 
 const sum = (results, measure) => results.reduce((total, result) => total + measure(result), 0);
 const wins = (results) => sum(results, ({ winner }) => winner === YOU);
@@ -58,44 +43,103 @@ const MEASURES = {
   "Points a round": pointsARound,
 };
 
-function table(id, title, results) {
+/** What results can be told apart by. */
+const FACETS = {
+  Rival: ({ rival }) => nameOf(rival),
+  Rules: ({ rules, house }) => rulesText(house ?? rules),
+};
+
+const row = (label, cells) =>
+  h(
+    "tr",
+    {},
+    h("th", { scope: "row" }, label),
+    cells.map((cell) => h("td", {}, cell)),
+  );
+
+function summary(id, title, results) {
   const heading = h("h3", { id: `${id}-title` }, title);
-  if (!results.length) return [heading, h("p.aside", { id }, "No finished match yet.")];
-  const rivals = [...new Set([...Object.keys(LEVELS), ...results.map(({ rival }) => rival)])];
-  const columns = rivals.map((name) => results.filter(({ rival }) => rival === name));
-  const heads = rivals.map((name) => h("th", { scope: "col" }, capitalised(name)));
-  const rows = Object.entries(MEASURES).map(([label, measure]) => {
-    const cells = columns.map((each) =>
-      each.length ? h("td", {}, measure(each)) : h("td.none", {}, "–"),
-    );
-    return h("tr", {}, h("th", { scope: "row" }, label), cells);
+  if (!results.length) return h("div", {}, heading, h("p.aside", { id }, "No finished match yet."));
+  const rows = Object.entries(MEASURES).map(([label, measure]) => row(label, [measure(results)]));
+  return h(
+    "div",
+    {},
+    heading,
+    h("table.sheet", { id, "aria-labelledby": heading.id }, h("tbody", {}, rows)),
+  );
+}
+
+const alone = (results) => results.filter(({ assisted }) => !assisted);
+const helped = (results) => results.filter(({ assisted }) => assisted);
+
+function breakdown(facet, results) {
+  const won = (some) => (some.length ? `${wins(some)} of ${some.length}` : "–");
+  const names = results.map(FACETS[facet]);
+  const rows = [...new Set(names)].map((name) => {
+    const some = results.filter((_, index) => names[index] === name);
+    return row(name, [won(alone(some)), won(helped(some))]);
   });
-  const corner = h("th", { scope: "col" }, "Rival");
-  const sheet = h(
-    "table.sheet",
+  const heads = [facet, "Won alone", "With help"].map((text) => h("th", { scope: "col" }, text));
+  const id = `by-${facet.toLowerCase()}`;
+  return h(
+    "table.sheet.breakdown",
     { id },
-    h("thead", {}, h("tr", {}, corner, heads)),
+    h("thead", {}, h("tr", {}, heads)),
     h("tbody", {}, rows),
   );
-  const scroller = { tabindex: 0, role: "group", "aria-labelledby": heading.id };
-  return [heading, h("div.scroller", scroller, sheet)];
+}
+
+function figures(results) {
+  const chart = mistakesChart(results);
+  return [
+    h(
+      "div.side-by-side",
+      {},
+      summary("unassisted", "On your own", alone(results)),
+      summary("assisted", "With help", helped(results)),
+    ),
+    results.length > 0 && [
+      h("p.aside", {}, "Pairs read you : rival. Points a round is your score less the rival's."),
+      h("h3", {}, "The cost of your mistakes"),
+      chart,
+      studyProgress() ||
+        (!chart && h("p.aside", {}, "This needs a finished match whose moves were kept.")),
+      h("h3", {}, "By rival and rules"),
+      Object.keys(FACETS).map((facet) => breakdown(facet, results)),
+    ],
+  ];
 }
 
 export function openStatistics() {
-  const { results } = saved();
+  const shown = h("div");
+  const filters = Object.entries(FACETS).map(([facet, nameFor]) => {
+    const options = [...new Set(saved().results.map(nameFor))].map((name) =>
+      h("option", { value: name }, name),
+    );
+    const select = h(
+      "select",
+      { id: `filter-${facet}`, onchange: render },
+      h("option", { value: "" }, "All"),
+      options,
+    );
+    const admits = (result) => !select.value || nameFor(result) === select.value;
+    return { element: h("div", {}, h("label", { for: select.id }, facet), select), admits };
+  });
+  function render() {
+    fill(
+      shown,
+      figures(saved().results.filter((result) => filters.every(({ admits }) => admits(result)))),
+    );
+  }
   fill(
-    $("statistics-body"),
-    table(
-      "unassisted",
-      "On your own",
-      results.filter(({ assisted }) => !assisted),
+    body,
+    h(
+      "div.side-by-side",
+      {},
+      filters.map(({ element }) => element),
     ),
-    table(
-      "assisted",
-      "With the coach or undo",
-      results.filter(({ assisted }) => assisted),
-    ),
-    h("p.aside", {}, "Pairs read you : rival. Points a round is your score less the rival's."),
+    shown,
   );
-  $("statistics").showModal();
+  dialog.showModal();
+  return studyWhileOpen(dialog, render);
 }

@@ -2,8 +2,9 @@
 // If storage is blocked or full, the data lives on in memory.
 
 import { download } from "./dom.js";
+import { reconcile } from "./merging.js";
 import { dismiss, notify } from "./notices.js";
-import { NewerFormatError, blank, mergeResults, parseJson, salvage } from "./saved.js";
+import { NewerFormatError, blank, parseJson, salvage } from "./saved.js";
 
 const KEY = "gin-rummy";
 const DAMAGED = "gin-rummy.damaged.";
@@ -16,9 +17,10 @@ let readOnly = false;
 const damagedInMemory = [];
 
 export const saved = () => data;
+export const isBeingSaved = () => !unsaved && !readOnly;
 
 export function exportAll() {
-  download("gin-rummy-data.json", JSON.stringify(data, null, 1));
+  download("gin-rummy-data.json", JSON.stringify(data));
 }
 
 function warnUnsaved() {
@@ -76,6 +78,8 @@ function setAside(text, reason) {
   offerDamaged(reason);
 }
 
+const decode = (text) => (text === null ? { data: blank() } : salvage(parseJson(text)));
+
 /** Take in whatever another tab has saved since we last looked. */
 function refresh() {
   let text;
@@ -85,11 +89,11 @@ function refresh() {
     return warnUnsaved();
   }
   if (text === lastSeen) return;
+  const before = lastSeen;
   lastSeen = text;
   try {
-    const found = text === null ? { data: blank() } : salvage(parseJson(text));
-    const onlyHere = unsaved ? data.results : [];
-    data = { ...found.data, results: mergeResults(found.data.results, onlyHere) };
+    const found = decode(text);
+    data = unsaved ? reconcile(decode(before).data, data, found.data) : found.data;
     if (found.damage) {
       setAside(text, found.damage);
       write();
@@ -112,7 +116,7 @@ export function update(change) {
   return outcome;
 }
 
-/** Keep a copy of a match that the server cannot replay, and carry on without it. */
+/** Keep a copy of a match that the engine cannot replay, and carry on without it. */
 export function setMatchAside(reason) {
   setAside(JSON.stringify(data), reason);
   data.match = null;

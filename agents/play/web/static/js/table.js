@@ -1,12 +1,14 @@
 // The table during a round: the rival, the piles, the prompt and the buttons.
 
 import { cardName, chip, picture, withChips } from "./cards.js";
+import { dayOf } from "./deals.js";
 import { $, enable, fill, h } from "./dom.js";
 import { renderHand } from "./hand.js";
 import { knockOption } from "./moves.js";
 import { FEW_DRAWS, promptFor } from "./prompt.js";
-import { canPlay, rivalName, state } from "./state.js";
-import { RIVAL, YOU, capitalised, counted, deed, presetName, splitMove } from "./words.js";
+import { advice, canPlay, rivalName, state } from "./state.js";
+import { saved } from "./store.js";
+import { RIVAL, YOU, capitalised, counted, deed, presetName } from "./words.js";
 
 const PILE_CARDS_SHOWN = 3;
 
@@ -35,7 +37,17 @@ function renderRival({ rival_cards: count, rival_known: known, history }) {
   fill($("rival-known"), known.length > 0 && ["Holds ", known.map(chip)]);
 }
 
-function renderPiles({ stock, draws_left: left, pile, phase }, advice) {
+/** Under some rules these change from round to round, so they stand beside the piles. */
+function renderTerms({ knock_limit: limit, doubled }) {
+  $("terms").hidden = state.reply.standing.rules === "standard";
+  fill(
+    $("terms"),
+    limit ? ["Knock at ", h("b", {}, limit)] : [h("b", {}, "Gin"), " only"],
+    doubled && h("em", {}, " Points ×2"),
+  );
+}
+
+function renderPiles({ stock, draws_left: left, pile, phase }, advised) {
   const low = left <= FEW_DRAWS;
   const stockText = low ? `${counted(left, "draw")} left` : `Stock · ${stock}`;
   stack($("stock"), Array(Math.min(stock, 1 + Math.ceil(stock / 8))).fill(null));
@@ -49,11 +61,11 @@ function renderPiles({ stock, draws_left: left, pile, phase }, advice) {
 
   enable($("stock"), canPlay("draw"));
   enable($("pile"), canPlay("take") || canPlay(`discard ${state.selected}`));
-  $("stock").classList.toggle("advised", advice === "draw");
-  $("pile").classList.toggle("advised", advice === "take");
+  $("stock").classList.toggle("advised", advised === "draw");
+  $("pile").classList.toggle("advised", advised === "take");
 }
 
-function renderActions({ legal, phase, pile, to_move: mover, knock_limit: limit }, advice) {
+function renderActions({ legal, phase, pile, to_move: mover, knock_limit: limit }, advised) {
   const discarding = mover === YOU && phase === "discard";
   const option = knockOption();
   const canDiscard = legal.includes(`discard ${state.selected}`);
@@ -65,7 +77,7 @@ function renderActions({ legal, phase, pile, to_move: mover, knock_limit: limit 
   ];
   for (const [id, shown, possible] of buttons) {
     $(id).hidden = !shown;
-    $(id).classList.toggle("advised", id === advice);
+    $(id).classList.toggle("advised", id === advised);
     enable($(id), possible && !state.busy);
   }
   fill($("take"), "Take ", pile.length > 0 && chip(pile.at(-1)));
@@ -84,13 +96,13 @@ export function renderScoreboard() {
   }
   const rules = standing.rules === "standard" ? "" : `${presetName(standing.rules)} · `;
   const goal = h("small", {}, ` ${rules}to ${standing.target}`);
-  fill($("round-label"), `Round ${record.rounds.length}`, goal);
+  const isDaily = !state.exercise && dayOf(saved().match?.deal);
+  fill($("round-label"), isDaily && "Daily · ", `Round ${record.rounds.length}`, goal);
 }
 
 export function renderTable() {
-  const { table, hint, objection } = state;
-  const advice = hint && splitMove(hint.moves[0].move).verb;
-  const [headline, detail] = promptFor(table);
+  const { table, waiting, objection } = state;
+  const [headline, detail] = waiting ? ["Thinking…", "One moment, please."] : promptFor(table);
   $("table").dataset.turn = table.to_move === YOU ? "you" : "rival";
   fill(
     $("prompt"),
@@ -99,7 +111,8 @@ export function renderTable() {
     h(objection ? "span.objection" : "span", {}, withChips(objection ?? detail)),
   );
   renderRival(table);
-  renderPiles(table, advice);
-  renderActions(table, advice);
+  renderTerms(table);
+  renderPiles(table, advice().verb);
+  renderActions(table, advice().verb);
   renderHand();
 }

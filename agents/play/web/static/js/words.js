@@ -1,4 +1,4 @@
-// Names for what the server sends as ids.
+// Names for what the engine sends as ids.
 
 import { pretty } from "./cards.js";
 
@@ -9,14 +9,17 @@ export const LEVELS = {
   easy: "A gentle start: it makes mistakes.",
   medium: "Sound play, with gaps to find.",
   hard: "Punishes loose discards.",
-  champion: "The strongest level, and your coach.",
+  champion: "Strong play, on instinct alone.",
+  grandmaster: "The champion, thinking ahead. The strongest.",
 };
 
 export const PRESETS = {
   standard: ["Standard", "Knock with 10 deadwood or less. First to 100."],
+  classic: ["Classic", "Standard, with box, game and shutout bonuses in the final tally."],
   oklahoma: ["Oklahoma", "The first upcard sets the knock limit; an ace means gin only."],
   straight: ["Straight", "No knocking: only gin ends a round."],
   eaai: ["EAAI", "Competition rules: no big gin, and the dealer stays after a void round."],
+  custom: ["House rules"],
 };
 
 export const ENDINGS = {
@@ -29,6 +32,11 @@ export const ENDINGS = {
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+/** A path or a command keeps its own case. */
+export const nameOf = (player) => (/^[\w -]*$/.test(player) ? capitalised(player) : player);
+export const rivalOf = ({ players }) => String(players?.[RIVAL] || "rival");
+export const dateText = (time) =>
+  new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
 export const presetName = (name) => PRESETS[name]?.[0] ?? capitalised(name);
 
 /** Only none is 0%, and only all is 100%. */
@@ -36,6 +44,9 @@ export function percent(share) {
   const rounded = Math.round(share * 100);
   return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
 }
+
+/** For small chances, and small differences between them. */
+export const finePercent = (share) => `${(share * 100).toFixed(1)}%`;
 
 export function splitMove(move) {
   const [verb, card = null] = move.split(" ");
@@ -54,5 +65,7 @@ export function moveLabel(move) {
 export function deed({ move, card }) {
   const { verb } = splitMove(move);
   if (verb === "draw") return card ? `drew ${pretty(card)}` : "drew from the stock";
-  return `${{ take: "took", pass: "passed on", discard: "threw" }[verb]} ${pretty(card)}`;
+  if (verb === "big-gin") return "laid down all eleven cards";
+  const did = { take: "took", pass: "passed on", discard: "threw", knock: "went out, throwing" };
+  return `${did[verb]} ${pretty(card)}`;
 }
