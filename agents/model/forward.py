@@ -45,7 +45,7 @@ LAYERS = (
 )
 _BELIEF_FIRST, _BELIEF_SECOND, _BELIEF_HEAD, _CARD_FIRST, _CARD_SECOND = range(5)
 _TABLE_FIRST, _TABLE_SECOND, _CHOICE, _CONTEXT, _CARD_HEAD, _TABLE_HEAD, _SUMMARY = range(5, 12)
-_GIN_BONUS, _UNDERCUT_BONUS, _ROW_LIMIT = 2, 3, 27
+GIN_BONUS, UNDERCUT_BONUS, _ROW_LIMIT = 2, 3, 27
 
 # Where each result lies in `Network.work`.
 _ROWS = CANDIDATES + 1  # a whole number of tiles
@@ -122,8 +122,8 @@ def _run_policy(network: Network) -> None:
     spare = state[table_size:]
 
     table[LIMIT] = _within_training(network, 0, table[LIMIT])
-    table[_GIN_BONUS] = _within_training(network, 1, table[_GIN_BONUS])
-    table[_UNDERCUT_BONUS] = _within_training(network, 2, table[_UNDERCUT_BONUS])
+    table[GIN_BONUS] = _within_training(network, 1, table[GIN_BONUS])
+    table[UNDERCUT_BONUS] = _within_training(network, 2, table[UNDERCUT_BONUS])
     for slot in range(CANDIDATES):
         place = slot * ROW_INPUTS + _ROW_LIMIT
         rows[place] = _within_training(network, 0, rows[place])
