@@ -7,7 +7,7 @@ saved beside the weights.
 import argparse
 from pathlib import Path
 
-_DEFAULTS = {"hands": (36_000, 0.003), "critic": (20_000, 0.001)}
+_DEFAULTS = {"hands": (36_000, 0.003), "critic": (22_000, 0.0015)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,12 +32,13 @@ def run(args: argparse.Namespace) -> int:
         if path.exists() and not args.overwrite:
             raise GinError(f"{path} exists; use --overwrite or another --out")
 
+    from ..learn.appraisal import train_critic
     from ..learn.fitting import Fit
     from ..learn.hands import train_hands
     from ..learn.launch import prepare_process
 
     prepare_process()
-    train = train_hands
+    train = train_hands if args.network == "hands" else train_critic
     train(Fit(steps, seed, rate, args.policy), args.out)
     print(f"Saved {args.out}")
     return 0

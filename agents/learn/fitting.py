@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from gin_env.core.state import Games
 from gin_env.errors import GinError
-from gin_env.game.rules import PRESETS
+from gin_env.game.rules import PRESETS, Rules
 from gin_env.game.seeding import new_games
 from gin_env.storage.files import write_atomically
 
@@ -22,7 +22,7 @@ from ..model.checkpoint import prefixed, write_tensors
 from .optimiser import Optimiser
 
 # The champion's own blend.
-RULES = ("standard",) * 12 + ("oklahoma", "oklahoma", "eaai", "straight")
+RULES = [PRESETS[name] for name in ["standard"] * 12 + ["oklahoma"] * 2 + ["eaai", "straight"]]
 _WARM_UP_STEPS = 100
 _REPORTS = 20
 
@@ -36,26 +36,26 @@ class Fit:
     """The player that the network learns about."""
 
 
-def mixed_games(count: int, rng: np.random.Generator) -> Games:
-    streams = rng.integers(2**64, size=(len(RULES), count // len(RULES)), dtype=np.uint64)
-    parts = [new_games(PRESETS[name], each) for name, each in zip(RULES, streams, strict=True)]
+def mixed_games(rules: Sequence[Rules], count: int, rng: np.random.Generator) -> Games:
+    """An equal run of games under each of the rules."""
+    streams = rng.integers(2**64, size=(len(rules), count // len(rules)), dtype=np.uint64)
+    parts = [new_games(*each) for each in zip(rules, streams, strict=True)]
     return np.concatenate(parts, dtype=parts[0].dtype)  # type: ignore[return-value]
 
 
 def fit(
     network: nn.Module,
-    losses: Callable[[], Mapping[str, Tensor]],
+    losses: Iterator[Mapping[str, Tensor]],
     settings: Fit,
     out: Path,
     label: str,
-    details: Callable[[], dict[str, Any]],
+    details: dict[str, Any],
 ) -> None:
     """Lower the sum of `losses`, saving `out` at each report, with its settings beside it."""
     optimiser, started = Optimiser(network), time.process_time()
     totals: Counter[str] = Counter()
     every = max(settings.steps // _REPORTS, 1)
-    for step in range(1, settings.steps + 1):
-        parts = losses()
+    for step, parts in zip(range(1, settings.steps + 1), losses, strict=False):
         sum(parts.values()).backward()  # type: ignore[union-attr]
         share = min(step / _WARM_UP_STEPS, 1.01 - step / settings.steps)
         optimiser.step(settings.learning_rate * share, 0.01)
@@ -69,7 +69,7 @@ def fit(
         spent = {"steps": step, "core_seconds": round(time.process_time() - started)}
         training = {"config": asdict(settings), "spent": spent, "losses": means}
         tensors = prefixed("network", network.state_dict())
-        write_tensors(out, label, tensors, details() | {"training": training})
+        write_tensors(out, label, tensors, details | {"training": training})
         write_atomically(out.with_suffix(".toml"), tomli_w.dumps(asdict(settings)))
         figures = ", ".join(f"{name} {mean:.4f}" for name, mean in means.items())
         print(f"{step / settings.steps:4.0%} {figures}", file=sys.stderr, flush=True)

@@ -25,7 +25,7 @@ from ..model.hand_inputs import DEADWOODS, MELDED_COUNTS, STYLES
 from ..model.hands import FEATURES, FORMAT, LAYERS, THIRD
 from ..model.network import dense
 from ..registry import load
-from .fitting import Fit, fit, mixed_games
+from .fitting import RULES, Fit, fit, mixed_games
 
 Integers = NDArray[np.int64]
 
@@ -189,7 +189,7 @@ class _Club:
 
     def __init__(self, strongest: str, rng: np.random.Generator) -> None:
         self._agents = [load(name) for name in (strongest, *STYLES[1:-1])]
-        self._games, self._rng = mixed_games(_GAMES, rng), rng
+        self._games, self._rng = mixed_games(RULES, _GAMES, rng), rng
         self._styles = self._pairings(_GAMES)
         self._views, self._reports = blank_views(_MOVES_A_STEP), blank_reports(_MOVES_A_STEP)
 
@@ -225,4 +225,5 @@ def train_hands(settings: Fit, out: Path) -> None:
     network, club = HandNetwork(), _Club(settings.policy, np.random.default_rng(settings.seed))
     for _ in range(min(settings.steps, 400)):  # Until the games are no longer all at their start.
         club.play()
-    fit(network, lambda: network.losses(club.examples()), settings, out, FORMAT, FEATURES.copy)
+    losses = (network.losses(club.examples()) for _ in range(settings.steps))
+    fit(network, losses, settings, out, FORMAT, FEATURES)

@@ -1,11 +1,23 @@
-"""What training may know and a player may not: the critic's facts, luck, and belief targets.
+"""What a critic may know and a player may not: facts of both hands, luck, and belief targets.
 
-Nothing here reads the order of the stock, except the one card whose luck is being measured.
+Nothing here reads the order of the stock, except the one card whose luck is being measured. The
+search uses these on deals that it has made up. A change to the features needs a new `VERSION`.
 """
+
+from enum import IntEnum, auto
 
 from numba import int64
 
-from gin_env.core.cards import BIT, CARDS, FULL_DECK, VALUE, count, highest_value, lowest_card
+from gin_env.core.cards import (
+    BIT,
+    CARDS,
+    EVERY_SUIT,
+    FULL_DECK,
+    ONE_SUIT,
+    count,
+    highest_value,
+    lowest_card,
+)
 from gin_env.core.jit import compiled
 from gin_env.core.legal import discardable
 from gin_env.core.melds import (
@@ -13,48 +25,103 @@ from gin_env.core.melds import (
     best_sets,
     completers,
     deadwood,
-    deadwood_after_discard,
     points,
     run_cards,
     unmelded,
 )
-from gin_env.core.scoring import layable, open_ends
+from gin_env.core.outs import count_outs, meld_gain
+from gin_env.core.scoring import layable, open_ends, showdown_points
 from gin_env.core.state import DISCARDING, SECOND_OFFER, GameRecord
 from gin_env.core.table import top_discard
 
 from .equity import Doubles, reward
 from .inputs import EXTENDS, HELD, MELDED, WANTED, Floats
 
-_SIDE_FACTS = 22
-FACTS = 2 * _SIDE_FACTS + 20
-IS_FROZEN = FACTS - 1
-LUCK_FEATURES = 16
+VERSION = 1
+
+
+class Side(IntEnum):
+    """One hand. Spare outs are loose in the other hand."""
+
+    DEADWOOD = 0
+    LOW_DEADWOOD = auto()
+    CAN_KNOCK = auto()
+    LOOSE = auto()
+    ONE_LOOSE = auto()
+    TWO_LOOSE = auto()
+    OUTS = auto()
+    GAIN = auto()
+    GIN_OUTS = auto()
+    KNOCK_OUTS = auto()
+    OUTS_A_DRAW = auto()
+    GINS_A_DRAW = auto()
+    GIN_IS_LIVE = auto()
+    SPARE_OUTS = auto()
+    SPARE_GAIN = auto()
+    SPARE_GIN_OUTS = auto()
+    GIN_REWARD = auto()
+    KNOCK_REWARD = auto()
+    OTHER_AFTER_LAYOFFS = auto()
+    HIGHEST_LOOSE = auto()
+    IS_GIN = auto()
+    GIN_REWARD_A_DRAW = auto()
+
+
+class Shared(IntEnum):
+    """What follows the two sides."""
+
+    BIG_GIN = 2 * len(Side)
+    DISCARD_FEEDS = auto()
+    DISCARD_GIVES_GIN = auto()
+    DISCARD_GIVES_KNOCK = auto()
+    TOP_IS_OUT = auto()
+    TOP_GAIN = auto()
+    TOP_DROP = auto()
+    TOP_GIVES_KNOCK = auto()
+    TOP_GIVES_GIN = auto()
+    TOP_REWARD = auto()
+    DISCARDING = auto()
+    OPENING = auto()
+    DRAWS_LEFT = auto()
+    FEW_DRAWS_LEFT = auto()
+    NO_DRAW_LEFT = auto()
+    LIMIT = auto()
+    HAS_LAST_DRAW = auto()
+    SMALL_WIN_REWARD = auto()
+    SMALL_LOSS_REWARD = auto()
+    IS_FROZEN = auto()
+
+
+class Luck(IntEnum):
+    """What a card does for the one who draws it, and for the other player."""
+
+    DROP = 0
+    IS_OUT = auto()
+    GAIN = auto()
+    LOOSE = auto()
+    GIN = auto()
+    BIG_GIN = auto()
+    NEXT_OUTS = auto()
+    NEXT_GAIN = auto()
+    NEXT_GIN_OUTS = auto()
+    NEXT_COMPLETERS = auto()
+    KNOCK = auto()
+    KNOCK_REWARD = auto()
+    FEEDS = auto()
+    FEEDS_GIN = auto()
+    DENIES = auto()
+    DENIES_GIN = auto()
+
+
+_SIDE_FACTS = len(Side)
+FACTS = 2 * len(Side) + len(Shared)
+IS_FROZEN = int(Shared.IS_FROZEN)
+LUCK_FEATURES = len(Luck)
 
 
 @compiled
-def _stock(game: GameRecord) -> int:
+def stock_cards(game: GameRecord) -> int:
     return FULL_DECK & ~(game.hands[0] | game.hands[1] | game.table.pile_cards)
-
-
-@compiled
-def _meld_gain(hand: int, loose: int, card: int) -> tuple[int, int]:
-    """The deadwood after drawing `card` and discarding, and how much of the drop a meld gives."""
-    after = deadwood_after_discard(hand | BIT[card])
-    return after, points(loose) - after - max(highest_value(loose) - VALUE[card], 0)
-
-
-@compiled
-def _outs(hand: int, among: int, limit: int) -> tuple[int, int, int, int]:
-    """Of these cards: how many meld, their summed gain, how many give gin, how many a knock."""
-    loose, cards = unmelded(hand), completers(hand) & among
-    outs = gain = gins = knocks = 0
-    while cards:
-        after, extra = _meld_gain(hand, loose, lowest_card(cards))
-        cards &= cards - 1
-        if extra > 0:
-            outs, gain = outs + 1, gain + extra
-            gins, knocks = gins + (after == 0), knocks + (after <= limit)
-    return outs, gain, gins, knocks
 
 
 @compiled
@@ -65,17 +132,15 @@ def _after_layoffs(knocker: int, defender: int) -> int:
 
 
 @compiled
-def _knock_points(game: GameRecord, own: int, defender: int, after_layoffs: int) -> int:
-    if own == 0:
-        return game.table.rules.gin_bonus + defender
-    margin = after_layoffs - own
-    return margin if margin > 0 else margin - game.table.rules.undercut_bonus
+def round_reward(game: GameRecord, equity: Doubles, seat: int, won: int) -> float:
+    """For `seat`, if the round in play ends with it winning these points."""
+    scores, target = game.table.scores, int64(game.table.rules.target_score)
+    return reward(equity, target, int64(scores[seat]), int64(scores[1 - seat]), won)
 
 
 @compiled
-def _reward(game: GameRecord, equity: Doubles, seat: int, won: int) -> float:
-    scores, target = game.table.scores, int64(game.table.rules.target_score)
-    return reward(equity, target, int64(scores[seat]), int64(scores[1 - seat]), won)
+def _knock_reward(game: GameRecord, equity: Doubles, seat: int, own: int, other: int) -> float:
+    return round_reward(game, equity, seat, showdown_points(game.table, own, other, False))
 
 
 @compiled
@@ -85,48 +150,56 @@ def _write_side(
     limit, draws = int64(game.table.knock_limit), max(game.table.stock, 1)
     loose = unmelded(hand)
     own, theirs, defended = points(loose), deadwood(other), _after_layoffs(hand, other)
-    outs, gain, gins, knocks = _outs(hand, _stock(game), limit)
-    spare_outs, spare_gain, spare_gins, _ = _outs(hand, unmelded(other), limit)
-    gin_reward = _reward(game, equity, seat, game.table.rules.gin_bonus + theirs)
-    knock_reward = _reward(game, equity, seat, _knock_points(game, own, theirs, defended))
-    out[0], out[1], out[2] = own / 30, min(own, 15) / 7 - 1, own <= limit
-    out[3], out[4], out[5] = count(loose) * 0.3 - 1, count(loose) <= 1, count(loose) == 2
-    out[6], out[7], out[8], out[9] = outs * 0.3, gain * 0.03, gins * 0.6, knocks * 0.4
-    out[10], out[11], out[12] = 5 * outs / draws, 10 * gins / draws, gins > 0
-    out[13], out[14], out[15] = spare_outs, spare_gain * 0.1, spare_gins
-    out[16], out[17] = gin_reward, knock_reward if own <= limit else 0
-    out[18], out[19] = min(defended, 15) / 7 - 1, highest_value(loose) * 0.1
-    out[20], out[21] = own == 0, 8 * gin_reward * gins / draws
+    outs, gain, gins, knocks = count_outs(hand, stock_cards(game), limit)
+    spare_outs, spare_gain, spare_gins, _ = count_outs(hand, unmelded(other), limit)
+    gin_reward = _knock_reward(game, equity, seat, int64(0), theirs)
+    knock_reward = _knock_reward(game, equity, seat, own, defended) if own else gin_reward
+    out[Side.DEADWOOD], out[Side.LOW_DEADWOOD] = own / 30, min(own, 15) / 7 - 1
+    out[Side.CAN_KNOCK], out[Side.IS_GIN] = own <= limit, own == 0
+    out[Side.LOOSE], out[Side.HIGHEST_LOOSE] = count(loose) * 0.3 - 1, highest_value(loose) * 0.1
+    out[Side.ONE_LOOSE], out[Side.TWO_LOOSE] = count(loose) <= 1, count(loose) == 2
+    out[Side.OUTS], out[Side.GAIN] = outs * 0.3, gain * 0.03
+    out[Side.GIN_OUTS], out[Side.KNOCK_OUTS] = gins * 0.6, knocks * 0.4
+    out[Side.OUTS_A_DRAW], out[Side.GINS_A_DRAW] = 5 * outs / draws, 10 * gins / draws
+    out[Side.SPARE_OUTS], out[Side.SPARE_GAIN] = spare_outs, spare_gain * 0.1
+    out[Side.SPARE_GIN_OUTS], out[Side.GIN_IS_LIVE] = spare_gins, gins > 0
+    out[Side.GIN_REWARD], out[Side.KNOCK_REWARD] = gin_reward, knock_reward * (own <= limit)
+    out[Side.OTHER_AFTER_LAYOFFS] = min(defended, 15) / 7 - 1
+    out[Side.GIN_REWARD_A_DRAW] = 8 * gin_reward * gins / draws
 
 
 @compiled
 def write_facts(game: GameRecord, equity: Doubles, out: Floats) -> None:
-    """Both hands as the critic sees them, the mover's first. IS_FROZEN is left to the caller."""
+    """Both hands as a critic sees them, the mover's first. IS_FROZEN is left to the caller."""
     table, seat = game.table, int64(game.table.to_move)
     hand, other, limit = game.hands[seat], game.hands[1 - seat], table.knock_limit
-    shared = out[2 * _SIDE_FACTS :]
-    shared[:] = 0
+    out[2 * _SIDE_FACTS : FACTS] = 0
     if table.phase == DISCARDING:
         # Stand in for the coming choice with the discard that leaves the least deadwood.
-        _, best = best_discards(hand, discardable(table, hand))
-        card = lowest_card(best)
-        shared[0] = deadwood(hand) == 0
+        card = lowest_card(best_discards(hand, discardable(table, hand))[1])
+        out[Shared.BIG_GIN] = deadwood(hand) == 0
         hand ^= BIT[card]
-        after, extra = _meld_gain(other, unmelded(other), card)
-        shared[1], shared[2], shared[3] = extra > 0, after == 0, after <= limit and extra > 0
+        after, gain = meld_gain(other, unmelded(other), card)
+        out[Shared.DISCARD_FEEDS], out[Shared.DISCARD_GIVES_GIN] = gain > 0, after == 0
+        out[Shared.DISCARD_GIVES_KNOCK] = after <= limit and gain > 0
     else:
-        after, extra = _meld_gain(hand, unmelded(hand), top_discard(table))
-        shared[4], shared[5], shared[6] = extra > 0, extra * 0.1, (deadwood(hand) - after) * 0.1
+        after, gain = meld_gain(hand, unmelded(hand), top_discard(table))
+        out[Shared.TOP_IS_OUT], out[Shared.TOP_GAIN] = gain > 0, gain * 0.1
+        out[Shared.TOP_DROP] = (deadwood(hand) - after) * 0.1
         if after <= limit:
-            won = _knock_points(game, after, deadwood(other), _after_layoffs(hand, other))
-            shared[7], shared[8], shared[9] = 1, after == 0, _reward(game, equity, seat, won)
+            left = _after_layoffs(hand, other) if after else deadwood(other)
+            out[Shared.TOP_GIVES_KNOCK], out[Shared.TOP_GIVES_GIN] = 1, after == 0
+            out[Shared.TOP_REWARD] = _knock_reward(game, equity, seat, after, left)
     _write_side(game, equity, seat, hand, other, out)
     _write_side(game, equity, 1 - seat, other, hand, out[_SIDE_FACTS:])
     draws_left = table.stock - table.rules.stock_reserve
-    shared[10], shared[11] = table.phase == DISCARDING, table.phase <= SECOND_OFFER
-    shared[12], shared[13], shared[14] = draws_left / 15 - 1, 2 / (1 + draws_left), draws_left == 0
-    shared[15], shared[16] = limit * 0.1, draws_left % 2 / (1 + 0.2 * draws_left)
-    shared[17], shared[18] = _reward(game, equity, seat, 8), _reward(game, equity, seat, -8)
+    out[Shared.DISCARDING] = table.phase == DISCARDING
+    out[Shared.OPENING], out[Shared.LIMIT] = table.phase <= SECOND_OFFER, limit * 0.1
+    out[Shared.DRAWS_LEFT], out[Shared.FEW_DRAWS_LEFT] = draws_left / 15 - 1, 2 / (1 + draws_left)
+    out[Shared.NO_DRAW_LEFT] = draws_left == 0
+    out[Shared.HAS_LAST_DRAW] = draws_left % 2 / (1 + 0.2 * draws_left)
+    out[Shared.SMALL_WIN_REWARD] = round_reward(game, equity, seat, int64(8))
+    out[Shared.SMALL_LOSS_REWARD] = round_reward(game, equity, seat, int64(-8))
 
 
 @compiled
@@ -136,55 +209,50 @@ def write_luck(game: GameRecord, equity: Doubles, out: Floats) -> None:
     Any weighted sum of these has mean zero, so taking it from a return adds no bias.
     """
     seat, limit = int64(game.table.to_move), int64(game.table.knock_limit)
-    hand, other, stock = game.hands[seat], game.hands[1 - seat], _stock(game)
+    hand, other, stock = game.hands[seat], game.hands[1 - seat], stock_cards(game)
     loose, other_loose, other_wants = unmelded(hand), unmelded(other), completers(other)
-    defended = _after_layoffs(hand, other)
+    defended, unchanged = _after_layoffs(hand, other), count_outs(hand, stock, limit)
     drawn, share = game.deck[CARDS - game.table.stock], 1 / game.table.stock
-    out[:] = 0
+    out[:LUCK_FEATURES] = 0
     cards = stock
     while cards:
         card = lowest_card(cards)
         cards &= cards - 1
         weight = (card == drawn) - share
-        after, extra = _meld_gain(hand, loose, card)
-        larger = hand | BIT[card]
-        spare = unmelded(larger)
-        outs, gain, gins, _ = _outs(larger ^ _costliest(spare), stock ^ BIT[card], limit)
-        out[0] += weight * (points(loose) - after) * 0.1
-        out[1] += weight * (extra > 0)
-        out[2] += weight * extra * 0.1
-        out[3] += weight * count(spare) * 0.3
+        after, gain = meld_gain(hand, loose, card)
+        spare = unmelded(hand | BIT[card])
+        out[Luck.DROP] += weight * (points(loose) - after) * 0.1
+        out[Luck.IS_OUT] += weight * (gain > 0)
+        out[Luck.GAIN] += weight * gain * 0.1
+        out[Luck.LOOSE] += weight * count(spare) * 0.3
         if after == 0:
-            out[4] += weight
-            out[5] += weight * (spare == 0)
+            out[Luck.GIN] += weight
+            out[Luck.BIG_GIN] += weight * (spare == 0)
         else:
-            out[6] += weight * outs * 0.3
-            out[7] += weight * gain * 0.03
-            out[8] += weight * gins * 0.5
-            out[9] += weight * count(completers(spare) & stock) * 0.3
+            kept = hand ^ BIT[card] ^ _costliest(spare)
+            same = kept == hand and gain <= 0
+            outs, gains, gins, _ = unchanged if same else count_outs(kept, stock ^ BIT[card], limit)
+            out[Luck.NEXT_OUTS] += weight * outs * 0.3
+            out[Luck.NEXT_GAIN] += weight * gains * 0.03
+            out[Luck.NEXT_GIN_OUTS] += weight * gins * 0.5
+            out[Luck.NEXT_COMPLETERS] += weight * count(completers(spare) & stock) * 0.3
         if 0 < after <= limit:
-            won = _knock_points(game, after, 0, defended)
-            out[10] += weight
-            out[11] += weight * _reward(game, equity, seat, won)
+            out[Luck.KNOCK] += weight
+            out[Luck.KNOCK_REWARD] += weight * _knock_reward(game, equity, seat, after, defended)
         if other_wants & BIT[card]:
-            other_after, other_extra = _meld_gain(other, other_loose, card)
-            if other_extra > 0:
+            other_after, other_gain = meld_gain(other, other_loose, card)
+            if other_gain > 0:
                 # A card that is kept is denied to the other player; one thrown back feeds them.
-                column = 12 if after == points(loose) else 14
-                out[column] += weight * (0.5 + other_extra * 0.05)
-                out[column + 1] += weight * (other_after == 0)
+                fed = after == points(loose)
+                out[Luck.FEEDS if fed else Luck.DENIES] += weight * (0.5 + other_gain * 0.05)
+                out[Luck.FEEDS_GIN if fed else Luck.DENIES_GIN] += weight * (other_after == 0)
 
 
 @compiled
 def _costliest(cards: int) -> int:
-    """The bitboard of one card of the highest value, or 0 for no cards."""
-    best, highest = 0, 0
-    while cards:
-        card = lowest_card(cards)
-        cards &= cards - 1
-        if VALUE[card] > highest:
-            best, highest = BIT[card], VALUE[card]
-    return best
+    """The bitboard of the first card of the highest value, or 0 for no cards."""
+    dearest = cards & (ONE_SUIT & -1 << max(highest_value(cards) - 1, 0)) * EVERY_SUIT
+    return dearest & -dearest
 
 
 @compiled
@@ -196,5 +264,5 @@ def write_belief_targets(game: GameRecord, out: Floats) -> None:
     for card in range(CARDS):
         bit = BIT[card]
         out[card, HELD], out[card, MELDED] = other & bit != 0, (other ^ loose) & bit != 0
-        out[card, WANTED] = wants & bit != 0 and _meld_gain(other, loose, card)[1] > 0
+        out[card, WANTED] = wants & bit != 0 and meld_gain(other, loose, card)[1] > 0
         out[card, EXTENDS] = ends & bit != 0

@@ -15,11 +15,11 @@ from gin_env.core.jit import compiled
 from gin_env.core.melds import (
     best_sets,
     completers,
-    deadwood_after_discard,
     points,
     run_cards,
     unmelded,
 )
+from gin_env.core.outs import meld_gain
 from gin_env.core.scoring import open_ends
 from gin_env.observations import cards_deck as deck
 from gin_env.observations.cards import CANDIDATES, EMPTY, HAND_START, IDS_START, TABLE_START
@@ -147,9 +147,7 @@ def _write_outs(
     while cards:
         card = lowest_card(cards)
         cards &= cards - 1
-        after = deadwood_after_discard(rest | BIT[card])
-        # Only a gain beyond swapping the card in as deadwood is owed to a meld.
-        extra = now - after - max(costliest - VALUE[card], 0)
+        after, extra = meld_gain(rest, loose, card)
         if extra > 0:
             in_stock, spare = 1 - held[card], held[card] - melded[card]
             outs, gain = outs + in_stock, gain + in_stock * extra
