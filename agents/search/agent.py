@@ -1,0 +1,42 @@
+"""`grandmaster`: the champion with search."""
+
+import numpy as np
+
+from gin_env.core.chance import Stream
+from gin_env.core.jit import compiled
+from gin_env.core.state import Views
+from gin_env.game.view import ViewsLike, as_views
+from gin_env.observations.cards import EMPTY
+
+from ..agent import Actions, Agent, AgentError
+from .choice import grandmaster_move
+from .searcher import Searcher, load_searcher
+
+# Compiled code is deaf to Ctrl-C, so it hands back after this many moves.
+_MOVES_A_CALL = 16
+
+
+class Grandmaster(Agent):
+    name = "grandmaster"
+
+    def act(self, views: ViewsLike, rng: np.random.Generator) -> Actions:
+        records, searcher = as_views(views), load_searcher()
+        actions = np.empty(len(records), np.int64)
+        stream = rng.integers(2**64, size=1, dtype=np.uint64)
+        for start in range(0, len(records), _MOVES_A_CALL):
+            part = slice(start, start + _MOVES_A_CALL)
+            _choose_all(searcher, records[part], stream, actions[part])
+        if EMPTY in actions.tolist():
+            raise AgentError(f"{self.name} was asked to move for a seat that has no move")
+        return actions
+
+
+@compiled
+def _choose_all(searcher: Searcher, views: Views, stream: Stream, actions: Actions) -> None:
+    for index in range(len(views)):
+        actions[index] = grandmaster_move(searcher, views[index], stream)
+
+
+def load_grandmaster() -> Grandmaster:
+    load_searcher()  # So that a damaged file is reported now, and not in mid-match.
+    return Grandmaster()

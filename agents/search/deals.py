@@ -1,0 +1,119 @@
+"""Whole games that one seat cannot tell from the real one, built from its view alone."""
+
+from numba import int64
+
+from gin_env.core.actions import DRAW, TAKE
+from gin_env.core.cards import BIT, HAND_SIZE, count
+from gin_env.core.chance import Stream, random_card
+from gin_env.core.jit import compiled
+from gin_env.core.state import (
+    LOG_ACTION,
+    LOG_CARD,
+    LOG_SEAT,
+    NOBODY,
+    UPCARD_PLACE,
+    GameRecord,
+    Games,
+    ViewRecord,
+    Views,
+    blank_games,
+)
+from gin_env.core.view import unseen
+from gin_env.errors import GinError, quote, whole_number
+from gin_env.game import Game
+from gin_env.game.seeding import deal_streams
+from gin_env.game.view import View
+
+from ..model.dense import Floats, Network
+from ..model.hands import read_round, sample_hand, write_held
+from .searcher import Searcher, load_searcher
+
+MOST_GAMES = 100_000
+
+
+def sample_games(
+    view: View, count: int, seed: int | None = None, rival: str = "champion"
+) -> list[Game]:
+    """Games that give this seat exactly this view, with the hidden cards as they are likely to be.
+
+    `rival` names the built-in agent in the other seat, or is `anyone`.
+    """
+    deals = sample_deals(view, count, seed, rival)
+    seeds = deal_streams(seed, len(deals) + 1)[1:].tolist()
+    return [Game.from_state(deals[index], seeds[index]) for index in range(len(deals))]
+
+
+def sample_deals(view: View, count: int, seed: int | None, rival: str = "champion") -> Games:
+    """`sample_games`, as `GAME` records."""
+    if not isinstance(view, View):
+        raise GinError(f"games are sampled for a View, not {quote(view)}")
+    if view.to_move is None:
+        raise GinError("the round is over, so there are no hidden cards to sample")
+    deals = blank_games(whole_number(count, "the number of games", 0, MOST_GAMES))
+    searcher = load_searcher(rival)
+    fill_deals(searcher.hands, view.data, searcher.rival[0], deal_streams(seed, 1), deals)
+    return deals
+
+
+@compiled
+def fill_deals(hands: Network, views: Views, style: int, stream: Stream, deals: Games) -> None:
+    """For the one view in `views`."""
+    read_round(hands, views[0], style)
+    for index in range(len(deals)):
+        build_deal(views[0], sample_hand(hands, views[0], stream), stream, deals[index])
+
+
+@compiled
+def hold_chances(searcher: Searcher, view: ViewRecord, _stream: Stream, out: Floats) -> None:
+    """For each card id, the chance that the rival holds it."""
+    read_round(searcher.hands, view, searcher.rival[0])
+    write_held(searcher.hands, view, out)
+
+
+@compiled
+def build_deal(view: ViewRecord, rival_hand: int, stream: Stream, game: GameRecord) -> None:
+    """Give the rival this hand, with a deal and draws that lead to it, and shuffle the stock."""
+    table = game.table = view.table
+    game.winner, game.rounds = NOBODY, 0
+    game.hands[view.seat], game.hands[1 - view.seat] = view.hand, rival_hand
+    game.dealt[view.seat], game.dealt[1 - view.seat] = view.dealt, _undo(view, stream, game)
+    _lay_out(game, int64(0), game.dealt[table.first], stream)
+    _lay_out(game, int64(HAND_SIZE), game.dealt[1 - table.first], stream)
+    place = UPCARD_PLACE
+    game.deck[place] = table.upcard
+    for move in range(table.moves):
+        if game.log[move, LOG_ACTION] == DRAW:
+            place += 1
+            game.deck[place] = game.log[move, LOG_CARD]
+    _lay_out(game, place + 1, unseen(view) & ~rival_hand, stream)
+
+
+@compiled
+def _undo(view: ViewRecord, stream: Stream, game: GameRecord) -> int:
+    """Copy the log, inventing the rival's draws from the last back. Return what it was dealt."""
+    rival, log = 1 - view.seat, game.log
+    hand = game.hands[rival]
+    for move in range(view.table.moves - 1, -1, -1):
+        for column in range(3):
+            log[move, column] = view.log[move, column]
+        if log[move, LOG_SEAT] == rival and log[move, LOG_ACTION] <= TAKE:
+            if log[move, LOG_ACTION] == DRAW:
+                log[move, LOG_CARD] = random_card(stream, hand & ~_taken_before(view, move))
+            hand ^= BIT[log[move, LOG_CARD]]
+    return hand
+
+
+@compiled
+def _taken_before(view: ViewRecord, end: int) -> int:
+    taken = 0
+    for move in range(end):
+        if view.log[move, LOG_ACTION] == TAKE:
+            taken |= BIT[view.log[move, LOG_CARD]]
+    return taken
+
+
+@compiled
+def _lay_out(game: GameRecord, start: int, cards: int, stream: Stream) -> None:
+    for place in range(start, start + count(cards)):
+        game.deck[place] = random_card(stream, cards)
+        cards ^= BIT[game.deck[place]]

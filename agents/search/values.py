@@ -1,0 +1,146 @@
+"""The value of a move: make it in a sampled deal, play on a little, and ask the critic.
+
+Values are rewards as in training: the change in the chance of winning the match, over its typical
+swing at this score. The luck of each draw is taken out, which lowers the noise and adds no bias.
+"""
+
+from numba import int64
+
+from gin_env.core.actions import DRAW, PASS, TAKE
+from gin_env.core.cards import CARDS
+from gin_env.core.chance import Stream
+from gin_env.core.jit import compiled
+from gin_env.core.legal import refusal
+from gin_env.core.scoring import multiplier
+from gin_env.core.state import DISCARDING, MUST_DRAW, ROUND_OVER, GameRecord, ViewRecord
+from gin_env.core.stepping import Integers, last_points
+from gin_env.core.transition import step
+from gin_env.core.view import observe
+
+from ..model.appraisal import POINTS, POINTS_UNIT, REWARD, TAKES, draw_luck, run_critic
+from ..model.equity import SCALE, Doubles, look_up, win_chance
+from ..model.forward import best_move
+from ..model.hands import read_round, sample_hand
+from ..model.hidden import round_reward
+from .deals import build_deal
+from .searcher import Searcher, adopt_rules
+
+DEAL, BRANCH = range(2)
+PRICING_TURNS = 4
+# Beyond this logit, the critic's word on whether the policy would take saves asking the policy.
+_SURE = 4.0
+
+
+@compiled
+def follow(searcher: Searcher, action: int, turns: int, out: Doubles) -> None:
+    """Make a move in a copy of the searcher's deal, and let the policy play both seats on.
+
+    `out` gets a reward and round points for the mover after each number of turns, from one up.
+    """
+    games, view, says = searcher.games, searcher.views[0], searcher.critic.work
+    games[BRANCH] = games[DEAL]
+    game = games[BRANCH]
+    table, seat = game.table, int64(game.table.to_move)
+    unit, turn, lucky_reward, lucky_points = POINTS_UNIT * multiplier(table), -1, 0.0, 0.0
+    while table.phase < ROUND_OVER:
+        sign, move = 1 if table.to_move == seat else -1, action if turn < 0 else -1
+        if table.phase != DISCARDING and move not in (TAKE, PASS):
+            run_critic(searcher.critic, game, searcher.equity)
+            if turn >= 0:
+                out[2 * turn] = sign * says[REWARD] - lucky_reward
+                out[2 * turn + 1] = (sign * says[POINTS] - lucky_points) * unit
+                turn += 1
+                if turn == turns:
+                    return
+                if table.phase == MUST_DRAW or abs(says[TAKES]) > _SURE:
+                    move = TAKE if table.phase != MUST_DRAW and says[TAKES] > 0 else refusal(table)
+        if move < 0:
+            observe(game, int64(table.to_move), view)
+            move = best_move(searcher.policy, view)
+        if move == DRAW:
+            reward, points = draw_luck(searcher.critic, game, searcher.equity)
+            lucky_reward, lucky_points = lucky_reward + sign * reward, lucky_points + sign * points
+        elif move in (TAKE, PASS):
+            _bury_top_of_stock(game)
+        step(game, move)
+        turn = max(turn, 0)
+    won = last_points(game, seat)
+    reward = round_reward(games[DEAL], searcher.equity, seat, won)
+    for later in range(turn, turns):
+        out[2 * later], out[2 * later + 1] = reward - lucky_reward, won - lucky_points * unit
+
+
+@compiled
+def _bury_top_of_stock(game: GameRecord) -> None:
+    """The order is random, so no odds change, and all branches draw alike on the same turn."""
+    top = CARDS - game.table.stock
+    skipped = game.deck[top]
+    for card in range(top, CARDS - 1):
+        game.deck[card] = game.deck[card + 1]
+    game.deck[CARDS - 1] = skipped
+
+
+@compiled
+def consider(searcher: Searcher, view: ViewRecord) -> None:
+    """Get ready to deal for this view."""
+    adopt_rules(searcher, view.table.rules)
+    read_round(searcher.hands, view, searcher.rival[0])
+
+
+@compiled
+def deal_again(searcher: Searcher, view: ViewRecord, stream: Stream) -> None:
+    build_deal(view, sample_hand(searcher.hands, view, stream), stream, searcher.games[DEAL])
+
+
+@compiled
+def _as_chance(searcher: Searcher, game: GameRecord, seat: int, reward: float) -> float:
+    target, scores = int64(game.table.rules.target_score), game.table.scores
+    own, other = int64(scores[seat]), int64(scores[1 - seat])
+    swing = look_up(searcher.equity, target, own, other, int64(SCALE))
+    return win_chance(searcher.equity, target, own, other) + swing * reward
+
+
+@compiled
+def play_out(
+    searcher: Searcher,
+    view: ViewRecord,
+    actions: Integers,
+    deals: int,
+    stream: Stream,
+    wins: Doubles,
+    points: Doubles,
+) -> None:
+    """Make each legal action in the same fresh deals, for the seat to move.
+
+    Its chance of winning the match and its round points go to `deal * len(actions) + action`. With
+    the luck taken out, one deal's chance may lie outside 0 to 1.
+    """
+    consider(searcher, view)
+    last, values = 2 * (PRICING_TURNS - 1), searcher.scratch
+    for deal in range(deals):
+        deal_again(searcher, view, stream)
+        for index in range(len(actions)):
+            follow(searcher, actions[index], int64(PRICING_TURNS), values)
+            place = deal * len(actions) + index
+            wins[place] = _as_chance(searcher, searcher.games[DEAL], int64(view.seat), values[last])
+            points[place] = values[last + 1]
+
+
+@compiled
+def appraise(searcher: Searcher, game: GameRecord, seat: int) -> float:
+    """A seat's chance of winning the match, with both hands seen: never for a round in play."""
+    adopt_rules(searcher, game.table.rules)
+    table, mover = game.table, int64(game.table.to_move)
+    if table.phase >= ROUND_OVER:
+        own, other = int64(table.scores[seat]), int64(table.scores[1 - seat])
+        return win_chance(searcher.equity, int64(table.rules.target_score), own, other)
+    if table.phase == DISCARDING:
+        searcher.games[DEAL] = game
+        observe(game, mover, searcher.views[0])
+        follow(searcher, best_move(searcher.policy, searcher.views[0]), int64(1), searcher.scratch)
+        reward = searcher.scratch[0]
+    else:
+        run_critic(searcher.critic, game, searcher.equity)
+        reward = searcher.critic.work[REWARD]
+    chance = min(max(_as_chance(searcher, game, mover, reward), 0), 1)
+    return chance if seat == mover else 1 - chance
