@@ -112,7 +112,7 @@ def _is_spec(text: str) -> bool:
 
 def _names_a_checkpoint(spec: str) -> bool:
     """`PATH`, or `PATH@module:Class` for a user's own network."""
-    paths = (spec, spec.rpartition("@")[0])
+    paths = [spec, *(spec[:at] for at, mark in enumerate(spec) if mark == "@")]
     # Path's own `expanduser` can raise.
     return any(os.path.lexists(os.path.expanduser(path)) for path in paths)  # noqa: PTH111
 
@@ -127,4 +127,4 @@ def _load_checkpoint(path: str) -> "Agent":
     # Checked here too, so that a slip in a path does not wait for the network's code.
     if not _names_a_checkpoint(path):
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
-    return _policy(path)
+    return _make("model.agent:load_checkpoint", path)

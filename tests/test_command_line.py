@@ -1,7 +1,9 @@
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from gin_agents.cli import COMMANDS, main
@@ -29,3 +31,43 @@ def test_a_bad_flag_gets_one_line_that_names_it(capsys, flags):
     (line,) = capsys.readouterr().err.splitlines()
     assert stopped.value.code == 2
     assert flags.split()[-2] in line
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", ["--help", "evaluate simple random --matches 2"])
+def test_output_to_a_full_disk_gets_one_line(arguments):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "gin_agents", *arguments.split()]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2
+    assert done.stderr.endswith("error: cannot write the output: No space left on device\n")
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        (lambda: np.empty(2**59, np.int8), "out of memory (Unable to allocate"),
+        (lambda: pytest.importorskip("torch").empty(2**58), "out of memory (can't allocate"),
+        (lambda: Path("a" * 300).read_text(), "a: File name too long"),
+    ],
+)
+def test_the_machines_refusal_gets_one_line(fault, said, monkeypatch, capsys):
+    monkeypatch.setattr("gin_agents.cli.evaluate.run", lambda _: fault())
+    assert main(["evaluate"]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert said in line
+
+
+def test_a_ctrl_c_that_python_drops_still_stops_the_command(monkeypatch):
+    class Finaliser:
+        def __del__(self):
+            raise KeyboardInterrupt
+
+    def run(_):
+        Finaliser()
+        for _ in range(1000):
+            time.sleep(0.01)
+
+    monkeypatch.setattr("gin_agents.cli.evaluate.run", run)
+    assert main(["evaluate"]) == 130

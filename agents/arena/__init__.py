@@ -2,6 +2,7 @@
 
 from .matches import play_matches
 from .referee import MatchAbortedError
+from .sprt import Sprt
 from .statistics import MatchStats
 
-__all__ = ["MatchAbortedError", "MatchStats", "play_matches"]
+__all__ = ["MatchAbortedError", "MatchStats", "Sprt", "play_matches"]

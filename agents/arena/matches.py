@@ -1,38 +1,66 @@
 """A series of matches between two agents, cut into blocks that any process can play."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from numbers import Integral
 
-from gin_env.errors import GinError, quote
-from gin_env.game.rules import RulesLike, resolve_rules
+from gin_env.errors import whole_number
+from gin_env.game.rules import RulesLike, checked_scores, resolve_rules
 
 from ..agent import Agent
 from .referee import Block, Referee
 from .statistics import MatchStats
 
 PAIRS_PER_BLOCK = 256
+FEWEST_PAIRS_PER_LOOK = 16
 MAX_MATCHES = 10**8
 
 
-def plan_blocks(matches: int, rules: RulesLike, seed: int, series: int = 0) -> list[Block]:
-    """Blocks of nearly equal size. They do not depend on the workers, so nor do the results."""
-    if not isinstance(matches, Integral) or not 1 <= matches <= MAX_MATCHES:
-        raise GinError(
-            f"matches must be a whole number from 1 to {MAX_MATCHES:,}, not {quote(matches)}"
-        )
-    if not isinstance(seed, Integral) or seed < 0:
-        raise GinError(f"a seed must be a whole number, 0 or more, not {quote(seed)}")
-    in_force, pairs = resolve_rules(rules), -(-int(matches) // 2)
+def plan_blocks(
+    matches: int,
+    rules: RulesLike,
+    seed: int,
+    series: int = 0,
+    scores: Sequence[int] | None = None,
+    sequential: bool = False,
+) -> list[Block]:
+    """The blocks do not depend on the workers, so nor do the results."""
+    pairs = -(-whole_number(matches, "matches", 1, MAX_MATCHES) // 2)
+    in_force, seed = resolve_rules(rules), whole_number(seed, "a seed", 0)
+    start = (0, 0) if scores is None else checked_scores(scores, in_force)
+    edges = _growing_edges(pairs) if sequential else _even_edges(pairs)
+    return [Block(in_force, seed, series, range(*span), start) for span in pairwise(edges)]
+
+
+def _even_edges(pairs: int) -> Iterator[int]:
     # An even count keeps two cores busy to the end, in a short run too.
     count = min(pairs, 2 * -(-pairs // (2 * PAIRS_PER_BLOCK)))
-    edges = (pairs * block // count for block in range(count + 1))
-    return [Block(in_force, int(seed), series, range(*span)) for span in pairwise(edges)]
+    return (pairs * block // count for block in range(count + 1))
+
+
+def _growing_edges(pairs: int) -> Iterator[int]:
+    """A sequential test looks after each block, so each adds only a little to what came before."""
+    edge = 0
+    while edge < pairs:
+        yield edge
+        edge += min(max(edge // 16, FEWEST_PAIRS_PER_LOOK), PAIRS_PER_BLOCK)
+    yield pairs
 
 
 def play_matches(
-    agent: Agent, opponent: Agent, matches: int, rules: RulesLike = "standard", seed: int = 0
+    agent: Agent,
+    opponent: Agent,
+    matches: int,
+    rules: RulesLike = "standard",
+    seed: int = 0,
+    *,
+    scores: Sequence[int] | None = None,
+    luck: bool = False,
 ) -> MatchStats:
-    """Play in this process, every deal from both seats. An odd `matches` is rounded up."""
+    """Play in this process, every deal from both seats. An odd `matches` is rounded up.
+
+    `scores` are the agent's and the opponent's as each match begins. With `luck`, the cards' luck
+    is measured too, for `MatchStats.luck_adjusted`.
+    """
     agents, names = (agent, opponent), (agent.name, opponent.name)
-    blocks = plan_blocks(matches, rules, seed)
-    return sum((Referee(block, agents, names).play() for block in blocks), MatchStats())
+    blocks = plan_blocks(matches, rules, seed, scores=scores)
+    return sum((Referee(block, agents, names).play(luck) for block in blocks), MatchStats())

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gin_env.storage.files import write_atomically
-from gin_env.storage.jsontext import printable
 
+from .fonts import legible
 from .ratings import Rating
-from .tournament import Standings
+from .standings import Standings
 
 _INK = "#1f5f8b"
 
@@ -21,20 +21,18 @@ _INK = "#1f5f8b"
 def save_picture(standings: Standings, path: Path) -> None:
     """The file's suffix chooses the format."""
     order, ratings = zip(*standings.ranking(), strict=True)
-    names = [printable(name, 200).replace("$", r"\$") for name in standings.names]
+    names, fonts = legible(standings.names)
     labels = [textwrap.fill(f"{place}. {names[agent]}", 32) for place, agent in enumerate(order, 1)]
     side = 0.6 * max(len(order), 4)
     figure = Figure(figsize=(6.5 + side, 1.3 + side), layout="constrained")
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=(5, side))
 
     _draw_ratings(left, ratings)
-    left.set_yticks(range(len(order)), labels)
+    left.set_yticks(range(len(order)), labels, fontfamily=fonts)
     left.set_xlabel(f"Elo scale, with agent {order.index(standings.anchor) + 1} at 0")
     rates = [[math.nan if a == b else standings.win_rate(a, b) for b in order] for a in order]
     _draw_cross_table(right, 100 * np.array(rates))
-    matches = next(iter(standings.results.values())).matches
-    rules = standings.rules.name or "custom"
-    figure.suptitle(f"{matches:,} matches a pairing, {rules} rules, seed {standings.seed}")
+    figure.suptitle(textwrap.fill(standings.conditions(), 90))
 
     image = io.BytesIO()
     figure.savefig(image, format=path.suffix[1:].lower(), dpi=150)

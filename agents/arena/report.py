@@ -1,12 +1,8 @@
-"""Standings as tables, and progress while they are played for."""
+"""Standings as tables."""
 
-import math
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
 
 from rich import box
-from rich import progress as bars
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -16,11 +12,10 @@ from gin_env.game.outcome import Ending
 from gin_env.storage.jsontext import printable
 
 from .ratings import Rating
+from .sprt import Sprt
+from .standings import Results, Standings
 from .statistics import Interval, MatchStats
-from .tournament import Standings, Tournament
-from .workers import Progress
 
-_LOG_EVERY_SECONDS = 30.0
 _WIDTH_IN_A_FILE = 240
 
 
@@ -29,27 +24,53 @@ def print_standings(standings: Standings) -> None:
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_FILE
     names = [printable(name, 200) for name in standings.names]
-    matches = next(iter(standings.results.values())).matches
-    subject = "Round robin" if standings.anchor is not None else names[0]
+    results, anchor = standings.results | standings.unfinished, standings.anchor
     console.print(
-        f"{subject}: {matches:,} matches a pairing, {standings.rules.name or 'custom'} rules, "
-        f"seed {standings.seed}.\n"
+        f"{'Round robin' if standings.round_robin else names[0]}: {standings.conditions()}.\n"
         "Every deal is played from both seats. Brackets hold 95% intervals."
     )
-    if standings.anchor is None:
-        console.print(_results_table(standings, names), _endings_table(standings, names))
+    if anchor is None:
+        console.print(_results_table(standings, results, names), _endings_table(results, names))
     else:
         console.print(_cross_table(standings, names))
         console.print(
-            f"Ratings are Bradley–Terry, on the Elo scale, with {names[standings.anchor]} at 0.\n"
+            f"Ratings are Bradley-Terry, on the Elo scale, with {names[anchor]} at 0.\n"
             "Each cell is the percentage of matches that the row won against the column."
         )
-    for (first, second), stats in standings.results.items():
-        if stats.cut_off:
-            console.print(
-                f"{names[first]} vs {names[second]}: {stats.cut_off:,} of the matches were cut off "
-                f"at {standings.rules.max_rounds} rounds, and count as half a win each."
-            )
+    for pair, stats in results.items():
+        for note in _notes(standings, pair, stats):
+            console.print(f"{names[pair[0]]} vs {names[pair[1]]}: {note}.", soft_wrap=True)
+
+
+def _notes(standings: Standings, pair: tuple[int, int], stats: MatchStats) -> Iterator[str]:
+    if pair in standings.unfinished:
+        yield f"unfinished, after {stats.matches:,} of the matches"
+    if stats.cut_off:
+        yield (
+            f"{stats.cut_off:,} of the matches were cut off at {standings.rules.max_rounds} "
+            "rounds, and count as half a win each"
+        )
+    if adjusted := stats.luck_adjusted:
+        yield (
+            f"{adjusted.win_rate:z.1%} {_bracketed(adjusted.win_rate_ci, '.1%')} with the luck "
+            f"taken out, as sure as {adjusted.variance_ratio:.1f} times the matches"
+        )
+    if standings.rules.has_tally:
+        interval = _bracketed(stats.final_margin_ci, "+z.1f")
+        yield f"{stats.final_margin:+z.1f} {interval} a match in the final tally"
+    if standings.sprt:
+        yield _verdict(standings.sprt, stats)
+
+
+def _verdict(sprt: Sprt, stats: MatchStats) -> str:
+    null, other = f"{sprt.elo0:+zg}", f"{sprt.elo1:+zg}"
+    said = {
+        "H0": f"accepts H0, {null} Elo rather than {other},",
+        "H1": f"accepts H1, {other} Elo rather than {null},",
+        None: f"is undecided between {null} and {other} Elo",
+    }[sprt.decision(stats)]
+    ratio = f"LLR {sprt.log_likelihood_ratio(stats):+.2f}, bounds {_bracketed(sprt.bounds, '+.2f')}"
+    return f"SPRT {said} after {stats.matches:,} matches ({ratio})"
 
 
 def _table(labels: Sequence[str], figures: Iterable[str]) -> Table:
@@ -64,15 +85,15 @@ def _table(labels: Sequence[str], figures: Iterable[str]) -> Table:
 
 
 def _bracketed(interval: Interval, style: str) -> str:
-    low, high = (f"{end:{style}}" if math.isfinite(end) else None for end in interval)
-    return f"[{low or '-∞'}, {high or '+∞'}]"
+    return f"[{interval[0]:{style}}, {interval[1]:{style}}]"
 
 
-def _results_table(standings: Standings, names: Sequence[str]) -> Table:
-    table = _table(["Opponent"], ["Matches won", "", "Points a round", ""])
-    for (_, opponent), stats in standings.results.items():
+def _results_table(standings: Standings, results: Results, names: Sequence[str]) -> Table:
+    labels = ["Agent", "Opponent"] if standings.round_robin else ["Opponent"]
+    table = _table(labels, ["Matches won", "", "Points a round", ""])
+    for pair, stats in results.items():
         table.add_row(
-            names[opponent],
+            *(names[agent] for agent in pair[-len(labels) :]),
             Text(f"{stats.win_rate:.1%}", "bold"),
             _bracketed(stats.win_rate_ci, ".1%"),
             f"{stats.points_per_round:+z.2f}",
@@ -86,9 +107,9 @@ def _ending_shares(stats: MatchStats, side: int) -> list[str]:
     return shares[:VOID] if side else shares
 
 
-def _endings_table(standings: Standings, names: Sequence[str]) -> Table:
+def _endings_table(results: Results, names: Sequence[str]) -> Table:
     table = _table(["Rounds won by"], [kind.value for kind in Ending])
-    for pairing, stats in standings.results.items():
+    for pairing, stats in results.items():
         for side, agent in enumerate(pairing):
             table.add_row(names[agent], *_ending_shares(stats, side), end_section=side == 1)
     return table
@@ -113,37 +134,3 @@ def _cross_table(standings: Standings, names: Sequence[str]) -> Table:
             place, names[agent], *_rating_cells(rating, agent == standings.anchor), *cells
         )
     return table
-
-
-@contextmanager
-def showing_progress(tournament: Tournament) -> Iterator[Progress]:
-    """On standard error: bars in a terminal, and an occasional line in a log."""
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-    display = bars.Progress(
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.MofNCompleteColumn(),
-        bars.TimeRemainingColumn(),
-        console=console,
-        transient=True,
-    )
-    pairings = range(len(tournament.pairings))
-    overall = display.add_task("All matches", total=tournament.matches * len(pairings))
-    each = [
-        display.add_task(printable(tournament.title(n)), total=tournament.matches, visible=False)
-        for n in pairings
-    ]
-    last_logged = time.monotonic()
-
-    def advance(pairing: int, matches: int) -> None:
-        nonlocal last_logged
-        display.advance(overall, matches)
-        display.advance(each[pairing], matches)
-        tasks = display.tasks
-        display.update(each[pairing], visible=len(each) > 1 and not tasks[each[pairing]].finished)
-        if not console.is_interactive and time.monotonic() > last_logged + _LOG_EVERY_SECONDS:
-            last_logged = time.monotonic()
-            console.print(f"{tasks[overall].completed:,} of {tasks[overall].total:,} matches")
-
-    with display if console.is_interactive else nullcontext():
-        yield advance

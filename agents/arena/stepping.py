@@ -1,18 +1,17 @@
-"""The arena's compiled inner loop. In game `i` the agent, side 0, has seat `i % 2`."""
+"""Bookkeeping around the engine's loop. In game `i` the agent, side 0, has seat `i % 2`."""
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from gin_env.core.jit import allocating, compiled
-from gin_env.core.legal import is_legal
-from gin_env.core.state import MATCH_OVER, ROUND_OVER, VOID, Games
-from gin_env.core.transition import next_round, step
-
-ALL_LEGAL = -1
+from gin_env.core.state import MATCH_OVER, VOID, Games
+from gin_env.core.stepping import NO_ENDING, Integers, Reports
+from gin_env.core.tally import final_score
 
 
 @allocating
-def sort_by_mover(games: Games, waiting: NDArray[np.int64]) -> tuple[int, int]:
+def sort_by_mover(games: Games, waiting: Integers) -> tuple[int, int]:
     """List in `waiting[side]` the games where that side is to move, and count each list."""
     counts = np.zeros(2, np.int64)
     for index in range(len(games)):
@@ -25,26 +24,28 @@ def sort_by_mover(games: Games, waiting: NDArray[np.int64]) -> tuple[int, int]:
 
 
 @compiled
-def play_moves(
-    games: Games,
-    indices: NDArray[np.int64],
-    actions: NDArray[np.int64],
-    endings: NDArray[np.int64],
+def note_moves(
+    indices: Integers,
+    actions: Integers,
+    reports: Reports,
+    endings: Integers,
     trace: NDArray[np.int8],
-    traced: NDArray[np.int64],
-) -> int:
-    """Play `actions[i]` in `games[indices[i]]`. Stop at an illegal one and return its `i`."""
+    traced: Integers,
+) -> None:
+    """Add the moves just played to their games' traces, and count the rounds that they ended."""
     for place in range(len(indices)):
-        index, action = indices[place], actions[place]
-        game = games[index]
-        if not is_legal(game.table, game.hands[game.table.to_move], action):
-            return place
-        step(game, action)
-        trace[index, traced[index]] = action
+        index, report = indices[place], reports[place]
+        trace[index, traced[index]] = actions[place]
         traced[index] += 1
-        if game.table.phase >= ROUND_OVER:
-            kind = game.result.kind
-            endings[0 if kind == VOID else (game.result.winner ^ index) & 1, kind] += 1
-            if game.table.phase == ROUND_OVER:
-                next_round(game)
-    return ALL_LEGAL
+        if report.ending != NO_ENDING:
+            endings[0 if report.ending == VOID else (report.scorer ^ index) & 1, report.ending] += 1
+
+
+@allocating
+def final_margins(games: Games) -> Integers:
+    """The agent's final score less the opponent's, with the bonuses of the tally."""
+    margins = np.empty(len(games), np.int64)
+    for index in range(len(games)):
+        game, seat = games[index], int64(index % 2)
+        margins[index] = final_score(game, seat) - final_score(game, 1 - seat)
+    return margins

@@ -2,27 +2,32 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
-from gin_env.errors import GinError
-from gin_env.game.rules import Rules, RulesLike, resolve_rules
+from gin_env.errors import GinError, quote
+from gin_env.game.rules import RulesLike, resolve_rules
 
-from ..registry import ENGINE_TIMEOUT
+from ..registry import ENGINE_TIMEOUT, split_label
+from .jobs import Job, Lineup, Played
 from .matches import plan_blocks
-from .ratings import Rating, fit_ratings
-from .statistics import MatchStats, interval_to_json
-from .workers import Job, Progress, play_jobs
+from .sprt import Sprt
+from .standings import Standings
+from .statistics import MatchStats
+from .workers import play_jobs
 
-FORMAT = "gin-evaluation/1"
-PREFERRED_ANCHOR = "simple"
+Progress: TypeAlias = Callable[[int, float, MatchStats], None]
+"""Gets a pairing, how many matches' worth of it is done, and its results so far."""
 
 
 class Tournament:
-    """The first spec against each of the others, or with `round_robin` every pair of them."""
+    """The first agent against each of the others, or with `round_robin` every pair of them.
+
+    Each agent is `[LABEL=]SPEC`. `scores` are the first's and the second's as each match begins.
+    """
 
     def __init__(
         self,
@@ -31,22 +36,34 @@ class Tournament:
         rules: RulesLike = "standard",
         seed: int = 0,
         round_robin: bool = False,
+        *,
+        scores: Sequence[int] | None = None,
+        sprt: Sprt | None = None,
+        luck: bool = True,
     ) -> None:
         if len(specs) < 2:
             raise GinError(f"a tournament needs two agents or more, not {len(specs)}")
-        self.specs, self.rules, self.seed = list(specs), resolve_rules(rules), seed
-        self.round_robin = round_robin
-        self.names = _numbered_if_repeated(specs) if round_robin else self.specs
+        self.names, self.specs = _names_and_specs(specs)
+        if round_robin:
+            self.names = _numbered_if_repeated(self.names)
+        self.rules, self.seed, self.round_robin = resolve_rules(rules), seed, round_robin
+        self.sprt, self._luck = sprt, luck
         everyone = combinations(range(len(specs)), 2)
         self.pairings = [pair for pair in everyone if round_robin or pair[0] == 0]
         # Ratings pool the pairings as independent samples, so each needs deals of its own.
         # Otherwise all get the same deals, which makes their rows easier to compare.
         self._blocks = [
-            plan_blocks(matches, self.rules, seed, series=pairing if round_robin else 0)
+            plan_blocks(matches, self.rules, seed, pairing * round_robin, scores, bool(sprt))
             for pairing in range(len(self.pairings))
         ]
+        self.scores = self._blocks[0][0].scores
+        if round_robin and self.scores[0] != self.scores[1]:
+            raise GinError(
+                "a round robin needs level scores, or the order of the agents would count"
+            )
         self.matches = 2 * self._blocks[0][-1].pairs.stop
         """For each pairing: the number asked for, rounded up to whole pairs."""
+        self._sheet = _ScoreSheet(self)
 
     def title(self, pairing: int) -> str:
         return " vs ".join(self.names[agent] for agent in self.pairings[pairing])
@@ -56,9 +73,10 @@ class Tournament:
         workers: int = 1,
         records: str | os.PathLike[str] | None = None,
         engine_timeout: float = ENGINE_TIMEOUT,
-        progress: Progress = lambda pairing, matches: None,
-    ) -> "Standings":
-        """`records` is a new or empty folder, to get every match as a record."""
+        progress: Progress | None = None,
+        engine_log: str | os.PathLike[str] | None = None,
+    ) -> Standings:
+        """`records` is a new or empty folder. If this raises, `standings` has what was played."""
         if workers < 1:
             raise GinError(f"workers must be 1 or more, not {workers}")
         if records is not None:
@@ -67,71 +85,94 @@ class Tournament:
         for pairing, (first, second) in enumerate(self.pairings):
             specs = self.specs[first], self.specs[second]
             names = self.names[first], self.names[second]
-            slug = "-vs-".join(re.sub(r"\W+", "-", name)[-40:].strip("-") for name in names)
+            slug = "-vs-".join(re.sub(r"\W+", "-", name)[-30:].strip("-") for name in names)
             folder = None if records is None else Path(records, f"{pairing + 1}-{slug}")
-            jobs += [Job(pairing, specs, names, block, folder) for block in self._blocks[pairing]]
-        totals = play_jobs(jobs, workers, engine_timeout, progress)
-        results = dict(zip(self.pairings, totals, strict=True))
-        anchor = _choose_anchor(self.names, results) if self.round_robin else None
-        return Standings(self.names, self.rules, self.seed, results, anchor)
-
-
-@dataclass(frozen=True)
-class Standings:
-    names: Sequence[str]
-    rules: Rules
-    seed: int
-    results: dict[tuple[int, int], MatchStats]
-    """By places in `names`: the first agent's record against the second."""
-    anchor: int | None
-    """The agent rated 0, after a round robin."""
-
-    def win_rate(self, agent: int, opponent: int) -> float:
-        return _win_rate(self.results, agent, opponent)
-
-    def ranking(self) -> list[tuple[int, Rating]]:
-        """Each agent with its rating, strongest first. Empty unless this was a round robin."""
-        ratings = [] if self.anchor is None else fit_ratings(self.results, self.anchor)
-        return sorted(enumerate(ratings), key=lambda row: -row[1].elo)
-
-    def to_json(self) -> dict[str, Any]:
-        report: dict[str, Any] = {
-            "format": FORMAT,
-            "rules": self.rules.to_json(),
-            "seed": self.seed,
-            "results": [
-                {"agent": self.names[first], "opponent": self.names[second], **stats.to_json()}
-                for (first, second), stats in self.results.items()
-            ],
-        }
-        if self.anchor is not None:
-            report["anchor"] = self.names[self.anchor]
-            report["ratings"] = [
-                {
-                    "agent": self.names[agent],
-                    "rating": rating.elo,
-                    "rating_ci": interval_to_json(rating.interval),
-                }
-                for agent, rating in self.ranking()
+            jobs += [
+                Job(pairing, specs, names, each, self._luck, folder)
+                for each in self._blocks[pairing]
             ]
-        return report
+        self._sheet = _ScoreSheet(self, progress)
+        try:
+            play_jobs(jobs, workers, Lineup(self.specs, engine_timeout, engine_log), self._sheet)
+        finally:
+            self._sheet.remove_surplus_records()
+        if self._sheet.unsaved:
+            raise self._sheet.unsaved
+        return self.standings()
+
+    def standings(self) -> Standings:
+        rows = list(zip(self.pairings, self._sheet.totals, self._sheet.over, strict=True))
+        return Standings(
+            self.names,
+            self.specs,
+            self.rules,
+            self.seed,
+            self.scores,
+            self.matches,
+            self.round_robin,
+            self.sprt,
+            results={pair: stats for pair, stats, over in rows if over},
+            unfinished={pair: stats for pair, stats, over in rows if stats.pairs and not over},
+        )
 
 
-def _win_rate(results: dict[tuple[int, int], MatchStats], agent: int, opponent: int) -> float:
-    if agent < opponent:
-        return results[agent, opponent].win_rate
-    return 1 - results[opponent, agent].win_rate
+class _ScoreSheet:
+    """It counts each pairing's blocks in order, so that no result depends on the workers' speed."""
+
+    def __init__(self, tournament: Tournament, progress: Progress | None = None) -> None:
+        self._matches, self._sprt, self._progress = tournament.matches, tournament.sprt, progress
+        self.totals = [MatchStats() for _ in tournament.pairings]
+        self.over = [False for _ in tournament.pairings]
+        self.unsaved: GinError | None = None
+        self._uncounted: dict[Job, float] = {}
+        self._early: dict[tuple[int, int], tuple[Job, MatchStats]] = {}
+
+    def wants(self, job: Job) -> bool:
+        return not self.over[job.pairing]
+
+    def take_up(self, job: Job) -> None:
+        self._uncounted[job] = 0
+
+    def note_progress(self, job: Job, matches: float) -> None:
+        self._uncounted[job] = matches
+        self._report(job.pairing)
+
+    def note_result(self, job: Job, played: Played) -> None:
+        pairing, self.unsaved = job.pairing, self.unsaved or played.unsaved
+        self._uncounted[job] = played.stats.matches
+        self._early[pairing, job.block.pairs.start] = job, played.stats
+        while self.wants(job) and (pairing, self.totals[pairing].pairs) in self._early:
+            counted, stats = self._early.pop((pairing, self.totals[pairing].pairs))
+            del self._uncounted[counted]
+            total = self.totals[pairing] = self.totals[pairing] + stats
+            decided = self._sprt is not None and self._sprt.decision(total) is not None
+            self.over[pairing] = decided or total.matches == self._matches
+        self._report(pairing)
+
+    def remove_surplus_records(self) -> None:
+        """Other workers may have played on past the block that decided a sequential test."""
+        for job in self._uncounted:
+            for path in [] if self.wants(job) else job.record_paths():
+                with suppress(OSError):
+                    path.unlink()
+
+    def _report(self, pairing: int) -> None:
+        if self._progress:
+            total = self.totals[pairing]
+            begun = sum(done for job, done in self._uncounted.items() if job.pairing == pairing)
+            done = self._matches if self.over[pairing] else total.matches + begun
+            self._progress(pairing, done, total)
 
 
-def _choose_anchor(names: Sequence[str], results: dict[tuple[int, int], MatchStats]) -> int:
-    """`simple`, so that tables compare. Else the middle agent, which has both wins and losses."""
-    if PREFERRED_ANCHOR in names:
-        return names.index(PREFERRED_ANCHOR)
-    agents = range(len(names))
-    won = [
-        sum(_win_rate(results, one, other) for other in agents if other != one) for one in agents
-    ]
-    return sorted(agents, key=won.__getitem__)[(len(names) - 1) // 2]
+def _names_and_specs(agents: Sequence[str]) -> tuple[list[str], list[str]]:
+    names, specs = [], []
+    for label, spec in map(split_label, agents):
+        names.append(label or spec)
+        specs.append(spec)
+        if (earlier := specs[names.index(names[-1])]) != spec:
+            both = f"{quote(earlier, 200)} and {quote(spec, 200)}"
+            raise GinError(f"the label {quote(names[-1])} would stand for both {both}")
+    return names, specs
 
 
 def _numbered_if_repeated(specs: Sequence[str]) -> list[str]:

@@ -1,145 +1,190 @@
-"""Blocks of matches played here or in worker processes, none of which outlives the run."""
+"""Jobs played here or in worker processes, none of which can hang the run or outlive it."""
 
+import math
 import multiprocessing
 import os
+import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, Protocol
 
 from gin_env.core.jit import announce_compilation
 from gin_env.errors import GinError
 
-from ..agent import Agent, AgentError
-from ..registry import load_on_one_thread
-from .referee import Block, Referee
+from ..agent import AgentError
+from ..external.limit import is_overdue
+from ..registry import runs_python
+from .jobs import Job, Lineup, Played
 from .signals import ctrl_c_ignored, termination_as_ctrl_c
-from .statistics import MatchStats
 
-_GRACE_SECONDS = 5.0
-
-
-@dataclass(frozen=True)
-class Job:
-    pairing: int
-    specs: tuple[str, str]
-    names: tuple[str, str]
-    block: Block
-    records: Path | None
-
-    def play(self, agents: dict[str, Agent], progress: Callable[[int], None]) -> MatchStats:
-        referee = Referee(self.block, [agents[spec] for spec in self.specs], self.names)
-        stats = referee.play(progress)
-        if self.records:
-            for index in range(stats.matches):
-                path = self.records / f"{referee.match_number(index):06}.json"
-                referee.record(index).save(path)
-        return stats
+_BEAT_SECONDS = 0.25
+_GRACE_SECONDS = 3.0
+_START_SECONDS = 120.0
+_READY, _CLOSED = "ready", "closed"
 
 
-Progress: TypeAlias = Callable[[int, int], None]
-"""Gets a pairing, and how many more of its matches have finished."""
+class Scorer(Protocol):
+    def take_up(self, job: Job) -> None: ...
+    def wants(self, job: Job) -> bool: ...
+    def note_progress(self, job: Job, matches: float) -> None: ...
+    def note_result(self, job: Job, played: Played) -> None: ...
 
 
-def play_jobs(
-    jobs: Sequence[Job], workers: int, engine_timeout: float, progress: Progress
-) -> list[MatchStats]:
-    """The pooled results of each pairing."""
-    totals = [MatchStats()] * (jobs[-1].pairing + 1)
-    specs = list(dict.fromkeys(spec for job in jobs for spec in job.specs))
-    if workers == 1 or len(jobs) == 1:
-        with _loaded(specs, engine_timeout) as agents:
-            for job in jobs:
-                totals[job.pairing] += job.play(agents, partial(progress, job.pairing))
-        return totals
+def play_jobs(jobs: Sequence[Job], workers: int, lineup: Lineup, scorer: Scorer) -> None:
+    """Play the jobs in order. A failure is raised once the pairings before its own are over."""
+    workers = min(workers, len(jobs))
+    # A user's code gets a process of its own, since it may exit, crash or never return.
+    if workers > 1 or any(map(runs_python, lineup.specs)):
+        with _started(workers, lineup) as crew:
+            _share_out(deque(jobs), crew, scorer)
+        return
+    with lineup.loaded() as agents:
+        for job in filter(scorer.wants, jobs):
+            scorer.take_up(job)
+            scorer.note_result(job, job.play(agents, partial(scorer.note_progress, job)))
 
-    queue = iter(jobs)
-    with _started(min(workers, len(jobs)), specs, engine_timeout) as processes:
-        playing: dict[Connection, Job] = {}
-        listening = list(processes)
-        while listening:
-            for pipe in cast(list[Connection], wait(listening)):
-                message = _receive(pipe, processes[pipe], playing.get(pipe))
-                if isinstance(message, int):
-                    progress(playing[pipe].pairing, message)
-                    continue
-                if isinstance(message, MatchStats):
-                    totals[playing[pipe].pairing] += message
-                following = next(queue, None)
-                with suppress(ConnectionError):  # A worker's death shows at the next receive.
-                    pipe.send(following)
-                if following:
-                    playing[pipe] = following
-                else:
-                    listening.remove(pipe)
-    return totals
+
+class _Worker:
+    def __init__(self, rank: int, lineup: Lineup) -> None:
+        # Not fork: a caller may already hold threads or a GPU.
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self._beats = context.RawValue("q", 0)
+        self.process = context.Process(target=_work, args=(theirs, self._beats, rank, lineup))
+        self.process.start()
+        theirs.close()
+        self.job: Job | None = None
+        self.place: float = -1
+        """The pairing in play: before them all while it loads, and after them all as it closes."""
+        self._patience = lineup.engine_timeout + _GRACE_SECONDS
+        self._heard, self._looked, self._quiet = 0, time.monotonic(), 0.0
+
+    def give(self, job: Job | None) -> None:
+        self.job, self.place = job, job.pairing if job else math.inf
+        with suppress(ConnectionError):  # A worker's death shows at the next receive.
+            self.pipe.send(job)
+
+    def receive(self) -> Any:
+        """Its next message, an error if it has died or stalled, or else None."""
+        alive = self.process.is_alive()  # Asked first, so that its last words are still read.
+        with suppress(EOFError, ConnectionError):
+            if self.pipe.poll():
+                return self.pipe.recv()
+            if alive and not self._has_stalled():
+                return None
+            if alive:
+                self.process.kill()
+                return self._fault(f"timed out with no reply in {self._quiet:.0f} seconds")
+        self.process.join(_GRACE_SECONDS)
+        return self._fault(f"died with status {self.process.exitcode}")
+
+    def _has_stalled(self) -> bool:
+        beats, now = self._beats.value, time.monotonic()
+        # A long gap between two looks means that we were suspended too.
+        self._quiet = self._quiet + min(now - self._looked, 1) if beats == self._heard else 0
+        self._heard, self._looked = beats, now
+        return self._quiet > (self._patience if beats else _START_SECONDS)
+
+    def _fault(self, what: str) -> AgentError:
+        if self.job:
+            return AgentError(f"a worker {what} while playing {' against '.join(self.job.names)}")
+        doing = "loading" if self.place < 0 else "closing"
+        return AgentError(f"a worker {what} while {doing} the agents")
+
+
+def _share_out(queue: deque[Job], crew: Sequence[_Worker], scorer: Scorer) -> None:
+    failures: dict[float, Exception] = {}
+    active = list(crew)
+
+    def matters(worker: _Worker) -> bool:
+        if worker.job is None:
+            return not failures
+        return scorer.wants(worker.job) and worker.place < min(failures, default=math.inf)
+
+    while queue or any(map(matters, active)):
+        wait([worker.pipe for worker in active], _BEAT_SECONDS)
+        for worker in list(active):
+            message = worker.receive()
+            if isinstance(message, Exception):
+                failures.setdefault(worker.place, message)
+                queue.clear()
+                active.remove(worker)
+            elif message == _CLOSED:
+                active.remove(worker)
+            elif worker.job and isinstance(message, float):
+                scorer.note_progress(worker.job, message)
+            elif message is not None:
+                if worker.job:
+                    scorer.note_result(worker.job, message)
+                while queue and not scorer.wants(queue[0]):
+                    queue.popleft()
+                if queue:
+                    scorer.take_up(queue[0])
+                worker.give(queue.popleft() if queue else None)
+    for worker in active:
+        worker.process.terminate()
+    if failures:
+        raise failures[min(failures)]
 
 
 @contextmanager
-def _loaded(specs: Sequence[str], engine_timeout: float) -> Iterator[dict[str, Agent]]:
-    with ExitStack() as stack:
-        yield {
-            spec: stack.enter_context(load_on_one_thread(spec, engine_timeout)) for spec in specs
-        }
-
-
-def _receive(pipe: Connection, process: BaseProcess, job: Job | None) -> Any:
-    try:
-        message = pipe.recv()
-    except (EOFError, ConnectionError):
-        process.join(_GRACE_SECONDS)
-        doing = f"playing {job.names[0]} against {job.names[1]}" if job else "loading the agents"
-        raise AgentError(f"a worker died with status {process.exitcode} while {doing}") from None
-    if isinstance(message, GinError):
-        raise message
-    return message
-
-
-@contextmanager
-def _started(
-    count: int, specs: Sequence[str], engine_timeout: float
-) -> Iterator[dict[Connection, BaseProcess]]:
-    # Not fork: a caller may already hold threads or a GPU.
-    context = multiprocessing.get_context("spawn")
-    processes: dict[Connection, BaseProcess] = {}
+def _started(count: int, lineup: Lineup) -> Iterator[list[_Worker]]:
+    crew: list[_Worker] = []
     try:
         for rank in range(count):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, rank, specs, engine_timeout))
             # Workers inherit this, so Ctrl-C is the parent's to handle, even as they start.
             with ctrl_c_ignored():
-                process.start()
-                processes[ours] = process
-            theirs.close()
-        yield processes
+                crew.append(_Worker(rank, lineup))
+        yield crew
     except BaseException:
-        for worker in processes.values():
-            worker.terminate()
+        for worker in crew:
+            worker.process.terminate()
         raise
     finally:
-        for pipe, worker in processes.items():
-            worker.join(_GRACE_SECONDS)
-            worker.kill()
-            worker.join()
-            pipe.close()
+        deadline = time.monotonic() + _GRACE_SECONDS
+        try:
+            for worker in crew:
+                worker.process.join(max(deadline - time.monotonic(), 0))
+        finally:
+            for worker in crew:
+                worker.process.kill()
+            for worker in crew:
+                worker.process.join()
+                worker.pipe.close()
 
 
-def _work(pipe: Connection, rank: int, specs: Sequence[str], engine_timeout: float) -> None:
-    """Send None when ready, then counts of finished matches and a `MatchStats` for each job."""
+def _work(pipe: Connection, beats: Any, rank: int, lineup: Lineup) -> None:
+    """Send `_READY`; for each job, its progress and a `Played`; then `_CLOSED` or an error."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Standard output is the parent's results.
+    sys.stdout = sys.stderr
+    threading.Thread(target=_beat, args=(beats,), daemon=True).start()
     if rank == 0:
         announce_compilation()
     with suppress(KeyboardInterrupt, EOFError, ConnectionError), termination_as_ctrl_c():
         try:
-            with _loaded(specs, engine_timeout) as agents:
-                pipe.send(None)
+            with lineup.loaded() as agents:
+                pipe.send(_READY)
                 while job := pipe.recv():
                     pipe.send(job.play(agents, pipe.send))
-        except GinError as error:
+        except (GinError, OSError, MemoryError) as error:
             pipe.send(error)
+        else:
+            pipe.send(_CLOSED)
+
+
+def _beat(beats: Any) -> None:
+    """Show the parent that this process is well, and end it if the parent has been killed."""
+    parent = multiprocessing.parent_process()
+    while parent and parent.is_alive():
+        beats.value += not is_overdue()
+        time.sleep(_BEAT_SECONDS)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(_GRACE_SECONDS)
+    os._exit(1)

@@ -5,12 +5,12 @@ Every module here is a subcommand, with a docstring, `add_arguments(parser)` and
 `--help` answers at once. A module whose name starts with an underscore is a helper.
 """
 
+import _thread
 import argparse
 import io
 import os
 import pkgutil
 import re
-import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -125,6 +125,6 @@ def _say(line: str) -> None:
 def _repeat_lost_ctrl_c(otherwise: Callable[[Any], object], lost: Any) -> None:
     """Python drops a Ctrl-C that lands in a finaliser, or in one of the compiler's callbacks."""
     if lost.exc_type is KeyboardInterrupt:
-        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Timer(0.05, _thread.interrupt_main).start()
     else:
         otherwise(lost)

@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 import tracemalloc
 from collections import Counter
 
@@ -8,9 +11,12 @@ from PIL import Image
 
 import gin_agents
 from gin_agents.arena import play_matches
+from gin_agents.arena.fonts import legible
 from gin_agents.arena.matches import plan_blocks
+from gin_agents.arena.tournament import Tournament
 from gin_agents.cli import main
 from gin_agents.levels import shipped_checkpoint
+from gin_agents.registry import NAMES, split_label
 from gin_env import Record, Rules
 
 
@@ -34,9 +40,8 @@ def test_the_worker_count_changes_nothing_and_the_seed_does(evaluate):
     assert evaluate(f"{arguments} --seed 3 --workers 2") == alone
     assert evaluate(f"{arguments} --seed 4")["results"] != alone["results"]
     simple = gin_agents.load("simple")
-    assert (
-        play_matches(simple, simple, 1100, seed=3).to_json().items() < alone["results"][0].items()
-    )
+    stats = play_matches(simple, simple, 1100, seed=3, luck=True)
+    assert stats.to_json().items() < alone["results"][0].items()
 
 
 def test_saved_records_add_up_to_the_report(evaluate, tmp_path):
@@ -127,6 +132,124 @@ def test_checkpoints_with_one_file_name_are_told_apart(evaluate, tmp_path):
     assert all(path in table for path in paths)
 
 
+def test_house_rules_and_starting_scores_hold(evaluate, tmp_path):
+    (result,) = evaluate(
+        "expert simple --matches 30 --json --records saved --scores 40,0 "
+        "--rules classic --house spades_double=yes --house box_bonus=20"
+    )["results"]
+    rules = Rules(spades_double=True, box_bonus=20, game_bonus=100, shutout_doubles=True)
+    margin = points = 0
+    for record in map(Record.load, tmp_path.glob("saved/*/*.json")):
+        game, seat = record.replay(), record.players.index("expert")
+        assert (record.rules, record.start_scores[seat], sum(record.start_scores)) == (
+            rules,
+            40,
+            40,
+        )
+        margin += game.final_scores[seat] - game.final_scores[1 - seat]
+        points += sum(each.points * (1 if each.winner == seat else -1) for each in game.results)
+    assert result["final_margin"] == margin / 30
+    assert result["points_per_round"] == points / result["rounds"]
+    assert "a match in the final tally" in evaluate("expert simple --matches 4 --rules classic")
+
+
+def test_labels_name_the_agents_everywhere(evaluate, tmp_path):
+    report = evaluate("--round-robin new=expert old=Simple random --matches 2 --json --records r")
+    assert [(row["agent"], row["opponent"]) for row in report["results"]] == [
+        ("new", "old"),
+        ("new", "random"),
+        ("old", "random"),
+    ]
+    assert (report["anchor"], report["specs"]["new"]) == ("old", "expert")
+    assert Record.load(tmp_path / "r/1-new-vs-old/000001.json").players == ("new", "old")
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "spec"),
+    [
+        ("lr=simple", None, "lr=simple"),
+        ("a=lr=simple", "a", "lr=simple"),
+        ("gamma=0.9=expert", "gamma=0.9", "expert"),
+        ("a/b=expert", "a/b", "expert"),
+        ("exec:engine --level=simple", None, "exec:engine --level=simple"),
+        ("deep=exec:engine --depth=3", "deep", "exec:engine --depth=3"),
+        ("py:a=b.py:play", None, "py:a=b.py:play"),
+    ],
+)
+def test_no_path_or_command_is_split_for_a_label(text, label, spec, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lr=simple").mkdir()
+    assert split_label(text) == (label, spec)
+
+
+def test_a_sequential_test_stops_at_one_place_with_any_workers(evaluate, tmp_path):
+    arguments = "simple random expert simple --sprt 0 60 --matches 5000 --json"
+    report = evaluate(arguments)
+    assert [row["sprt"]["decision"] for row in report["results"]] == ["H1", "H0", "H0"]
+    assert max(row["matches"] for row in report["results"]) < 1000
+    assert evaluate(f"{arguments} --workers 2 --records saved") == report
+    saved = [len(list(folder.iterdir())) for folder in sorted(tmp_path.glob("saved/*"))]
+    assert saved == [row["matches"] for row in report["results"]]
+    (row,) = evaluate("simple simple --sprt 0 1 --matches 50 --json")["results"]
+    assert (row["sprt"]["decision"], row["matches"]) == (None, 50)
+
+
+def test_results_outlive_a_picture_or_a_record_that_cannot_be_written(
+    capsys, tmp_path, monkeypatch
+):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    arguments = ["evaluate", "--round-robin", "simple", "expert", "--matches", "8", "--json"]
+    for option, name in (("--picture", "ratings.png"), ("--records", "saved")):
+        assert main([*arguments, "--workers", "1", option, str(tmp_path / name)]) == 2
+        output = capsys.readouterr()
+        assert json.loads(output.out)["results"][0]["matches"] == 8
+        assert "No space left on device" in output.err
+
+
+def test_progress_comes_in_fine_steps_before_any_match_ends(monkeypatch):
+    monkeypatch.setattr("gin_agents.arena.referee._SECONDS_BETWEEN_REPORTS", 0)
+    seen = []
+    Tournament(["expert", "simple"], 200).play(progress=lambda _, done, __: seen.append(done))
+    steps = [later - earlier for earlier, later in zip([0, *seen], seen, strict=False)]
+    assert 0 <= min(steps) <= max(steps) < 2
+    assert seen[-1] == 200
+
+
+def test_a_name_in_any_script_is_drawn_without_boxes(evaluate, recwarn):
+    evaluate("--round-robin 实验=expert $é=simple --matches 2 --picture ratings.png")
+    assert not recwarn.list
+    assert legible(["é\U00020000"])[0][0] in ("é\U00020000", r"é\U00020000")
+
+
+def test_built_in_agents_need_no_torch_and_no_wide_encoding():
+    names = [name for name in NAMES if name != "openspiel"]
+    options = ["--round-robin", "--matches", "2", "--workers", "1", "--house", "max_rounds=1"]
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-X",
+            "importtime",
+            "-m",
+            "gin_agents",
+            "evaluate",
+            "实验=simple",
+            *names,
+            *options,
+        ],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        encoding="cp1252",
+        check=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "numba" in imported
+    assert "torch" not in imported
+    assert all(name in done.stdout for name in (*names, r"\u5b9e\u9a8c", "[-inf, +inf]"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -139,6 +262,17 @@ def test_checkpoints_with_one_file_name_are_told_apart(evaluate, tmp_path):
         ("simple --seed -1", "a seed must be"),
         ("simple --workers 0", "workers must be"),
         ("simple --engine-timeout nan", "--engine-timeout must be"),
+        ("simple --house box=25", "unknown rule 'box'"),
+        ("simple --house box_bonus=-1", "rule box_bonus must be"),
+        ("simple --scores 100,0", "from 0 to 99, not 100"),
+        ("simple --scores 9,0 --round-robin", "level scores"),
+        ("simple --sprt 10 0", "ELO0 below ELO1"),
+        ("simple --sprt 0 nan", "ELO0 below ELO1"),
+        ("simple --sprt 0 10 --alpha 5", "--alpha must be"),
+        ("simple --beta 0.1", "add --sprt"),
+        ("a=simple a=expert", "would stand for both 'simple' and 'expert'"),
+        ("new=simpel", "did you mean 'simple'?"),
+        ("runs/lr=0.1/gone.safetensors", "no checkpoint at 'runs/lr=0.1/gone.safetensors'"),
         ("simple --picture a.png", "add --round-robin"),
         ("simple --round-robin --picture a.doc", "a.doc must end in"),
     ],

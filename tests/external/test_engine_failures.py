@@ -91,6 +91,40 @@ def test_more_than_any_pipe_holds_goes_both_ways_without_deadlock(tmp_path):
     assert_engines_gone(tmp_path)
 
 
+def test_blank_lines_are_no_fault_and_the_log_is_added_to_its_file(tmp_path, capsys):
+    (tmp_path / "log").write_text("mine\n")
+    command = ["evaluate", "simple", engine("spacious"), "--matches", "2", "--json", "--engine-log"]
+    assert main([*command, "log"]) == 0
+    first, second, *_, last = (tmp_path / "log").read_text().splitlines()
+    assert (first, second, last) == ("mine", "request 1", "goodbye")
+    results = capsys.readouterr().out
+    assert main([*command, "log/under"]) == 2
+    assert "cannot write log/under" in capsys.readouterr().err
+    if Path("/dev/full").exists():
+        assert main([*command, "/dev/full"]) == 2
+        assert capsys.readouterr().out == results
+
+
+def test_ctrl_c_stops_a_stubborn_agent_and_keeps_what_was_played(tmp_path):
+    (tmp_path / "stubborn.py").write_text(
+        "import time\ndef play(view):\n while True:\n  try:\n"
+        "   open('stuck', 'w').close(); time.sleep(99)\n  except BaseException: pass"
+    )
+    command = "evaluate expert simple py:stubborn:play --matches 4 --workers 1 --json"
+    run = subprocess.Popen(
+        [sys.executable, "-m", "gin_agents", *command.split()],
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        assert eventually((tmp_path / "stuck").exists)
+    finally:
+        os.killpg(run.pid, signal.SIGINT)
+    assert json.loads(run.communicate(timeout=25)[0])["results"][0]["matches"] == 4
+    assert run.returncode == 130
+
+
 @pytest.mark.parametrize(("number", "workers"), [(signal.SIGINT, 2), (signal.SIGTERM, 1)])
 def test_an_interrupted_run_leaves_no_process(number, workers, tmp_path):
     command = ["evaluate", engine("hang", tmp_path), "simple", "--workers", str(workers)]
@@ -115,7 +149,10 @@ def test_an_interrupted_run_leaves_no_process(number, workers, tmp_path):
 def test_our_own_engine_plays_the_same_matches_as_in_process(capsys):
     results = []
     for spec in ("expert", f"exec:{shlex.quote(sys.executable)} -m gin_agents engine expert"):
-        options = "--matches 4 --workers 1 --rules oklahoma --engine-timeout 120 --json"
+        options = (
+            "--matches 4 --workers 1 --rules oklahoma --engine-timeout 120 --json --scores 30,5 "
+            "--house ace_limit=1 --house spades_double=true --house box_bonus=25"
+        )
         assert main(["evaluate", spec, "simple", *options.split()]) == 0
         results.append(json.loads(capsys.readouterr().out)["results"][0] | {"agent": None})
     assert results[0] == results[1]

@@ -25,6 +25,9 @@ for count, line in enumerate(sys.stdin, 1):
     if fault == "chatty":
         print("thinking " * 200, file=sys.stderr)
         reply["comment"] = "x" * 2000
+    elif fault == "spacious":
+        print("\r\n")
+        print(f"request {count}", file=sys.stderr)
     elif count != 5:
         pass
     elif fault == "crash":
@@ -46,4 +49,5 @@ for count, line in enumerate(sys.stdin, 1):
             "wrong-id": {"id": -1},
             "refuse": {"error": "no \x1b[2J thanks"},
         }[fault]
-    print(json.dumps(reply), flush=True)
+    print(json.dumps(reply), end="\n\n " if fault == "spacious" else "\n", flush=True)
+print("goodbye", file=sys.stderr)
