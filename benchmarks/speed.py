@@ -1,4 +1,4 @@
-"""Time the engine and its environments beside OpenSpiel and RLCard, on one core, in one run.
+"""Time the engine and its environments beside OpenSpiel, RLCard and our first release, on one core.
 
 Each trial times every workload once, in a shuffled order, so a slow spell hits all of them alike.
 A ratio is the geometric mean over trials, with a 95% bootstrap interval. The exit status is 1 if
@@ -9,10 +9,17 @@ import argparse
 import json
 import os
 import platform
+import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from importlib import import_module
 from importlib.metadata import version
+from multiprocessing import get_context
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,32 +48,78 @@ COMPARISONS = (
     Comparison("Batch(1024) steps / OpenSpiel in place", "batch", "openspiel_buffer", None),
     Comparison("env() steps / OpenSpiel in place", "aec", "openspiel_buffer", None),
 )
+RELEASE = "fceb972"
+RELEASED = "released "
+AGAINST_THE_RELEASE = tuple(
+    Comparison(f"{title} / the release", workload, RELEASED + workload, target)
+    for title, workload, target in (
+        ("Batch(1024) steps", "batch", 1.4),
+        ("Batch(4096) steps", "large_batch", 1.4),
+        ("Batch(256) steps with cards", "cards_batch", 0.95),
+        ("Bot rounds", "compiled_bots", 0.95),
+        ("env() steps", "aec", 0.95),
+        ("VectorEnv(256) steps", "native_vector", 0.95),
+        ("SyncVectorEnv steps", "sync_vector", 0.95),
+    )
+)
 PACKAGES = ("gin-rummy-rl", "numba", "open-spiel", "rlcard", "pettingzoo", "gymnasium")
 
 
-def rate(work: Callable[[], int], seconds: float) -> float:
+def unpack(revision: str) -> Path:
+    """A revision's packages under their imported names, kept so that they compile only once."""
+    git = ["git", "-C", str(Path(__file__).parents[1])]
+    commit = subprocess.check_output(
+        [*git, "rev-parse", "--verify", "--quiet", revision], text=True
+    )
+    folder = Path(__file__).resolve().parents[1] / "build" / commit.strip()
+    if not (folder / "gin_agents").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        archive = folder / "source.zip"
+        subprocess.run([*git, "archive", "-o", archive, revision, "gin_env", "agents"], check=True)
+        shutil.unpack_archive(archive, folder)
+        (folder / "agents").rename(folder / "gin_agents")
+    return folder
+
+
+def import_from(folder: Path | None) -> None:
+    sys.path.insert(0, str(folder))
+
+
+@cache
+def workload(name: str) -> Callable[[], int]:
+    return getattr(import_module("speed_workloads"), name)()
+
+
+def rate(name: str, seconds: float) -> float:
     """Units of work for each second of CPU time."""
+    work = workload(name)
     start, done = time.process_time(), work()
     while (elapsed := time.process_time() - start) < seconds:
         done += work()
     return done / elapsed
 
 
-def measure(trials: int, seconds: float) -> dict[str, NDArray[np.float64]]:
-    import speed_workloads
-
-    names = sorted({name for each in COMPARISONS for name in (each.ours, each.peer)})
+def measure(
+    comparisons: tuple[Comparison, ...], trials: int, seconds: float, release: Path | None = None
+) -> dict[str, NDArray[np.float64]]:
+    names = sorted({name for each in comparisons for name in (each.ours, each.peer)})
     progress, rng = Console(stderr=True), np.random.default_rng(0)
-    works, rates = {}, {name: np.zeros(trials) for name in names}
-    for name in track(names, "Warming up", auto_refresh=False, console=progress, transient=True):
-        works[name] = getattr(speed_workloads, name)()
-        works[name]()
-    # Without auto_refresh there is no drawing thread to share the core.
-    for trial in track(
-        range(trials), "Timing", auto_refresh=False, console=progress, transient=True
-    ):
-        for name in rng.permutation(names):
-            rates[name][trial] = rate(works[name], seconds)
+    rates = {name: np.zeros(trials) for name in names}
+    # The release has a process of its own, which takes its turns on the same core.
+    with ProcessPoolExecutor(1, get_context("spawn"), import_from, (release,)) as released:
+
+        def timed(name: str, seconds: float) -> float:
+            if name.startswith(RELEASED):
+                return released.submit(rate, name.removeprefix(RELEASED), seconds).result()
+            return rate(name, seconds)
+
+        # Without auto_refresh there is no drawing thread to share the core.
+        bar: dict[str, Any] = {"auto_refresh": False, "console": progress, "transient": True}
+        for name in track(names, "Warming up", **bar):
+            timed(name, 0)
+        for trial in track(range(trials), "Timing", **bar):
+            for name in rng.permutation(names).tolist():
+                rates[name][trial] = timed(name, seconds)
     return rates
 
 
@@ -99,8 +152,8 @@ def show(report: dict[str, Any]) -> None:
             row["title"],
             f"{row['ours_per_second']:,.0f}",
             f"{row['peer_per_second']:,.0f}",
-            f"{row['ratio']:.1f}",
-            "{:.1f}–{:.1f}".format(*row["ratio_ci"]),
+            f"{row['ratio']:.2f}",
+            "{:.2f}–{:.2f}".format(*row["ratio_ci"]),
             "none" if row["target"] is None else f"{row['target']} {verdict}",
         )
     Console().print(table)
@@ -110,17 +163,23 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=15)
     parser.add_argument("--seconds", type=float, default=0.3, help="for each workload in a trial")
+    parser.add_argument("--release", default=RELEASE, help="a git revision, or none to go without")
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
     if args.trials < 2 or not 0 < args.seconds <= 60:
         parser.error("--trials must be 2 or more, and --seconds above 0 and at most 60")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    alone = args.release.lower() == "none"
+    comparisons = COMPARISONS if alone else COMPARISONS + AGAINST_THE_RELEASE
     try:
-        rates = measure(args.trials, args.seconds)
+        release = None if alone else unpack(args.release)
+        rates = measure(comparisons, args.trials, args.seconds, release)
+    except (subprocess.CalledProcessError, FileNotFoundError):
+        parser.error(f"git cannot give the revision {args.release}; fetch it or use --release none")
     except ModuleNotFoundError as error:
         parser.error(f"{error.name} is missing; run pip install -e '.[benchmarks]'")
-    results = [compare(comparison, rates) for comparison in COMPARISONS]
+    results = [compare(comparison, rates) for comparison in comparisons]
     report = {
         "trials": args.trials,
         "seconds": args.seconds,

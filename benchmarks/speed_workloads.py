@@ -2,6 +2,7 @@
 
 Every workload deals its own cards and chooses its own moves inside the timed call. Where moves are
 random, they are uniform over the legal ones, and an episode is one round, as it is for the peers.
+The first release runs this file too, so it uses only what that release has.
 """
 
 import random
@@ -20,10 +21,9 @@ import gin_env
 from gin_agents.bots.simple import simple_move
 from gin_env.core.cards import CARDS
 from gin_env.core.chance import Stream, random_below
-from gin_env.core.state import ROUND_OVER, VIEW, Games, Views
+from gin_env.core.state import ROUND_OVER, Games, Views
 from gin_env.core.transition import start_match, step
 from gin_env.core.view import observe
-from gin_env.game.seeding import deal_streams, new_games
 
 Work: TypeAlias = Callable[[], int]
 """Runs for a few milliseconds, and returns how many rounds or steps it played."""
@@ -73,13 +73,14 @@ def _play_rounds(games: Games, views: Views, stream: Stream, rounds: int) -> int
 
 
 def compiled_bots() -> Work:
-    games, views = new_games(gin_env.Rules(), deal_streams(0, 1)), np.zeros(1, VIEW)
-    stream = deal_streams(1, 1)
+    games, views = gin_env.Game(seed=0).state, gin_env.Game(seed=0).view(0).data
+    stream = np.ones(1, np.uint64)
     return lambda: _play_rounds(games, views, stream, 1000)
 
 
-def batch(size: int = 1024) -> Work:
-    games, stream = gin_env.Batch(size, episode="round"), deal_streams(1, 1)
+def batch(size: int = 1024, observation: str = "planes") -> Work:
+    games = gin_env.Batch(size, episode="round", observation=observation)
+    stream = np.ones(1, np.uint64)
     masks = games.reset(seed=0).action_mask
 
     def work() -> int:
@@ -92,6 +93,11 @@ def batch(size: int = 1024) -> Work:
 def large_batch() -> Work:
     """Its 8 MB of observations no longer fit the core's own caches."""
     return batch(4096)
+
+
+def cards_batch() -> Work:
+    """The trainer's encoding, at the trainer's size."""
+    return batch(256, "cards")
 
 
 def aec() -> Work:
@@ -115,7 +121,7 @@ def aec() -> Work:
 
 def _vector(mode: str) -> Work:
     envs = gymnasium.make_vec(gin_env.ENV_ID, VECTOR_SIZE, mode, episode="round")
-    masks, stream = envs.reset(seed=0)[0]["action_mask"], deal_streams(1, 1)
+    masks, stream = envs.reset(seed=0)[0]["action_mask"], np.ones(1, np.uint64)
 
     def work() -> int:
         nonlocal masks

@@ -36,7 +36,7 @@ class DiskCache(NullCache):
         context.refresh()
         key = signature, context.codegen().magic_tuple()
         # Processes that save at the same moment can point the index at each other's files.
-        saved_key, code = self._files.load(key) or (None, None)
+        saved_key, code = self._files.load(key) or (None, ())
         return CompileResult._rebuild(context, *code) if saved_key == key else None
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -7,8 +7,10 @@ shift by up to three ranks never carries a card into the next suit.
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from .jit import compiled
 
@@ -25,7 +27,8 @@ EVERY_SUIT = 1 | 1 << 16 | 1 << 32 | 1 << 48
 FULL_DECK = ONE_SUIT * EVERY_SUIT
 
 BIT = np.array([1 << 16 * (card // RANKS) + card % RANKS for card in range(CARDS)], np.int64)
-VALUE = np.array([min(card % RANKS + 1, 10) for card in range(CARDS)], np.int64)
+RANK = np.arange(CARDS, dtype=np.int64) % RANKS
+VALUE = np.minimum(RANK + 1, 10)
 
 
 @intrinsic
@@ -39,6 +42,32 @@ def _leading_zeros(_context: Any, _bits: Any) -> Any:
         return builder.ctlz(args[0], context.get_constant(types.boolean, False))
 
     return types.int64(types.int64), generate
+
+
+@intrinsic
+def _store_bits(_context: Any, out: Any, _start: Any, _bits: Any) -> Any:
+    """`out.flat[start + i] = bits >> i & 1` for 52 places, as a few vector instructions."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        array, start, bits = args
+        row = ir.VectorType(context.get_data_type(out.dtype), CARDS)
+        flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), 64))
+        places = ir.Constant(ir.VectorType(ir.IntType(32), CARDS), list(range(CARDS)))
+        flags = builder.shuffle_vector(flags, flags, places)
+        values = builder.select(flags, ir.Constant(row, [1] * CARDS), ir.Constant(row, None))
+        first = builder.gep(context.make_array(out)(context, builder, array).data, [start])
+        builder.store(values, builder.bitcast(first, row.as_pointer()), align=1)
+
+    return (types.void(out, types.int64, types.int64), generate) if out.layout == "C" else None
+
+
+@compiled
+def write_cards(out: NDArray[Any], start: int, cards: int) -> None:
+    """Fill 52 cells of a contiguous array from `start` on: 1 for each of these cards, else 0."""
+    by_id = 0
+    for suit in range(SUITS):
+        by_id |= (cards >> 16 * suit & ONE_SUIT) << RANKS * suit
+    _store_bits(out, start, by_id)
 
 
 @compiled

@@ -41,13 +41,18 @@ def _cached(function: Function, **options: bool) -> Function:
         names = [f"{each.__module__}.{each.__qualname__}" for each in callees]
         values = [each for each in enclosed if not hasattr(each, "py_func")]
         digest = hashlib.sha256(numba.core.serialize.dumps((names, values))).hexdigest()
-        function.__qualname__ = f"{function.__name__}_{digest[:12]}"
+        function.__qualname__ = f"{function.__name__.strip('<>')}_{digest[:12]}"
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     name = f"{function.__module__}.{function.__qualname__}-{function.__code__.co_firstlineno}"
     with suppress(OSError):  # Code with no source file is compiled by each process.
-        sources = tuple(Path(each.__code__.co_filename) for each in [function, *callees])
-        dispatcher._cache = DiskCache(name, sources)
+        dispatcher._cache = DiskCache(name, _sources(function))
     return cast(Function, dispatcher)
+
+
+def _sources(function: Callable[..., Any]) -> tuple[Path, ...]:
+    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    inner = [_sources(each.py_func) for each in enclosed if hasattr(each, "py_func")]
+    return sum(inner, (Path(function.__code__.co_filename),))
 
 
 class _CompileNotice(event.Listener):

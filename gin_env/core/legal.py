@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .actions import ACTIONS, BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
-from .cards import BIT, NO_CARD, lowest_card
+from .actions import BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
+from .cards import BIT, NO_CARD, write_cards
 from .jit import compiled
 from .melds import deadwood, deadwood_after_discard
 from .state import DISCARDING, DRAWING, MUST_DRAW, SECOND_OFFER, TableRecord
@@ -58,16 +58,10 @@ def is_legal(table: TableRecord, hand: int, action: int) -> bool:
 @compiled
 def write_mask(table: TableRecord, hand: int, mask: NDArray[np.int8]) -> None:
     """Set `mask` to 1 at each legal action and 0 elsewhere."""
-    for action in range(ACTIONS):
-        mask[action] = 0
-    if table.phase <= DRAWING:
-        mask[refusal(table)] = 1
-        mask[TAKE] = table.phase != MUST_DRAW
-    elif table.phase == DISCARDING:
-        cards, knocks = discardable(table, hand), knockable(table, hand)
-        mask[BIG_GIN] = can_big_gin(table, hand)
-        while cards:
-            card = lowest_card(cards)
-            cards &= cards - 1
-            mask[DISCARD + card] = 1
-            mask[KNOCK + card] = knocks & BIT[card] != 0
+    drawing, discarding = table.phase <= DRAWING, table.phase == DISCARDING
+    write_cards(mask, DISCARD, discardable(table, hand) if discarding else 0)
+    knocks = knockable(table, hand) if discarding else 0
+    write_cards(mask, KNOCK, knocks)
+    mask[DRAW], mask[PASS] = drawing & (refusal(table) == DRAW), refusal(table) == PASS
+    mask[TAKE] = drawing & (table.phase != MUST_DRAW)
+    mask[BIG_GIN] = knocks != 0 and can_big_gin(table, hand)  # Big gin always holds a gin.

@@ -1,13 +1,25 @@
 """The only door from a game to a player: copy out what one seat may know."""
 
 import numpy as np
-from numba import int64, uint64
+from numba import int8, int64, uint64
 from numpy.typing import NDArray
 
-from .actions import DRAW, PASS
+from .actions import DRAW
 from .cards import FULL_DECK, NO_CARD
 from .jit import compiled
-from .state import LOG_ACTION, LOG_CARD, GameRecord, Games, ViewRecord, Views
+from .state import (
+    LOG_ACTION,
+    LOG_CARD,
+    LOG_SEAT,
+    MOVE_CAPACITY,
+    GameRecord,
+    Games,
+    ViewRecord,
+    Views,
+)
+
+_BLOCK = 64
+_IS_CARD = np.tile(np.arange(3) == LOG_CARD, MOVE_CAPACITY)
 
 
 @compiled
@@ -15,17 +27,19 @@ def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
     """Overwrite `view`, which is zeroed or holds an earlier view, leaving no trace of that one."""
     table, source, log = game.table, game.log.flat, view.log.flat
     used = 3 * int64(table.moves)
-    # Unsigned places need no check for a negative index, so these loops move whole blocks.
-    for place in range(uint64(used), uint64(3 * view.table.moves)):
-        log[place] = 0
-    for place in range(uint64(used)):
-        log[place] = source[place]
-    # After the opening passes a turn is two moves, so the other seat draws at every fourth.
-    passes = (game.log[0, LOG_ACTION] == PASS) * (1 + (game.log[1, LOG_ACTION] == PASS))
-    for move in range(passes + 2 * (table.first ^ passes & 1 == seat), table.moves, 4):
-        drew = game.log[move, LOG_ACTION] == DRAW
-        # NO_CARD is all ones. A branch here would be mispredicted.
-        view.log[move, LOG_CARD] = game.log[move, LOG_CARD] | NO_CARD * drew
+    for place in range(LOG_CARD):
+        log[place] = source[place] * (used > 0)
+    # Whole blocks at unsigned places, with no branch, compile to a few vector instructions.
+    for block in range(LOG_CARD, max(used, 3 * view.table.moves), _BLOCK):
+        start = min(block, len(_IS_CARD) - _BLOCK)
+        kept = int8(max(min(used - start, _BLOCK), 0))
+        for offset in range(_BLOCK):
+            place = uint64(start + offset)
+            mover = source[uint64(start + offset - LOG_CARD + LOG_SEAT)]
+            action = source[uint64(start + offset - LOG_CARD + LOG_ACTION)]
+            hidden = _IS_CARD[place] & (action == DRAW) & (mover != int8(seat))
+            # NO_CARD is all ones.
+            log[place] = (source[place] | NO_CARD * hidden) * (int8(offset) < kept)
     view.table = table
     view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
 

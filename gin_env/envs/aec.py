@@ -13,33 +13,18 @@ from pettingzoo import AECEnv
 
 from ..core.actions import ACTIONS
 from ..core.jit import compiled
-from ..core.state import Games, Views
-from ..core.stepping import (
-    RUNNING,
-    TERMINATED,
-    TRUNCATED,
-    Decks,
-    advance,
-    allows,
-    payoff,
-)
-from ..core.view import observe
+from ..core.state import Games
+from ..core.stepping import RUNNING, TERMINATED, TRUNCATED, Decks, advance, allows, payoff
 from ..errors import GinError, IllegalMoveError, quote
 from ..game.rules import RulesLike
 from ..game.view import View
-from ..observations.encoder import write_observation
 from ..rendering.modes import RENDER_METADATA, checked_render_mode
-from .episodes import INFO_KEYS, Episodes, Options, action_id, info_values
+from .episodes import Episodes, Options, action_id, checked_limit, info_values
 
 AGENTS = ("player_0", "player_1")
 _SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
+_NO_REWARDS = dict.fromkeys(AGENTS, 0.0)
 _REFUSED = -1
-
-
-@compiled
-def _look(games: Games, seat: int, views: Views, out: NDArray[Any], mask: NDArray[np.int8]) -> None:
-    observe(games[0], seat, views[0])
-    write_observation(views[0], out, mask)
 
 
 @compiled
@@ -56,7 +41,10 @@ def _standing(games: Games, seat: int, by_round: bool) -> tuple[int, tuple[int, 
 
 
 class GinRummyAEC(AECEnv):
-    """Two agents, `player_0` and `player_1`. An illegal action raises and changes nothing."""
+    """Two agents, `player_0` and `player_1`. An illegal action raises and changes nothing.
+
+    `max_cycles` truncates an episode after that many actions for each agent, whoever made them.
+    """
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "gin_rummy_v0",
@@ -70,6 +58,7 @@ class GinRummyAEC(AECEnv):
         episode: str = "match",
         observation: str = "planes",
         render_mode: str | None = None,
+        max_cycles: int | None = None,
     ) -> None:
         super().__init__()
         self.episodes = Episodes(1, rules, episode, observation)
@@ -80,7 +69,9 @@ class GinRummyAEC(AECEnv):
         self.action_spaces = {each: Discrete(ACTIONS) for each in AGENTS}
         space = self.episodes.space
         self._shape, self._dtype = space.shape, space.dtype
-        self._running = False
+        self.state_space = self.episodes.state_space
+        self.max_cycles = max_cycles
+        self._most_actions = len(AGENTS) * checked_limit(max_cycles, "max_cycles")
 
     def observation_space(self, agent: str) -> Space:
         return self.observation_spaces[agent]
@@ -89,13 +80,14 @@ class GinRummyAEC(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Options = None) -> None:
-        """`options` may hold `decks`, as for `Game`, and `first`, the non-dealer's seat."""
+        """`options` may hold `decks` and `scores`, as for `Game`, and `first`, the non-dealer."""
         self.episodes.reset(seed, options)
-        self._running = True
+        self._actions = 0
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[self.episodes.games["table"]["first"][0]]
-        self.rewards = dict.fromkeys(AGENTS, 0.0)
-        self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
+        self._skip_agent_selection = None
+        self.rewards = _NO_REWARDS.copy()
+        self._cumulative_rewards = _NO_REWARDS.copy()
         self.terminations = dict.fromkeys(AGENTS, False)
         self.truncations = dict.fromkeys(AGENTS, False)
         self.infos: dict[str, dict[str, int]] = {}
@@ -105,48 +97,66 @@ class GinRummyAEC(AECEnv):
 
     def step(self, action: Any) -> None:
         episodes = self.episodes
-        if not self._running:
-            episodes.require_reset()
-            if not self.agents:
-                raise GinError("the episode is over; call reset()")
-            if action is not None:
-                raise IllegalMoveError("the episode is over, so the only action is None")
-            self._was_dead_step(action)
+        agent = self.agent_selection if episodes.started else None
+        # The flags decide, since a wrapper ends an episode by setting them.
+        if agent is None or self.terminations.get(agent, True) or self.truncations[agent]:
+            self._retire(action)
             return
-        action = action_id(action)
-        status, seat = _play(episodes.games, action, episodes.by_round, episodes.decks)
+        action, schedule = action_id(action), episodes.schedule
+        status, seat = _play(episodes.games, action, schedule.by_round, schedule.decks)
         if status == _REFUSED:
             episodes.refuse(0, action)
         self.agent_selection = AGENTS[seat]
+        self.rewards, self._cumulative_rewards[agent] = _NO_REWARDS.copy(), 0.0
+        self._actions += 1
+        if self._actions >= self._most_actions and status < TERMINATED:
+            status = TRUNCATED
         if status != RUNNING:
             self._report(status)
         if self.render_mode == "human":
             self.render()
 
+    def _retire(self, action: Any) -> None:
+        self.episodes.require_reset()
+        if not self.agents:
+            raise GinError("the episode is over; call reset()")
+        if action is not None:
+            raise IllegalMoveError("the episode is over, so the only action is None")
+        for agent in self.agents:
+            if not self.terminations[agent]:  # One player cannot go on alone.
+                self.truncations[agent] = True
+        self._was_dead_step(action)
+
     def _report(self, status: int) -> None:
-        """Only the last move of an episode pays, so there are never rewards to clear or add up."""
-        self._running = status < TERMINATED
+        episodes = self.episodes
         for seat, agent in enumerate(AGENTS):
-            reward, info = _standing(self.episodes.games, seat, self.episodes.by_round)
-            self.infos[agent] = dict(zip(INFO_KEYS, info, strict=True))
-            self.terminations[agent] = status == TERMINATED
-            self.truncations[agent] = status == TRUNCATED
-            if status == TERMINATED:
-                self.rewards[agent] = self._cumulative_rewards[agent] = float(reward)
+            reward, info = _standing(episodes.games, seat, episodes.schedule.by_round)
+            self.infos[agent] = dict(zip(episodes.info_keys, info, strict=False))
+            if status == TRUNCATED:
+                self.truncations[agent] = True
+            elif status == TERMINATED:
+                self.terminations[agent], self.rewards[agent] = True, float(reward)
+                self._cumulative_rewards[agent] += reward
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         episodes = self.episodes
         out, mask = np.empty(self._shape, self._dtype), np.empty(ACTIONS, np.int8)
-        _look(episodes.games, self._seat(agent), episodes.views, out, mask)
+        self.encoding.show_one(episodes.games, self._seat(agent), episodes.views, out, mask)
+        if self.truncations.get(agent, True) or self.terminations[agent]:
+            mask.fill(0)
         return {"observation": out, "action_mask": mask}
+
+    def state(self) -> NDArray[np.float32]:
+        """Both hands and the table, for a central critic."""
+        return self.episodes.states()[0]
 
     def view(self, agent: str) -> View:
         """What this agent knows, in the form that `Agent.choose` takes."""
         return self.episodes.view(0, self._seat(agent))
 
     def _seat(self, agent: str) -> int:
-        self.episodes.require_reset()
-        if agent not in _SEATS:
+        if not self.episodes.started or agent not in _SEATS:
+            self.episodes.require_reset()
             raise GinError(f"unknown agent {quote(agent)}; choose from {', '.join(AGENTS)}")
         return _SEATS[agent]
 

@@ -3,17 +3,17 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.actions import ACTIONS
 from ..core.jit import compiled
 from ..core.state import Games, Views
-from ..core.stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Schedule, blank_reports, play_moves
-from ..core.view import observe, observe_movers
+from ..core.stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Reports, play_moves
+from ..core.view import observe_movers
 from ..game.rules import RulesLike
-from ..observations.encoder import write_observation
-from .episodes import Episodes, Options, checked_actions
+from ..observations.encoding import MOVER
+from .episodes import Episodes, Options, checked_actions, memory_for
+from .streaming import aligned_rows, streaming, worth_streaming
 
 
 class Step(NamedTuple):
@@ -30,18 +30,13 @@ class Step(NamedTuple):
 
 
 @compiled
-def _show(games: Games, index: int, views: Views, out: tuple[NDArray[Any], ...]) -> None:
-    observations, masks, to_move = out[:3]
-    to_move[index] = games[index].table.to_move
-    # Memory sets the pace here, so all games share one view, which stays in the cache.
-    observe(games[index], int64(to_move[index]), views[0])
-    write_observation(views[0], observations[index], masks[index])
-
-
-@compiled
-def _show_all(games: Games, views: Views, out: tuple[NDArray[Any], ...]) -> None:
+def _unpack(games: Games, reports: Reports, out: Step) -> None:
     for index in range(len(games)):
-        _show(games, index, views, out)
+        report = reports[index]
+        out.to_move[index] = games[index].table.to_move
+        out.rewards[index, 0], out.rewards[index, 1] = report.payoff, -report.payoff
+        out.terminated[index] = report.status == TERMINATED
+        out.truncated[index] = report.status == TRUNCATED
 
 
 class Batch:
@@ -54,48 +49,57 @@ class Batch:
         episode: str = "match",
         observation: str = "planes",
     ) -> None:
-        self.episodes = Episodes(size, rules, episode, observation)
-        space = self.episodes.space
-        self._out = Step(
-            observation=np.zeros((size, *space.shape), space.dtype),
-            action_mask=np.zeros((size, ACTIONS), np.int8),
-            to_move=np.zeros(size, np.int8),
-            rewards=np.zeros((size, 2), np.float32),
-            terminated=np.zeros(size, np.bool_),
-            truncated=np.zeros(size, np.bool_),
-        )
+        self.episodes = Episodes(size, rules, episode, observation, restart=True)
+        self.state_space = self.episodes.state_space
+        """Of one row of `state()`."""
+        size, space = self.episodes.count, self.episodes.space
+        with memory_for(size):
+            self._out = Step(
+                observation=aligned_rows(size, space),
+                action_mask=np.zeros((size, ACTIONS), np.int8),
+                to_move=np.zeros(size, np.int8),
+                rewards=np.zeros((size, 2), np.float32),
+                terminated=np.zeros(size, np.bool_),
+                truncated=np.zeros(size, np.bool_),
+            )
 
     def __len__(self) -> int:
-        return len(self.episodes.games)
+        return self.episodes.count
 
     @property
     def views(self) -> Views:
         """The views of the seats to move, for `Agent.act`. The next call overwrites them."""
         self.episodes.require_reset()
-        observe_movers(self.episodes.games, np.arange(len(self)), self.episodes.views)
+        observe_movers(self.episodes.games, self.episodes.indices, self.episodes.views)
         return self.episodes.views
+
+    def state(self) -> NDArray[np.float32]:
+        """Both hands and the table of each game, for a central critic."""
+        return self.episodes.states()
 
     def reset(self, seed: int | None = None, options: Options = None) -> Step:
         self.episodes.reset(seed, options)
-        for buffer in (self._out.rewards, self._out.terminated, self._out.truncated):
-            buffer.fill(0)
-        _show_all(self.episodes.games, self.episodes.views, tuple(self._out))
-        return self._out
+        self.episodes.reports[:] = 0
+        return self._show()
 
     def step(self, actions: ArrayLike) -> Step:
         """Play one action in each game. If any is illegal, raise and leave every game as it was."""
-        episodes, out = self.episodes, self._out
+        episodes = self.episodes
         episodes.require_reset()
-        ids = checked_actions(actions, len(self))
-        schedule, reports = (
-            Schedule(episodes.by_round, True, episodes.decks),
-            blank_reports(len(ids)),
+        ids = checked_actions(actions, episodes.count)
+        index = play_moves(
+            episodes.games, episodes.indices, ids, episodes.schedule, episodes.reports
         )
-        index = play_moves(episodes.games, np.arange(len(ids)), ids, schedule, reports)
         if index != ALL_LEGAL:
             episodes.refuse(index, ids[index], f"game {index}: ")
-        out.terminated[:] = reports["status"] == TERMINATED
-        out.truncated[:] = reports["status"] == TRUNCATED
-        out.rewards[:, 0], out.rewards[:, 1] = reports["payoff"], -reports["payoff"]
-        _show_all(episodes.games, episodes.views, tuple(out))
+        return self._show()
+
+    def _show(self) -> Step:
+        episodes, out = self.episodes, self._out
+        _unpack(episodes.games, episodes.reports, out)
+        games, views, rows, masks = episodes.games, episodes.views, out.observation, out.action_mask
+        if worth_streaming(rows):
+            streaming(episodes.encoding)(games, views, np.empty_like(rows[0]), rows, masks)
+        else:
+            episodes.encoding.show(games, MOVER, views, rows, masks)
         return out

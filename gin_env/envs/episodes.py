@@ -1,8 +1,8 @@
 """What every environment shares: its settings, its games, and the checks on what a user passes."""
 
 import math
-from collections.abc import Mapping, Sequence
-from numbers import Integral
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import numpy as np
@@ -14,29 +14,37 @@ from numpy.typing import ArrayLike, NDArray
 from ..core.actions import ACTIONS
 from ..core.cards import CARDS
 from ..core.jit import compiled
-from ..core.state import GAME, VIEW, GameRecord, Games, Views
-from ..core.stepping import NO_ENDING, Decks, Schedule, begin_episodes, last_points
-from ..errors import GinError, IllegalMoveError, choose, quote
+from ..core.state import GameRecord, blank_games, blank_views
+from ..core.stepping import (
+    NO_ENDING,
+    Integers,
+    Schedule,
+    begin_episodes,
+    blank_reports,
+    last_points,
+)
+from ..core.tally import final_score
+from ..errors import GinError, IllegalMoveError, choose, quote, whole_number
 from ..game.notation import parse_decks, parse_move
-from ..game.rules import Rules, RulesLike, resolve_rules
-from ..game.seeding import deal_streams
+from ..game.rules import RulesLike, checked_scores, resolve_rules
+from ..game.seeding import checked_seat, deal_streams
 from ..game.view import View
-from ..observations import Encoding, resolve_encoding
+from ..observations import resolve_encoding
 from ..rendering.modes import render
 from ..rendering.scene import Scene
+from .central import STATE_SHAPE, write_states
 
 EPISODES = ("match", "round")
+INFO_KEYS = ("score", "rival_score", "rounds", "last_ending", "last_points")
+TALLY_KEYS = ("final_score", "rival_final_score")
 _USUAL_IDS = (np.int64, int)
 
 Options = Mapping[str, Any] | None
 
 
-INFO_KEYS = ("score", "rival_score", "rounds", "last_ending", "last_points")
-
-
 @compiled
-def info_values(game: GameRecord, seat: int) -> tuple[int, int, int, int, int]:
-    """In the order of INFO_KEYS. All of it is public."""
+def info_values(game: GameRecord, seat: int) -> tuple[int, ...]:
+    """In the order of INFO_KEYS and TALLY_KEYS. All of it is public."""
     scores, played = game.table.scores, game.rounds > 0
     return (
         int64(scores[seat]),
@@ -44,48 +52,63 @@ def info_values(game: GameRecord, seat: int) -> tuple[int, int, int, int, int]:
         int64(game.rounds),
         int64(game.result.kind if played else NO_ENDING),
         int64(last_points(game, seat) if played else 0),
+        final_score(game, seat),
+        final_score(game, 1 - seat),
     )
 
 
+@contextmanager
+def memory_for(count: int) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, OverflowError, ValueError):  # NumPy's last two are for absurd sizes.
+        raise GinError(f"there is not enough memory for {quote(count)} games") from None
+
+
 class Episodes:
-    """`count` games under one set of rules, with a buffer for a view of each."""
+    """`count` games under one set of rules, with buffers for a view and a report of each."""
 
-    rules: Rules
-    by_round: bool
-    encoding: Encoding
-    space: Box
-    games: Games
-    views: Views
-    decks: Decks
-    started: bool
-
-    def __init__(self, count: int, rules: RulesLike, episode: str, observation: str) -> None:
-        if not isinstance(count, Integral) or count < 1:
-            raise GinError(f"the number of games must be 1 or more, not {quote(count)}")
+    def __init__(
+        self, count: int, rules: RulesLike, episode: str, observation: str, restart: bool = False
+    ) -> None:
+        self.count = count = whole_number(count, "the number of games", 1)
         self.rules = resolve_rules(rules)
-        self.by_round = choose(episode, "episode", EPISODES) == "round"
+        self.schedule = Schedule(choose(episode, "episode", EPISODES) == "round", restart)
         self.encoding = resolve_encoding(observation)
-        self.space = self.encoding.space(self.rules)
-        self.games, self.views = np.zeros(count, GAME), np.zeros(count, VIEW)
+        self.space, self.state_space = self.encoding.space(self.rules), Box(0, 1, STATE_SHAPE)
+        self.info_keys = INFO_KEYS + TALLY_KEYS * self.rules.has_tally
+        with memory_for(count):
+            self.games, self.views = blank_games(count), blank_views(count)
+            self.indices, self.reports = np.arange(count), blank_reports(count)
         self.games["table"]["rules"] = self.rules.to_record()
-        self.decks = Schedule().decks
-        self.started = False
+        self.started = self._seeded = False
 
-    def reset(self, seed: int | None, options: Options, seeded_first: ArrayLike = 0) -> None:
+    def reset(
+        self, seed: int | Sequence[int] | None, options: Options, seeded_first: ArrayLike = 0
+    ) -> None:
         """Begin every game afresh. Without a seed, the deals run on and the roles swap."""
-        options = options or {}
-        decks, first = options.get("decks"), options.get("first")
-        if first is not None and (not isinstance(first, Integral) or first not in (0, 1)):
-            raise GinError(f"the first seat must be 0 or 1, not {quote(first)}")
-        stacked = np.array(parse_decks(decks), np.int8).reshape(-1, CARDS)
-        reseeding = seed is not None or not self.started
+        if not isinstance(options := options or {}, Mapping):
+            raise GinError(f"options must be a dictionary, not {quote(options)}")
+        first, scores = options.get("first"), options.get("scores")
+        first = None if first is None else checked_seat(first, "the first seat")
+        schedule = self.schedule._replace(
+            decks=np.array(parse_decks(options.get("decks")), np.int8).reshape(-1, CARDS),
+            scores=(0, 0) if scores is None else checked_scores(scores, self.rules),
+        )
+        reseeding = seed is not None or not self._seeded
         if reseeding:
-            self.games["stream"][:, 0] = deal_streams(seed, len(self.games))
+            self.games["stream"][:, 0] = self._streams(seed)
         if first is None:
             first = seeded_first if reseeding else 1 - self.games["table"]["first"]
-        self.decks, self.started = stacked, True
-        firsts = np.full(len(self.games), first, np.int64)
-        begin_episodes(self.games, np.arange(len(firsts)), firsts, Schedule(decks=stacked))
+        self.schedule, self.started, self._seeded = schedule, True, True
+        begin_episodes(self.games, self.indices, np.full(self.count, first, np.int64), schedule)
+
+    def _streams(self, seed: int | Sequence[int] | None) -> NDArray[np.uint64]:
+        if not isinstance(seed, Sequence):
+            return deal_streams(seed, self.count)
+        if len(seed) != self.count:
+            raise GinError(f"give one seed, or one for each of {self.count} games: {quote(seed)}")
+        return np.concatenate([deal_streams(each, 1) for each in seed])
 
     def require_reset(self) -> None:
         if not self.started:
@@ -95,12 +118,18 @@ class Episodes:
         self.require_reset()
         return View.of(self.games, int(index), seat)
 
+    def states(self) -> NDArray[np.float32]:
+        self.require_reset()
+        states = np.empty((self.count, *STATE_SHAPE), np.float32)
+        write_states(self.games, self.views, states)
+        return states
+
     def render(self, index: int, names: Sequence[str], mode: str | None) -> Any:
         if mode is None:
             logger.warn("render() does nothing unless the environment is made with a render_mode")
             return None
         self.require_reset()
-        return render(Scene.of(self.games, index, names, self.by_round), mode)
+        return render(Scene.of(self.games, index, names, self.schedule.by_round), mode)
 
     def refuse(self, index: int, action: int, culprit: str = "") -> NoReturn:
         """Raise the error for an action that the seat to move in this game may not play."""
@@ -108,10 +137,8 @@ class Episodes:
         raise IllegalMoveError(culprit + view.objection(action))
 
 
-def checked_seed(seed: int | None) -> int | None:
-    """Gymnasium takes only a plain `int`."""
-    deal_streams(seed, 0)
-    return None if seed is None else int(seed)
+def checked_limit(limit: int | None, name: str) -> float:
+    return math.inf if limit is None else whole_number(limit, name, 1)
 
 
 def action_id(action: Any) -> int:
@@ -123,14 +150,25 @@ def action_id(action: Any) -> int:
     return parse_move(action)
 
 
-def checked_actions(actions: ArrayLike, count: int, culprit: str = "") -> NDArray[np.int64]:
+@compiled
+def _first_wild(ids: Integers) -> int:
+    for place in range(len(ids)):
+        if not 0 <= ids[place] < ACTIONS:
+            return place
+    return -1
+
+
+def checked_actions(actions: ArrayLike, count: int, culprit: str = "") -> Integers:
     """`count` action ids, in the form that compiled code takes."""
-    ids = np.asarray(actions)
-    if ids.shape != (count,) or ids.dtype.kind not in "iu":
-        raise IllegalMoveError(
-            f"{culprit}expected {count} integer action ids, not {ids.dtype} of shape {ids.shape}"
-        )
-    if ids.min() < 0 or ids.max() >= ACTIONS:
-        wild = ids[(ids < 0) | (ids >= ACTIONS)][0]
+    try:
+        given = np.asarray(actions)
+    except ValueError:
+        given = np.asarray(actions, object)  # Ragged, and refused next.
+    if given.shape != (count,) or given.dtype.kind not in "iu":
+        found = f"{given.dtype} of shape {given.shape}"
+        raise IllegalMoveError(f"{culprit}expected {count} integer action ids, not {found}")
+    ids = given.astype(np.int64)
+    if (place := _first_wild(ids)) >= 0:
+        wild = given[place]
         raise IllegalMoveError(f"{culprit}{wild} is not an action; ids run from 0 to {ACTIONS - 1}")
-    return np.ascontiguousarray(ids, np.int64)
+    return ids

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from ..core.actions import ACTIONS
 from ..errors import GinError
 from ..game.rules import RulesLike
+from ..game.seeding import checked_seed
 from ..game.view import View
 from ..rendering.modes import RENDER_METADATA, checked_render_mode
-from .episodes import Options, action_id, checked_seed
-from .versus import LEARNER, NAMES, Duels, Opponent
+from .episodes import Options, action_id
+from .versus import LEARNER, NAMES, Opponent, Versus
 
 Observation = dict[str, NDArray[Any]]
 
@@ -21,7 +22,7 @@ Observation = dict[str, NDArray[Any]]
 class GinRummyEnv(gymnasium.Env[Observation, Any]):
     """An illegal action ends the episode as a loss, with `info["illegal_action"]` true."""
 
-    metadata = RENDER_METADATA
+    metadata = RENDER_METADATA.copy()  # Gymnasium's vector environments write to it.
 
     def __init__(
         self,
@@ -32,28 +33,29 @@ class GinRummyEnv(gymnasium.Env[Observation, Any]):
         render_mode: str | None = None,
     ) -> None:
         self.render_mode = checked_render_mode(render_mode)
-        self.duels = Duels(1, opponent, rules, episode, observation)
-        self.observation_space = self.duels.space
+        self.versus = Versus(1, opponent, rules, episode, observation)
+        self.observation_space = self.versus.space
         self.action_space = Discrete(ACTIONS)
+        self.state_space = self.versus.episodes.state_space
         self._mask = np.zeros(ACTIONS, np.bool_)
 
     def reset(
         self, *, seed: int | None = None, options: Options = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """`options` may hold `decks`, as for `Game`, and `first`; the learner is seat 0."""
+        """`options` may hold `decks` and `scores`, as for `Game`, and `first`. You are seat 0."""
         super().reset(seed=checked_seed(seed))
-        self.duels.reset(seed, options, self.np_random)
+        self.versus.reset(self, seed, options)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        if self.duels.finished[0]:
+        if self.versus.finished[0]:
             raise GinError("the episode is over; call reset()")
-        rewards, terminated, truncated = self.duels.step([action_id(action)], self.np_random)
+        rewards, terminated, truncated = self.versus.step([action_id(action)], self.np_random)
         observation, info = self._observe()
         return observation, rewards.item(), terminated.item(), truncated.item(), info
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        observations, infos = self.duels.observe()
+        observations, infos = self.versus.observe()
         self._mask = observations["action_mask"][0].astype(np.bool_)
         if self.render_mode == "human":
             self.render()
@@ -62,15 +64,19 @@ class GinRummyEnv(gymnasium.Env[Observation, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, in the form that sb3-contrib's MaskablePPO asks for."""
-        self.duels.episodes.require_reset()
+        self.versus.episodes.require_reset()
         return self._mask.copy()
+
+    def state(self) -> NDArray[np.float32]:
+        """Both hands and the table, for a central critic."""
+        return self.versus.episodes.states()[0]
 
     def view(self) -> View:
         """What the learner knows, in the form that `Agent.choose` takes."""
-        return self.duels.episodes.view(0, LEARNER)
+        return self.versus.episodes.view(0, LEARNER)
 
     def render(self) -> Any:
-        return self.duels.episodes.render(0, NAMES, self.render_mode)
+        return self.versus.episodes.render(0, NAMES, self.render_mode)
 
     def close(self) -> None:
-        self.duels.close()
+        self.versus.close()

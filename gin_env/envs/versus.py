@@ -1,33 +1,36 @@
 """Games in which seat 0 learns and a fixed opponent plays seat 1. Gymnasium's adapters share it."""
 
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+import gymnasium
 import numpy as np
 from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.actions import ACTIONS, PASS
-from ..core.jit import allocating, compiled
-from ..core.state import Games, Views
+from ..core.jit import compiled
+from ..core.scoring import multiplier
+from ..core.state import Games, TableRecord, Views
 from ..core.stepping import (
     ALL_LEGAL,
     RUNNING,
     TERMINATED,
     TRUNCATED,
-    Decks,
+    Integers,
+    Reports,
     Schedule,
-    advance,
     allows,
     begin_episodes,
     payoff,
+    play_moves,
 )
 from ..core.view import observe
 from ..errors import GinError, quote
 from ..game.rules import RulesLike
-from ..observations.encoder import write_observation
-from .episodes import INFO_KEYS, Episodes, Options, checked_actions, info_values
+from .episodes import Episodes, Options, checked_actions, info_values
 
 LEARNER, OPPONENT = 0, 1
 NAMES = ("learner", "opponent")
@@ -36,13 +39,14 @@ _FORFEIT_DEADWOOD = 100
 _OPPONENT_ERRED = "the opponent: "
 
 
-class Player(Protocol):
+class Acting(Protocol):
     """The part of `gin_agents.Agent` that an opponent needs."""
 
     def act(self, views: Views, rng: np.random.Generator) -> NDArray[np.int64]: ...
 
 
-Opponent: TypeAlias = Player | str | os.PathLike[str]
+Opponent: TypeAlias = Acting | str | os.PathLike[str]
+Env: TypeAlias = gymnasium.Env[Any, Any] | gymnasium.vector.VectorEnv
 
 
 class Results(NamedTuple):
@@ -51,28 +55,52 @@ class Results(NamedTuple):
     truncated: NDArray[np.bool_]
 
 
+class Progress(NamedTuple):
+    """Where each game's episode stands."""
+
+    status: NDArray[np.int8]
+    finished: NDArray[np.bool_]
+    """Its end has been reported."""
+    illegal: NDArray[np.bool_]
+
+
+@compiled
+def _play(
+    games: Games,
+    indices: Integers,
+    actions: Integers,
+    schedule: Schedule,
+    reports: Reports,
+    status: NDArray[np.int8],
+) -> int:
+    refused = play_moves(games, indices, actions, schedule, reports)
+    for place in range(len(indices) if refused == ALL_LEGAL else 0):
+        status[indices[place]] = reports[place].status
+    return refused
+
+
 @compiled
 def _learner_moves(
     games: Games,
-    actions: NDArray[np.int64],
-    by_round: bool,
-    decks: Decks,
-    status: NDArray[np.int8],
-    finished: NDArray[np.bool_],
-    illegal: NDArray[np.bool_],
+    playing: Integers,
+    actions: Integers,
+    schedule: Schedule,
+    reports: Reports,
+    progress: Progress,
 ) -> None:
+    """Overwrites `playing` and `actions` with the games that move, and their moves."""
+    status, finished, illegal = progress
+    count = 0
     for index in range(len(games)):
-        game, action = games[index], actions[index]
-        if finished[index]:
+        over, action = status[index] >= TERMINATED, actions[index]
+        if finished[index] or (over and action == PASS):
             continue
-        if status[index] >= TERMINATED:
-            illegal[index] = action != PASS
-        elif allows(game, action):
-            status[index] = advance(game, action, by_round, decks)
+        if over or not allows(games[index], action):
+            illegal[index], status[index] = True, TERMINATED
         else:
-            illegal[index] = True
-        if illegal[index]:
-            status[index] = TERMINATED
+            playing[count], actions[count] = index, action
+            count += 1
+    _play(games, playing[:count], actions[:count], schedule, reports, status)
 
 
 @compiled
@@ -90,53 +118,39 @@ def _opponent_turns(
 
 
 @compiled
-def _opponent_moves(
-    games: Games,
-    waiting: NDArray[np.int64],
-    actions: NDArray[np.int64],
-    by_round: bool,
-    decks: Decks,
-    status: NDArray[np.int8],
-) -> int:
-    """Stop at an illegal action, and return its place."""
-    for place in range(len(actions)):
-        game = games[waiting[place]]
-        if not allows(game, actions[place]):
-            return place
-        status[waiting[place]] = advance(game, actions[place], by_round, decks)
-    return ALL_LEGAL
-
-
-@allocating
-def _payoffs(games: Games, terminated: NDArray[np.bool_], by_round: bool) -> NDArray[np.float64]:
-    rewards = np.zeros(len(games))
+def _settle(games: Games, by_round: bool, progress: Progress, out: Results) -> None:
+    """Report the episodes that have just ended."""
     for index in range(len(games)):
-        if terminated[index]:
-            rewards[index] = payoff(games[index], int64(LEARNER), by_round)
-    return rewards
+        game, status = games[index], progress.status[index]
+        if progress.finished[index] or status < TERMINATED:
+            continue
+        progress.finished[index] = True
+        out.terminated[index], out.truncated[index] = status == TERMINATED, status == TRUNCATED
+        if progress.illegal[index]:
+            out.rewards[index] = -_forfeit(game.table) if by_round else -1
+        elif status == TERMINATED:
+            out.rewards[index] = payoff(game, int64(LEARNER), by_round)
 
 
 @compiled
-def _observe_learner(
-    games: Games,
-    status: NDArray[np.int8],
-    finished: NDArray[np.bool_],
-    views: Views,
-    rows: NDArray[Any],
-    masks: NDArray[np.int8],
-    infos: NDArray[np.int64],
-) -> None:
+def _forfeit(table: TableRecord) -> int:
+    bonus = max(table.rules.gin_bonus, table.rules.big_gin_bonus, table.rules.undercut_bonus)
+    return (bonus + _FORFEIT_DEADWOOD) * multiplier(table)
+
+
+@compiled
+def _describe(games: Games, progress: Progress, masks: NDArray[np.int8], infos: Integers) -> None:
+    """Fill the learner's infos, and mend its masks where the episode is over."""
     for index in range(len(games)):
-        observe(games[index], int64(LEARNER), views[0])
-        write_observation(views[0], rows[index], masks[index])
-        if status[index] >= TERMINATED:
+        if progress.status[index] >= TERMINATED:
             masks[index].fill(0)
-            masks[index, PASS] = not finished[index]
-        for key, value in enumerate(info_values(games[index], int64(LEARNER))):
-            infos[key, index] = value
+            masks[index, PASS] = not progress.finished[index]
+        values = info_values(games[index], int64(LEARNER))
+        for key in range(len(infos)):
+            infos[key, index] = values[key]
 
 
-class Duels:
+class Versus:
     """After every call, each game waits for the learner or is over.
 
     The opponent can end an episode before the learner's first move, and Gymnasium has no way to
@@ -149,20 +163,23 @@ class Duels:
     ) -> None:
         self.episodes = Episodes(count, rules, episode, observation)
         self.space: Any = self.episodes.encoding.masked_space(self.episodes.rules)
-        self.finished = np.zeros(count, np.bool_)
-        """The episodes whose end has been reported."""
-        self._illegal = np.zeros(count, np.bool_)
-        self._status = np.zeros(count, np.int8)
+        count = self.episodes.count
+        self._progress = Progress(np.zeros(count, np.int8), *np.zeros((2, count), np.bool_))
         self._waiting = np.zeros(count, np.int64)
+        self._dealt_from: np.random.Generator | None = None
         self._opponent = opponent
         self._loaded: Any = None
-        self._player()
+        self._agent()
+
+    @property
+    def finished(self) -> NDArray[np.bool_]:
+        return self._progress.finished
 
     def __getstate__(self) -> dict[str, Any]:
         # An agent may hold a child process, so a copy loads its own from the spec.
         return vars(self) | {"_loaded": None}
 
-    def _player(self) -> Player:
+    def _agent(self) -> Acting:
         if not isinstance(self._opponent, str | os.PathLike):
             if not hasattr(self._opponent, "act"):
                 raise GinError(f"an opponent is an agent or its spec, not {quote(self._opponent)}")
@@ -175,74 +192,66 @@ class Duels:
     def close(self) -> None:
         """Close the opponent, unless it came as an object and so is the caller's."""
         if self._loaded is not None:
-            self._loaded.close()
-            self._loaded = None
+            agent, self._loaded = self._loaded, None
+            agent.close()
 
-    def reset(self, seed: int | None, options: Options, rng: np.random.Generator) -> None:
-        self.episodes.reset(seed, options, seeded_first=rng.integers(2, size=len(self.finished)))
-        self._open(np.ones_like(self.finished))
-        self._let_opponent_play(rng)
+    def reset(self, env: Env, seed: int | Sequence[int] | None, options: Options) -> None:
+        """Call this once Gymnasium has seeded `env`."""
+        rng = env.np_random
+        if seed is None and rng is not self._dealt_from:
+            # The deals follow a new generator: by its seed, or by a draw if that is unknown (-1).
+            known = env.np_random_seed
+            seed = int(rng.integers(2**63)) if known in (None, -1) else known
+        self.episodes.reset(seed, options, seeded_first=rng.integers(2, size=self.episodes.count))
+        self._dealt_from = rng
+        self._open(self.episodes.indices, rng)
 
     def restart(self, which: NDArray[np.bool_], rng: np.random.Generator) -> None:
-        games, schedule = self.episodes.games, Schedule(decks=self.episodes.decks)
-        firsts = 1 - games["table"]["first"][which].astype(np.int64)
-        begin_episodes(games, np.flatnonzero(which), firsts, schedule)
-        self._open(which)
-        self._let_opponent_play(rng)
+        games, indices = self.episodes.games, np.flatnonzero(which)
+        firsts = 1 - games["table"]["first"][indices].astype(np.int64)
+        begin_episodes(games, indices, firsts, self.episodes.schedule)
+        self._open(indices, rng)
 
-    def _open(self, which: NDArray[np.bool_]) -> None:
-        self._status[which], self._illegal[which] = RUNNING, False
-        self.finished = self.finished & ~which
+    def _open(self, indices: Integers, rng: np.random.Generator) -> None:
+        status, finished, illegal = self._progress
+        status[indices], finished[indices], illegal[indices] = RUNNING, False, False
+        self._let_opponent_play(rng)
 
     def step(self, actions: ArrayLike, rng: np.random.Generator) -> Results:
         """Games that are `finished` ignore their action and report nothing."""
-        episodes, status = self.episodes, self._status
+        episodes, count, progress = self.episodes, self.episodes.count, self._progress
         episodes.require_reset()
-        ids = checked_actions(actions, len(status))
-        flags = status, self.finished, self._illegal
-        _learner_moves(episodes.games, ids, episodes.by_round, episodes.decks, *flags)
+        ids, games, schedule = checked_actions(actions, count), episodes.games, episodes.schedule
+        _learner_moves(games, self._waiting, ids, schedule, episodes.reports, progress)
         self._let_opponent_play(rng)
-        terminated = (status == TERMINATED) & ~self.finished
-        truncated = (status == TRUNCATED) & ~self.finished
-        rewards = _payoffs(episodes.games, terminated, episodes.by_round)
-        rewards[terminated & self._illegal] = -self._forfeit()
-        self.finished = status >= TERMINATED
-        return Results(rewards, terminated, truncated)
-
-    def _forfeit(self) -> int:
-        rules = self.episodes.rules
-        bonus = max(rules.gin_bonus, rules.big_gin_bonus, rules.undercut_bonus)
-        return bonus + _FORFEIT_DEADWOOD if self.episodes.by_round else 1
+        results = Results(np.zeros(count), np.zeros(count, np.bool_), np.zeros(count, np.bool_))
+        _settle(games, schedule.by_round, progress, results)
+        return results
 
     def _let_opponent_play(self, rng: np.random.Generator) -> None:
-        games, views = self.episodes.games, self.episodes.views
+        episodes, status = self.episodes, self._progress.status
+        games, views = episodes.games, episodes.views
         try:
-            while count := _opponent_turns(games, self._status, self._waiting, views):
-                self._play_for_opponent(self._player().act(views[:count], rng), count)
+            while count := _opponent_turns(games, status, self._waiting, views):
+                waiting, actions = self._waiting[:count], self._agent().act(views[:count], rng)
+                ids = checked_actions(actions, count, _OPPONENT_ERRED)
+                place = _play(games, waiting, ids, episodes.schedule, episodes.reports, status)
+                if place != ALL_LEGAL:
+                    episodes.refuse(waiting[place], ids[place], _OPPONENT_ERRED)
         except BaseException:
             # Some games still wait for the opponent, and the learner must not move in its place.
-            self.episodes.started = False
+            episodes.started = False
             raise
-
-    def _play_for_opponent(self, actions: ArrayLike, count: int) -> None:
-        episodes = self.episodes
-        ids = checked_actions(actions, count, _OPPONENT_ERRED)
-        place = _opponent_moves(
-            episodes.games, self._waiting, ids, episodes.by_round, episodes.decks, self._status
-        )
-        if place != ALL_LEGAL:
-            episodes.refuse(self._waiting[place], ids[place], _OPPONENT_ERRED)
 
     def observe(self) -> tuple[dict[str, NDArray[Any]], dict[str, NDArray[Any]]]:
         """The learner's observations and infos, in new arrays with a row for each game."""
-        episodes, count, space = self.episodes, len(self.finished), self.episodes.space
+        episodes, count, space = self.episodes, self.episodes.count, self.episodes.space
         episodes.require_reset()
         rows = np.empty((count, *space.shape), space.dtype)
         masks = np.empty((count, ACTIONS), np.int8)
-        values = np.empty((len(INFO_KEYS), count), np.int64)
-        _observe_learner(
-            episodes.games, self._status, self.finished, episodes.views, rows, masks, values
-        )
-        infos: dict[str, NDArray[Any]] = dict(zip(INFO_KEYS, values, strict=True))
-        infos["illegal_action"] = self._illegal.copy()
+        values = np.empty((len(episodes.info_keys), count), np.int64)
+        episodes.encoding.show(episodes.games, LEARNER, episodes.views, rows, masks)
+        _describe(episodes.games, self._progress, masks, values)
+        infos: dict[str, NDArray[Any]] = dict(zip(episodes.info_keys, values, strict=True))
+        infos["illegal_action"] = self._progress.illegal.copy()
         return {"observation": rows, "action_mask": masks}, infos

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from ..core.jit import compiled
 from ..core.state import (
     LOG_ACTION,
@@ -17,11 +15,11 @@ from ..core.state import (
 from ..core.stepping import allows
 from ..core.tally import tally
 from ..core.transition import deal, next_round, step
-from ..errors import GinError, IllegalMoveError, quote
+from ..errors import GinError, IllegalMoveError
 from .notation import CARD_NAMES, MOVE_NAMES, CardsLike, parse_decks, parse_move
 from .outcome import Outcome, Tally
 from .rules import Rules, RulesLike, checked_scores, resolve_rules
-from .seeding import deal_streams, new_games
+from .seeding import checked_seat, deal_streams, new_games
 from .view import Event, View
 
 
@@ -32,12 +30,6 @@ class Round:
     first: int
     deck: tuple[str, ...]
     moves: list[str] = field(default_factory=list)
-
-
-def _checked_seat(seat: int) -> int:
-    if not isinstance(seat, int | np.integer) or seat not in (0, 1):
-        raise GinError(f"a seat is 0 or 1, not {quote(seat)}")
-    return int(seat)
 
 
 @compiled
@@ -68,7 +60,7 @@ class Game:
         self.rules = resolve_rules(rules)
         self.start_scores = (0, 0) if scores is None else checked_scores(scores, self.rules)
         self._decks = parse_decks(decks)
-        self.state = new_games(self.rules, deal_streams(seed, 1), _checked_seat(first))
+        self.state = new_games(self.rules, deal_streams(seed, 1), checked_seat(first))
         """A batch of one `GAME` record, secrets included. Players get `view(seat)` instead."""
         self.state["table"]["scores"] = self.start_scores
         self.rounds: list[Round] = []
@@ -126,13 +118,13 @@ class Game:
         return None if columns is None else (columns[0].total, columns[1].total)
 
     def view(self, seat: int) -> View:
-        return View.of(self.state, 0, _checked_seat(seat))
+        return View.of(self.state, 0, checked_seat(seat))
 
     def final_view(self, seat: int, index: int = -1) -> View:
         """A seat's view as the round of `results[index]` ended, its last move included."""
         if not -len(self.results) <= index < len(self.results):
             raise GinError(f"no finished round has the index {index}")
-        return View.of(self.final_states[index], 0, _checked_seat(seat))
+        return View.of(self.final_states[index], 0, checked_seat(seat))
 
     def last_event(self, seat: int) -> Event | None:
         """The latest move as this seat saw it, even if it ended a round. None before any move."""

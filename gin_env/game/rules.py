@@ -58,7 +58,7 @@ def with_house_rules(rules: RulesLike, changes: Iterable[str] | None) -> Rules:
 def checked_scores(scores: Any, rules: Rules) -> tuple[int, int]:
     """Scores at which a match can be taken up."""
     try:
-        first, second = () if isinstance(scores, str | bytes | Mapping | set) else scores
+        first, second = [] if isinstance(scores, str | bytes | Mapping | set) else scores
     except (TypeError, ValueError):
         raise GinError(f"scores must be two numbers, by seat, not {quote(scores)}") from None
     most = rules.target_score - 1

@@ -13,6 +13,12 @@ def checked_seed(seed: int | None) -> int | None:
     return None if seed is None else whole_number(seed, "a seed", 0)
 
 
+def checked_seat(seat: int, what: str = "a seat") -> int:
+    if not isinstance(seat, int | np.integer) or seat not in (0, 1):
+        raise GinError(f"{what} must be 0 or 1, not {quote(seat)}")
+    return int(seat)
+
+
 def deal_streams(seed: int | None, count: int) -> NDArray[np.uint64]:
     """One shuffling stream a game. The first is the same whatever the count."""
     sequence = np.random.SeedSequence(checked_seed(seed))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -206,7 +206,7 @@ def as_views(views: ViewsLike) -> state.Views:
     if isinstance(views, View):
         return views.data
     if isinstance(views, np.ndarray) and views.dtype == state.VIEW and views.ndim == 1:
-        return cast(state.Views, views)
+        return views
     if not isinstance(views, list | tuple) or not all(isinstance(each, View) for each in views):
         raise GinError(f"expected a View, a list of them or an array of views, not {quote(views)}")
     batch = state.blank_views(len(views))

@@ -6,6 +6,7 @@ At a draw the top discard is the eleventh candidate, so every decision has the s
 """
 
 import numpy as np
+from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
 from ..core.actions import BIG_GIN, DISCARD, KNOCK, TAKE
@@ -16,9 +17,12 @@ from ..core.melds import best_discards
 from ..core.state import DISCARDING, DRAWING, MUST_DRAW, ViewRecord, Views
 from ..core.table import top_discard
 from .cards_deck import DECK_WIDTH, write_deck_rows
-from .cards_hand import HAND_WIDTH, TABLE_WIDTH, write_hand_row, write_table_row
+from .cards_hand import HAND_WIDTH, TABLE_WIDTH, write_hand_rows, write_table_row
+from .encoding import Encoding
+from .house import HOUSE_WIDTH, write_house_rules
 
 VERSION = 1
+"""Of `encode` and the offsets below."""
 
 CANDIDATES = HAND_SIZE + 1
 # A policy picks a slot: discard a candidate, knock with one, leave the top discard, or take it.
@@ -53,22 +57,22 @@ def encode(view: ViewRecord, out: NDArray[np.float32]) -> None:
 
     write_deck_rows(view, hand, out)
     write_table_row(view, hand, least, best, out[TABLE_START:])
+    write_hand_rows(view, hand, focus, least, out[HAND_START:])
+    # Passing up gin, or knocking with more deadwood than needed, is legal but never right.
+    choosing = moving and table.phase == DISCARDING and not can_big_gin(table, hand)
+    discards = hand ^ kept if choosing and least > 0 else 0
+    knocks = best if choosing and least <= table.knock_limit else 0
     cards = hand
     for slot in range(count(hand)):
-        card = lowest_card(cards)
-        cards &= cards - 1
+        card, bit = lowest_card(cards), cards & -cards
+        cards ^= bit
         out[IDS_START + slot] = card
-        write_hand_row(view, hand, card, focus, least, out[HAND_START + slot * HAND_WIDTH :])
-        # Passing up gin, or knocking with more deadwood than needed, is legal but never right.
-        if moving and table.phase == DISCARDING and not can_big_gin(table, hand):
-            if least > 0 and card != focus:
-                out[SLOTS_START + slot] = DISCARD + card
-            if least <= table.knock_limit and best & BIT[card]:
-                out[SLOTS_START + KNOCK_SLOTS + slot] = KNOCK + card
+        out[SLOTS_START + slot] = DISCARD + card if discards & bit else EMPTY
+        out[SLOTS_START + KNOCK_SLOTS + slot] = KNOCK + card if knocks & bit else EMPTY
     if moving and table.phase <= DRAWING:
         out[SLOTS_START + LEAVE_SLOT] = refusal(table)
         out[SLOTS_START + TAKE_SLOT] = EMPTY if table.phase == MUST_DRAW else TAKE
-    elif moving and table.phase == DISCARDING and can_big_gin(table, hand):
+    elif moving and table.phase == DISCARDING and not choosing:
         out[SLOTS_START + LEAVE_SLOT] = BIG_GIN
 
 
@@ -76,3 +80,16 @@ def encode(view: ViewRecord, out: NDArray[np.float32]) -> None:
 def encode_all(views: Views, out: NDArray[np.float32]) -> None:
     for index in range(len(views)):
         encode(views[index], out[index])
+
+
+@compiled
+def encode_v2(view: ViewRecord, out: NDArray[np.float32]) -> None:
+    """Version 1, and then the house rules."""
+    encode(view, out)
+    write_house_rules(view.table, out, SIZE)
+
+
+ENCODINGS = (
+    Encoding("cards", 1, lambda _: Box(LOW, HIGH, (SIZE,)), encode),
+    Encoding("cards", 2, lambda _: Box(LOW, HIGH, (SIZE + HOUSE_WIDTH,)), encode_v2),
+)

@@ -4,11 +4,11 @@ Rows of cards buried in the pile hold only what other cards' events scatter into
 """
 
 import numpy as np
-from numba import int64
+from numba import int64, uint64
 from numpy.typing import NDArray
 
 from ..core.actions import DRAW, KNOCK, PASS
-from ..core.cards import BIT, CARDS, EVERY_SUIT, RANKS, VALUE, count, lowest_card, same_rank
+from ..core.cards import BIT, CARDS, EVERY_SUIT, RANKS, SUITS, VALUE, count, lowest_card, same_rank
 from ..core.jit import compiled
 from ..core.melds import completers
 from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
@@ -24,19 +24,31 @@ HIDDEN_SHARE, TURNS, KNOCK_LIMIT, STOCK, CARD_RANK = range(35, 40)
 DECK_WIDTH = 40
 
 FADE = 0.65
+END_CARDS = (1 | 1 << RANKS - 1) * EVERY_SUIT
+NEXT_TO_END_CARDS = (2 | 1 << RANKS - 2) * EVERY_SUIT
+
+
+def _near_cells(card: int) -> list[int]:
+    """Where a card's seven neighbours keep a trio. One past an end names no cell: -1."""
+    rank = card % RANKS
+    in_suit = [
+        (card + step) * DECK_WIDTH + abs(step) - 1 if 0 <= rank + step < RANKS else -1
+        for step in (-2, -1, 1, 2)
+    ]
+    return in_suit + [each * DECK_WIDTH + 2 for each in range(rank, CARDS, RANKS) if each != card]
+
+
+# Adding nothing to some cell is faster than a branch around a missing neighbour.
+_NEAR_CELLS = np.array([_near_cells(card) for card in range(CARDS)], np.int16)
+_NEAR_EXISTS = (_NEAR_CELLS >= 0).astype(np.float32)
+_NEAR_CELLS = _NEAR_CELLS.clip(0).astype(np.uint16)
 
 
 @compiled
 def _mark_near(out: NDArray[np.float32], card: int, trio: int, amount: float) -> None:
-    rank = card % RANKS
-    for distance in (1, 2):
-        if rank >= distance:
-            out[(card - distance) * DECK_WIDTH + trio + distance - 1] += amount
-        if rank + distance < RANKS:
-            out[(card + distance) * DECK_WIDTH + trio + distance - 1] += amount
-    for other in range(rank, CARDS, RANKS):
-        if other != card:
-            out[other * DECK_WIDTH + trio + 2] += amount
+    for place in range(_NEAR_CELLS.shape[1]):
+        cell = uint64(_NEAR_CELLS[uint64(card), place] + trio)
+        out[cell] += amount * _NEAR_EXISTS[uint64(card), place]
 
 
 @compiled
@@ -109,42 +121,57 @@ def write_deck_rows(view: ViewRecord, candidates: int, out: NDArray[np.float32])
     below = possible << 1 & possible << 2
     beside = possible << 1 & possible >> 1
     above = possible >> 1 & possible >> 2
+    open_runs = _add(below, beside, above)
     # A rival who refused a card that extends a run is unlikely to be building that run.
-    clean_below = below & ~(rejected << 3 | rejected >> 1)
-    clean_beside = beside & ~(rejected << 2 | rejected >> 2)
-    clean_above = above & ~(rejected >> 3 | rejected << 1)
+    unrefuted_runs = _add(
+        below & ~(rejected << 3 | rejected >> 1),
+        beside & ~(rejected << 2 | rejected >> 2),
+        above & ~(rejected >> 3 | rejected << 1),
+    )
+    runs_with_pickup = _add(
+        below & (known << 1 | known << 2),
+        beside & (known << 1 | known >> 1),
+        above & (known >> 1 | known >> 2),
+    )
     wanted = completers(known)
     hidden_share = (count(hidden) - table.stock) / max(count(hidden), 1)
+    turns, limit, stock = min(table.turns, 40) / 16, table.knock_limit * 0.1, table.stock / 31
 
-    cards = possible | candidates
-    while cards:
-        card = lowest_card(cards)
-        cards &= cards - 1
-        bit, rank, row = BIT[card], card % RANKS, out[card * DECK_WIDTH :]
-        partners = count(same_rank(card) & possible)
-        row[UNSEEN], row[RIVAL_HOLDS] = hidden & bit != 0, known & bit != 0
-        row[CARD_VALUE], row[CARD_RANK] = VALUE[card] * 0.2 - 1, rank / 6 - 1
-        row[END_RANK], row[NEXT_TO_END] = rank in (0, 12), rank in (1, 11)
-        row[OPEN_RUNS] = 0.5 * _windows(below, beside, above, bit)
-        row[UNREFUTED_RUNS] = 0.5 * _windows(clean_below, clean_beside, clean_above, bit)
-        row[RUNS_WITH_PICKUP] = _windows(
-            below & (known << 1 | known << 2),
-            beside & (known << 1 | known >> 1),
-            above & (known >> 1 | known >> 2),
-            bit,
-        )
-        row[OPEN_NEIGHBOURS] = 0.5 * count(possible & (bit << 1 | bit >> 1))
-        row[OPEN_SET], row[OPEN_FOUR] = partners >= 2, partners == 3
-        row[COMPLETES_PICKUPS] = wanted & bit != 0
-        column = EVERY_SUIT << rank
-        row[SHED_NEXT_RANKS] = 0.5 * count(shed & (column << 1 | column >> 1))
-        row[ABOVE_RECENT_SHED] = 2 * (VALUE[card] * 0.1 - recent_value)
-        row[SHED_LOWER] = 0.25 * count(shed & ((1 << VALUE[card] - 1) - 1) * EVERY_SUIT)
-        row[RECENT_SHED_VALUE], row[PICKUPS] = 2 * recent_value - 1, 0.5 * count(known)
-        row[HIDDEN_SHARE], row[TURNS] = 2 * hidden_share, min(table.turns, 40) / 16
-        row[KNOCK_LIMIT], row[STOCK] = table.knock_limit * 0.1, (table.stock / 31) ** 4
+    # Most columns depend on the rank alone, so the cards are taken a rank at a time.
+    for rank in range(RANKS):
+        column, value = EVERY_SUIT << rank, VALUE[rank]
+        of_rank = count(column & possible)
+        next_ranks = 0.5 * count(shed & (column << 1 | column >> 1))
+        lower = 0.25 * count(shed & ((1 << value - 1) - 1) * EVERY_SUIT)
+        for suit in range(SUITS):
+            bit = 1 << 16 * suit + rank
+            if bit & (possible | candidates) == 0:
+                continue
+            row = out[uint64((suit * RANKS + rank) * DECK_WIDTH) :]
+            partners = of_rank - (possible & bit != 0)
+            row[UNSEEN], row[RIVAL_HOLDS] = hidden & bit != 0, known & bit != 0
+            row[CARD_VALUE], row[CARD_RANK] = value * 0.2 - 1, rank / 6 - 1
+            row[END_RANK] = column & END_CARDS != 0
+            row[NEXT_TO_END] = column & NEXT_TO_END_CARDS != 0
+            row[OPEN_RUNS] = 0.5 * _sum_at(open_runs, bit)
+            row[UNREFUTED_RUNS] = 0.5 * _sum_at(unrefuted_runs, bit)
+            row[RUNS_WITH_PICKUP] = _sum_at(runs_with_pickup, bit)
+            row[OPEN_NEIGHBOURS] = 0.5 * count(possible & (bit << 1 | bit >> 1))
+            row[OPEN_SET], row[OPEN_FOUR] = partners >= 2, partners == 3
+            row[COMPLETES_PICKUPS] = wanted & bit != 0
+            row[SHED_NEXT_RANKS], row[SHED_LOWER] = next_ranks, lower
+            row[ABOVE_RECENT_SHED] = 2 * (value * 0.1 - recent_value)
+            row[RECENT_SHED_VALUE], row[PICKUPS] = 2 * recent_value - 1, 0.5 * count(known)
+            row[HIDDEN_SHARE], row[TURNS] = 2 * hidden_share, turns
+            row[KNOCK_LIMIT], row[STOCK] = limit, stock**4
 
 
 @compiled
-def _windows(below: int, beside: int, above: int, bit: int) -> int:
-    return count(below & bit) + count(beside & bit) + count(above & bit)
+def _add(first: int, second: int, third: int) -> tuple[int, int]:
+    """For each card, in how many of three sets it lies: the ones and the twos of that number."""
+    return first ^ second ^ third, first & second | third & (first ^ second)
+
+
+@compiled
+def _sum_at(digits: tuple[int, int], bit: int) -> int:
+    return (digits[0] & bit != 0) + 2 * (digits[1] & bit != 0)

@@ -1,10 +1,11 @@
 """The hand and table sections of `cards`. A candidate's row describes the hand without it."""
 
 import numpy as np
+from numba import uint64
 from numpy.typing import NDArray
 
 from ..core.actions import KNOCK, TAKE
-from ..core.cards import BIT, EVERY_SUIT, RANKS, VALUE, count, highest_value, same_rank
+from ..core.cards import EVERY_SUIT, RANK, VALUE, count, highest_value, lowest_card
 from ..core.jit import compiled
 from ..core.melds import best_sets, deadwood, points, run_cards, unmelded
 from ..core.scoring import open_ends
@@ -18,45 +19,61 @@ from ..core.state import (
     ViewRecord,
 )
 from ..core.view import unseen
+from .cards_deck import END_CARDS, NEXT_TO_END_CARDS
 
-HAND_WIDTH = 28
-TABLE_WIDTH = 56
-# The columns that code reads back.
-IS_FOCUS = 0
-LIMIT, HIDDEN_CARDS = 0, 1
+# The columns of a candidate's row: the card, what discarding it leaves, and its neighbours.
+IS_FOCUS, CARD_VALUE, INVERSE_VALUE, END_RANK, NEXT_TO_END, RIVAL_KNOWS, IS_MELDED = range(7)
+LEFT, LEFT_OVER_LEAST, LEFT_KNOCKS, LEFT_IF_LOW, LEFT_IS_LEAST, MELDED_CARDS = range(7, 13)
+COSTLIEST_LOOSE, UP_TO_ONE_LOOSE, TWO_LOOSE, THREE_LOOSE = range(13, 17)
+LOOSE_ONE_AWAY, LOOSE_TWO_AWAY, MELDED_ONE_AWAY, MELDED_TWO_AWAY = range(17, 21)
+LOOSE_OF_RANK, MELDED_OF_RANK, LOOSE_DIAGONAL, SHED_OF_RANK = range(21, 25)
+ROW_DISCARDING, ROW_STOCK, ROW_LIMIT, HAND_WIDTH = range(25, 29)
 
-_DRAWS_LEFT_STEPS = (0, 1, 2, 3, 5, 9, 15, 21, 25)
-_DEADWOOD_STEPS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 15)
+# The columns of the table's row. A name for several columns is the first of them.
+LIMIT, HIDDEN_CARDS, GIN_BONUS, UNDERCUT_BONUS, BIG_GIN_ALLOWED = range(5)
+IS_OFFER, IS_DISCARDING, IS_FIRST, DRAWS_LEFT, TURNS, DRAWS_LEFT_AT_MOST = range(5, 11)
+LEAST_AT_MOST, LEAST, CAN_KNOCK = 19, 29, 30
+NEEDED, NEEDED_UNDER_45, GIN_WINS, NEEDED_UNDER_15, LEAD = range(31, 40, 2)  # mine, the rival's
+RIVAL_PICKUPS, OWN_PICKUPS, DEADWOOD, TAKE_GAIN, TOP_MELDS, WITHIN_LIMIT = range(40, 46)
+UNSEEN_LAYOFFS, KNOWN_LAYOFFS, LAST_DISCARDS = range(46, 49)
+LOWEST_DISCARD, RECENT_PICKUPS, PICKUP_POINTS, MELDED_PICKUPS, TABLE_WIDTH = range(52, 57)
+
+_DRAWS_LEFT_STEPS = np.array([0, 1, 2, 3, 5, 9, 15, 21, 25])
+_DEADWOOD_STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, 15])
 
 
 @compiled
-def write_hand_row(
-    view: ViewRecord, hand: int, card: int, focus: int, least: int, row: NDArray[np.float32]
+def write_hand_rows(
+    view: ViewRecord, hand: int, focus: int, least: int, out: NDArray[np.float32]
 ) -> None:
-    table, bit, rank = view.table, BIT[card], card % RANKS
-    loose = unmelded(hand ^ bit)
-    melded, left = hand ^ bit ^ loose, points(loose)
-    one_away, two_away, column = bit << 1 | bit >> 1, bit << 2 | bit >> 2, EVERY_SUIT << rank
-    own_discards = table.discarded[view.seat]
+    """A row for each card of `hand`, lowest id first."""
+    table, all_loose = view.table, unmelded(hand)
+    known, shed, limit = table.known[view.seat], table.discarded[view.seat], table.knock_limit
+    discarding, stock = table.phase == DISCARDING, table.stock / 16 - 1
+    cards = hand
+    for slot in range(count(hand)):
+        card, bit, row = lowest_card(cards), cards & -cards, out[uint64(slot * HAND_WIDTH) :]
+        cards ^= bit
+        rank, value, loose = RANK[uint64(card)], VALUE[uint64(card)], unmelded(hand ^ bit)
+        melded, left, spare = hand ^ bit ^ loose, points(loose), count(loose)
+        one_away, two_away, column = bit << 1 | bit >> 1, bit << 2 | bit >> 2, EVERY_SUIT << rank
 
-    row[IS_FOCUS] = card == focus
-    row[1], row[2] = VALUE[card] * 0.2 - 1, 1 / VALUE[card]
-    row[3], row[4] = rank in (0, 12), rank in (1, 11)
-    row[5] = table.known[view.seat] & bit != 0
-    row[6] = unmelded(hand) & bit == 0
-    # What discarding it leaves.
-    row[7], row[8] = left / 30, max(min(left - least, 20), -10) / 6
-    row[9], row[10], row[11] = left <= table.knock_limit, min(left, 12) / 6 - 1, left == least
-    row[12], row[13] = count(melded) * 0.2, highest_value(loose) * 0.1
-    row[14], row[15], row[16] = count(loose) <= 1, count(loose) == 2, count(loose) == 3
-    # Its neighbours in the hand.
-    row[17], row[18] = count(loose & one_away), count(loose & two_away)
-    row[19], row[20] = count(melded & one_away), count(melded & two_away)
-    row[21], row[22] = count(loose & column), 0.5 * count(melded & column)
-    row[23] = count(loose & (column << 1 | column >> 1) & ~one_away)
-    row[24] = count(own_discards & same_rank(card))
-    row[25], row[26] = table.phase == DISCARDING, table.stock / 16 - 1
-    row[27] = table.knock_limit * 0.1
+        row[IS_FOCUS] = card == focus
+        row[CARD_VALUE], row[INVERSE_VALUE] = value * 0.2 - 1, 1 / value
+        row[END_RANK], row[NEXT_TO_END] = bit & END_CARDS != 0, bit & NEXT_TO_END_CARDS != 0
+        row[RIVAL_KNOWS], row[IS_MELDED] = known & bit != 0, all_loose & bit == 0
+        row[LEFT], row[LEFT_OVER_LEAST] = left / 30, max(min(left - least, 20), -10) / 6
+        row[LEFT_KNOCKS], row[LEFT_IF_LOW] = left <= limit, min(left, 12) / 6 - 1
+        row[LEFT_IS_LEAST], row[MELDED_CARDS] = left == least, count(melded) * 0.2
+        row[COSTLIEST_LOOSE] = highest_value(loose) * 0.1
+        row[UP_TO_ONE_LOOSE], row[TWO_LOOSE], row[THREE_LOOSE] = spare <= 1, spare == 2, spare == 3
+        row[LOOSE_ONE_AWAY], row[LOOSE_TWO_AWAY] = count(loose & one_away), count(loose & two_away)
+        row[MELDED_ONE_AWAY] = count(melded & one_away)
+        row[MELDED_TWO_AWAY] = count(melded & two_away)
+        row[LOOSE_OF_RANK], row[MELDED_OF_RANK] = count(loose & column), count(melded & column) / 2
+        row[LOOSE_DIAGONAL] = count(loose & (column << 1 | column >> 1) & ~one_away)
+        row[SHED_OF_RANK] = count(shed & (column ^ bit))
+        row[ROW_DISCARDING], row[ROW_STOCK], row[ROW_LIMIT] = discarding, stock, limit * 0.1
 
 
 @compiled
@@ -68,32 +85,32 @@ def write_table_row(
     draws_left = table.stock - rules.stock_reserve
 
     row[LIMIT], row[HIDDEN_CARDS] = table.knock_limit / 10, (count(hidden) - table.stock) / 10
-    row[2], row[3], row[4] = rules.gin_bonus / 25, rules.undercut_bonus / 25, rules.big_gin
-    row[5], row[6] = table.phase <= SECOND_OFFER, table.phase == DISCARDING
-    row[7], row[8], row[9] = table.first == seat, draws_left / 15 - 1, min(table.turns, 40) / 16
+    row[GIN_BONUS], row[UNDERCUT_BONUS] = rules.gin_bonus / 25, rules.undercut_bonus / 25
+    row[BIG_GIN_ALLOWED], row[IS_FIRST] = rules.big_gin, table.first == seat
+    row[IS_OFFER], row[IS_DISCARDING] = table.phase <= SECOND_OFFER, table.phase == DISCARDING
+    row[DRAWS_LEFT], row[TURNS] = draws_left / 15 - 1, min(table.turns, 40) / 16
     for step, most in enumerate(_DRAWS_LEFT_STEPS):
-        row[10 + step] = draws_left <= most
+        row[DRAWS_LEFT_AT_MOST + step] = draws_left <= most
     for step, most in enumerate(_DEADWOOD_STEPS):
-        row[19 + step] = least <= most
-    row[29], row[30] = least / 30, least <= table.knock_limit
-    # The points that each player still needs, this seat's first.
+        row[LEAST_AT_MOST + step] = least <= most
+    row[LEAST], row[CAN_KNOCK] = least / 30, least <= table.knock_limit
     for side in range(2):
         needed = min(max(rules.target_score - table.scores[seat ^ side], 0), 200)
-        row[31 + side], row[33 + side] = needed / 50 - 1, 2 * max(1 - needed / 45, 0)
-        row[35 + side], row[37 + side] = needed <= rules.gin_bonus, 2 * max(1 - needed / 15, 0)
-    row[39] = max(min((table.scores[seat] - table.scores[1 - seat]) / 50, 2), -2)
-    row[40], row[41] = 0.5 * count(known), 0.5 * count(table.known[seat])
+        row[NEEDED + side], row[GIN_WINS + side] = needed / 50 - 1, needed <= rules.gin_bonus
+        row[NEEDED_UNDER_45 + side] = 2 * max(1 - needed / 45, 0)
+        row[NEEDED_UNDER_15 + side] = 2 * max(1 - needed / 15, 0)
+    row[LEAD] = max(min((table.scores[seat] - table.scores[1 - seat]) / 50, 2), -2)
+    row[RIVAL_PICKUPS], row[OWN_PICKUPS] = 0.5 * count(known), 0.5 * count(table.known[seat])
     if table.phase <= DRAWING:
         now = deadwood(view.hand)
-        row[42], row[43] = now / 30, max(min(now - least, 30), -10) / 8
-        row[44] = unmelded(hand) & (hand ^ view.hand) == 0
-        row[45] = now <= table.knock_limit
+        row[DEADWOOD], row[TAKE_GAIN] = now / 30, max(min(now - least, 30), -10) / 8
+        row[TOP_MELDS] = unmelded(hand) & (hand ^ view.hand) == 0
+        row[WITHIN_LIMIT] = now <= table.knock_limit
     if least <= table.knock_limit:
         rest = hand ^ best & -best
         sets = best_sets(rest)
         ends = open_ends(sets, run_cards(rest ^ sets))
-        row[46], row[47] = count(ends & hidden) / 3, count(ends & known)
-    # The rival's last four discards, their lowest, and their pickups.
+        row[UNSEEN_LAYOFFS], row[KNOWN_LAYOFFS] = count(ends & hidden) / 3, count(ends & known)
     discards, lowest = 0, 10
     for move in range(table.moves - 1, -1, -1):
         if view.log[move, LOG_SEAT] == seat:
@@ -101,10 +118,10 @@ def write_table_row(
         action = view.log[move, LOG_ACTION]
         if action < KNOCK:
             value = VALUE[view.log[move, LOG_CARD]]
-            if discards < 4:
-                row[48 + discards] = 2 - value * 0.2
+            if LAST_DISCARDS + discards < LOWEST_DISCARD:
+                row[LAST_DISCARDS + discards] = 2 - value * 0.2
             discards, lowest = discards + 1, min(lowest, value)
         elif action == TAKE and discards <= 12:
-            row[53] += 1 / max(discards, 1)
-    row[52], row[54] = 2 - lowest * 0.2, points(known) / 20
-    row[55] = count(known ^ unmelded(known)) / 3
+            row[RECENT_PICKUPS] += 1 / max(discards, 1)
+    row[LOWEST_DISCARD], row[PICKUP_POINTS] = 2 - lowest * 0.2, points(known) / 20
+    row[MELDED_PICKUPS] = count(known ^ unmelded(known)) / 3

@@ -1,22 +1,25 @@
 """`history`: the round as rows of (event, actor, value). docs/environment.md has the table."""
 
 import numpy as np
+from gymnasium.spaces import Box
 from numba import int16
 from numpy.typing import NDArray
 
 from ..core import actions
 from ..core.cards import HAND_SIZE, lowest_card
 from ..core.jit import compiled
+from ..core.rules import Rules
 from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
-
-VERSION = 1
+from .encoding import Encoding
 
 PADDING, DISCARD, KNOCK, DRAW, TAKE, PASS, BIG_GIN, DEALT, UPCARD, SCORE, PHASE, RULE = range(12)
 NO_ONE, ME, RIVAL = range(3)
 COLUMN_HIGHS = (RULE, RIVAL, np.iinfo(np.int16).max)
 
-_RULES_ROW = 3
-DEALT_ROW = _RULES_ROW + 11
+SCORE_ROW, RIVAL_SCORE_ROW, PHASE_ROW, RULES_ROW = range(4)
+# Each version shows the rules that it names, however many there are.
+RULE_ROWS, HOUSE_ROWS = 11, 6
+DEALT_ROW = RULES_ROW + RULE_ROWS
 MOVES_ROW = DEALT_ROW + HAND_SIZE + 1
 
 
@@ -41,9 +44,9 @@ def _event(action: int) -> int:
 def encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
     table, rules, me = view.table, view.table.rules, view.seat
     out.fill(PADDING)
-    _put(out, 0, SCORE, ME, table.scores[me])
-    _put(out, 1, SCORE, RIVAL, table.scores[1 - me])
-    _put(out, 2, PHASE, NO_ONE, table.phase)
+    _put(out, SCORE_ROW, SCORE, ME, table.scores[me])
+    _put(out, RIVAL_SCORE_ROW, SCORE, RIVAL, table.scores[1 - me])
+    _put(out, PHASE_ROW, PHASE, NO_ONE, table.phase)
     values = (
         rules.knock_limit,
         rules.gin_bonus,
@@ -58,7 +61,7 @@ def encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
         int16(rules.swap_after_void),
     )
     for place, value in enumerate(values):
-        _put(out, _RULES_ROW + place, RULE, NO_ONE, value)
+        _put(out, RULES_ROW + place, RULE, NO_ONE, value)
 
     # A card is its id plus one, which makes NO_CARD zero.
     dealt = view.dealt
@@ -70,3 +73,30 @@ def encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
         actor = ME if view.log[move, LOG_SEAT] == me else RIVAL
         event = _event(view.log[move, LOG_ACTION])
         _put(out, MOVES_ROW + move, event, actor, view.log[move, LOG_CARD] + 1)
+
+
+@compiled
+def encode_v2(view: ViewRecord, out: NDArray[np.int16]) -> None:
+    """A row for each house rule, and then version 1."""
+    rules = view.table.rules
+    values = (
+        int16(rules.tie_undercuts),
+        rules.ace_limit,
+        int16(rules.spades_double),
+        rules.box_bonus,
+        rules.game_bonus,
+        int16(rules.shutout_doubles),
+    )
+    for place, value in enumerate(values):
+        _put(out, place, RULE, NO_ONE, value)
+    encode(view, out[HOUSE_ROWS:])
+
+
+def _space(rules: Rules, extra_rows: int = 0) -> Box:
+    return Box(0, np.tile(COLUMN_HIGHS, (rows(rules.max_turns) + extra_rows, 1)), dtype=np.int16)
+
+
+ENCODINGS = (
+    Encoding("history", 1, _space, encode),
+    Encoding("history", 2, lambda rules: _space(rules, HOUSE_ROWS), encode_v2),
+)

@@ -1,64 +1,56 @@
 """`planes`: the position as ten 4×13 planes. docs/environment.md has the table."""
 
 import numpy as np
+from gymnasium.spaces import Box
+from numba import int64, uint64
 from numpy.typing import NDArray
 
 from ..core.actions import PASS
-from ..core.cards import BIT, CARDS, NO_CARD, RANKS, SUITS
+from ..core.cards import BIT, CARDS, NO_CARD, RANKS, SUITS, write_cards
 from ..core.jit import compiled
 from ..core.state import (
     LOG_ACTION,
     LOG_CARD,
     LOG_SEAT,
-    MATCH_OVER,
     ROUND_OVER,
     STOCK_SIZE,
     ViewRecord,
 )
 from ..core.table import top_discard
-
-VERSION = 1
+from .encoding import Encoding
+from .house import write_house_rules
 
 HAND, UPCARD, PILE, DISCARDED, RIVAL_DISCARDED = range(5)
 KNOWN, RIVAL_KNOWN, DECLINED, RIVAL_DECLINED, STATUS = range(5, 10)
 SHAPE = (STATUS + 1, SUITS, RANKS)
 
 # The cells of the STATUS plane that follow the one-hot phase.
-TO_MOVE, FIRST, STOCK, TURNS, KNOCK_LIMIT, SCORE, RIVAL_SCORE = range(
-    MATCH_OVER + 1, MATCH_OVER + 8
-)
+TO_MOVE, FIRST, STOCK, TURNS, KNOCK_LIMIT, SCORE, RIVAL_SCORE, HOUSE = range(7, 15)
 _TOP_KNOCK_LIMIT = 100
-
-
-@compiled
-def _fill(out: np.flatiter, plane: int, cards: int) -> None:
-    # One plane at a time and with no branch, this compiles to vector instructions.
-    for card in range(CARDS):
-        out[plane * CARDS + card] = cards & BIT[card] != 0
 
 
 @compiled
 def encode(view: ViewRecord, planes: NDArray[np.float32]) -> None:
     out = planes.flat  # Numba is slow to reshape.
     table, me, top = view.table, view.seat, top_discard(view.table)
-    _fill(out, HAND, view.hand)
-    _fill(out, UPCARD, 0 if top == NO_CARD else BIT[top])
-    _fill(out, PILE, table.pile_cards)
-    _fill(out, DISCARDED, 0)
-    _fill(out, RIVAL_DISCARDED, 0)
-    _fill(out, KNOWN, table.known[me])
-    _fill(out, RIVAL_KNOWN, table.known[1 - me])
-    _fill(out, DECLINED, table.declined[me])
-    _fill(out, RIVAL_DECLINED, table.declined[1 - me])
-    _fill(out, STATUS, 0)
+    write_cards(planes, HAND * CARDS, view.hand)
+    write_cards(planes, UPCARD * CARDS, BIT[top] * (top != NO_CARD))
+    write_cards(planes, PILE * CARDS, table.pile_cards)
+    for side in range(2):
+        write_cards(planes, (DISCARDED + side) * CARDS, 0)
+        write_cards(planes, (KNOWN + side) * CARDS, table.known[me ^ side])
+        write_cards(planes, (DECLINED + side) * CARDS, table.declined[me ^ side])
+    write_cards(planes, STATUS * CARDS, 0)
 
-    # After the opening passes, every second move is a discard.
-    log, share = view.log, 1 / max(table.turns, 1)
+    # After the opening passes, every second move is a discard, and the seats take turns.
+    log, share, number = view.log, 1 / max(table.turns, 1), 0.0
     passes = (log[0, LOG_ACTION] == PASS) + (log[1, LOG_ACTION] == PASS)
-    for turn in range(table.turns):
-        move = passes + 2 * turn + 1
-        plane = DISCARDED + (log[move, LOG_SEAT] != me)
-        out[plane * CARDS + np.uint8(log[move, LOG_CARD])] = (turn + 1) * share
+    side = int64(log[passes, LOG_SEAT] != me)
+    plane, other = (DISCARDED + side) * CARDS, (RIVAL_DISCARDED - side) * CARDS
+    for move in range(uint64(passes + 1), uint64(passes + 2 * table.turns), uint64(2)):
+        number += 1
+        out[uint64(plane + log[move, LOG_CARD])] = number * share
+        plane, other = other, plane
 
     status, target = STATUS * CARDS, table.rules.target_score
     out[status + table.phase] = 1
@@ -69,3 +61,16 @@ def encode(view: ViewRecord, planes: NDArray[np.float32]) -> None:
     out[status + KNOCK_LIMIT] = table.knock_limit / _TOP_KNOCK_LIMIT
     out[status + SCORE] = min(table.scores[me] / target, 1)
     out[status + RIVAL_SCORE] = min(table.scores[1 - me] / target, 1)
+
+
+@compiled
+def encode_v2(view: ViewRecord, planes: NDArray[np.float32]) -> None:
+    """Version 1, with the house rules in cells that it leaves empty."""
+    encode(view, planes)
+    write_house_rules(view.table, planes.flat, STATUS * CARDS + HOUSE)
+
+
+ENCODINGS = (
+    Encoding("planes", 1, lambda _: Box(0, 1, SHAPE), encode),
+    Encoding("planes", 2, lambda _: Box(0, 1, SHAPE), encode_v2),
+)

@@ -1,36 +1,57 @@
 """Reading files as people save them, and writing files so that none is ever half written."""
 
-import codecs
+import json
 import os
 import secrets
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import GinError
+
+# On Windows a file cannot be replaced while a scanner or a viewer has it open.
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0)
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes | str) -> None:
     """Replace `path` in one step. A crash or a full disk leaves the old file whole."""
     target = Path(path)
-    scratch = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    scratch = target.parent / f".{target.name[:60]}.{secrets.token_hex(4)}.tmp"
     try:
+        data = content.encode() if isinstance(content, str) else content
+        if target.exists() and not target.is_file():  # A device or a pipe is not ours to replace.
+            target.write_bytes(data)
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with scratch.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            scratch.replace(target)
+            _replace(scratch, target)
         finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise GinError(f"cannot write {target}: {error.strerror}") from error
+            with suppress(OSError):
+                scratch.unlink()
+    except (OSError, ValueError) as error:
+        raise GinError(f"cannot write {target}: {_reason(error)}") from error
+
+
+def _replace(scratch: Path, target: Path) -> Path:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return scratch.replace(target)
+        time.sleep(pause)
+    return scratch.replace(target)
+
+
+def _reason(error: Exception) -> object:
+    return getattr(error, "strerror", None) or error
 
 
 def decode_text(content: bytes) -> str:
-    """UTF-8, or UTF-16 with its byte-order mark, as Windows tools save it."""
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    """UTF-8, or UTF-16 as Windows tools save it."""
     try:
-        return content.decode("utf-16" if wide else "utf-8-sig")
+        return content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         raise GinError(f"not UTF-8 text (at byte {error.start}); save it as UTF-8") from None
 
@@ -40,8 +61,8 @@ def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
     try:
         with Path(path).open("rb") as file:
             content = file.read(max_bytes + 1)
-    except OSError as error:
-        raise GinError(f"cannot read {path}: {error.strerror}") from None
+    except (OSError, ValueError) as error:
+        raise GinError(f"cannot read {path}: {_reason(error)}") from None
     if len(content) > max_bytes:
         raise GinError(f"{path} is over the limit of {max_bytes:,} bytes")
     try:

@@ -8,23 +8,6 @@ from typing import Any
 
 from ..errors import GinError, quote
 
-MAX_NESTING = 32
-
-# An unclosed string runs to the end, so that the scan stays linear.
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
-
-
-def check_nesting(text: str) -> None:
-    """Refuse brackets nested past `MAX_NESTING`, before a recursive parser meets them."""
-    depth = 0
-    for token in _STRING_OR_BRACKET.finditer(text):
-        first = text[token.start()]
-        depth += (first in "[{") - (first in "]}")
-        if depth > MAX_NESTING:
-            raise GinError(f"nested deeper than the limit of {MAX_NESTING} levels")
-        if depth < 0:
-            return  # The parser stops here too.
-
 
 def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     found = {}
@@ -40,7 +23,6 @@ def parse_json(text: str, max_length: int) -> Any:
         raise GinError(f"longer than the limit of {max_length:,} characters")
     if not text.strip():
         raise GinError("not valid JSON: it is empty")
-    check_nesting(text)
     try:
         return json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
     except GinError:
@@ -49,6 +31,8 @@ def parse_json(text: str, max_length: int) -> Any:
         raise GinError(
             f"not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})"
         ) from None
+    except RecursionError:
+        raise GinError("nested deeper than the limit of Python's JSON parser") from None
     except ValueError:
         raise GinError("not valid JSON: a number has too many digits") from None
 

@@ -1,4 +1,4 @@
-"""The compile cache never runs stale code, and never needs to be writable."""
+"""The compile cache never runs stale or damaged code, and never needs to be writable."""
 
 import os
 import subprocess
@@ -18,6 +18,13 @@ from .middle import NUMBER
 def answer():
     return NUMBER
 """
+WRAPPING = """
+from gin_env.core.jit import compiled
+
+
+def wrap(inner):
+    return compiled(lambda: inner())
+"""
 PROBE = "from toy.user import answer; print(answer(), sum(answer.stats.cache_hits.values()))"
 
 
@@ -33,15 +40,17 @@ def toy(tmp_path):
     return package
 
 
-def answer_and_cache_hits(package, cache):
+def answer_and_cache_hits(package, cache, variable="GIN_RUMMY_CACHE", before=""):
+    others = {key: value for key, value in os.environ.items() if key != "GIN_RUMMY_CACHE"}
     done = subprocess.run(
-        [sys.executable, "-B", "-c", PROBE],
+        [sys.executable, "-B", "-c", before + PROBE],
         cwd=package.parent,
-        env=os.environ | {"GIN_RUMMY_CACHE": str(cache)},
+        env=others | {variable: str(cache)},
         capture_output=True,
         text=True,
         check=True,
     )
+    assert not done.stderr
     return tuple(map(int, done.stdout.split()))
 
 
@@ -65,3 +74,36 @@ def test_a_cache_folder_that_cannot_be_made_is_done_without(toy, tmp_path):
     (tmp_path / "file").touch()
     assert answer_and_cache_hits(toy, tmp_path / "file" / "cache") == (1, 0)
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("emptied", [True, False])
+def test_a_damaged_file_is_compiled_again_and_mended(toy, tmp_path, pattern, emptied):
+    answer_and_cache_hits(toy, tmp_path / "cache")
+    (file,) = tmp_path.rglob(pattern)
+    content = bytearray(file.read_bytes())
+    content[len(content) // 2] ^= 1
+    file.write_bytes(b"" if emptied else content)
+    assert answer_and_cache_hits(toy, tmp_path / "cache") == (1, 0)
+    assert answer_and_cache_hits(toy, tmp_path / "cache") == (1, 1)
+
+
+def test_a_full_disk_is_done_without(toy, tmp_path):
+    pytest.importorskip("resource")
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)); "
+    assert answer_and_cache_hits(toy, tmp_path / "cache", before=full) == (1, 0)
+    assert not [each for each in (tmp_path / "cache").rglob("*") if each.is_file()]
+
+
+def test_numbas_own_setting_places_the_cache(toy, tmp_path):
+    answer_and_cache_hits(toy, tmp_path / "numba", "NUMBA_CACHE_DIR")
+    assert list((tmp_path / "numba").rglob("*.nbc"))
+
+
+def test_a_closure_is_compiled_again_when_what_it_encloses_changes(toy, tmp_path):
+    (toy / "wrapping.py").write_text(WRAPPING)
+    wrapped = "import toy.user as u, toy.wrapping as w; u.answer = w.wrap(w.wrap(u.answer)); "
+    assert answer_and_cache_hits(toy, tmp_path / "cache", before=wrapped) == (1, 0)
+    assert answer_and_cache_hits(toy, tmp_path / "cache", before=wrapped) == (1, 1)
+    (toy / "constants.py").write_text("NUMBER = 2\n")
+    assert answer_and_cache_hits(toy, tmp_path / "cache", before=wrapped) == (2, 0)

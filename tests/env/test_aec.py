@@ -196,7 +196,7 @@ def test_calls_out_of_order_say_so():
         ({"rules": "oklahome"}, "'oklahome'; did you mean 'oklahoma'"),
         ({"episode": "hand"}, "unknown episode 'hand'"),
         ({"observation": "plane"}, "did you mean 'planes'"),
-        ({"observation": "planes-v2"}, "planes-v1, not 'planes-v2'"),
+        ({"observation": "planes-v9"}, "planes-v1 and planes-v2, not 'planes-v9'"),
         ({"render_mode": "rgb"}, "unknown render mode 'rgb'"),
     ],
 )
@@ -209,6 +209,8 @@ def test_a_bad_setting_is_named(settings, named):
     ("seed", "options", "named"),
     [
         (-1, None, "seed"),
+        (0, {"scores": (100, 0)}, "scores"),
+        (0, ["first"], "dictionary"),
         (0, {"first": 2}, "first seat"),
         (0, {"decks": " ".join(QUICK_KNOCK)}, "list of decks"),
         (0, {"decks": [["As", *QUICK_KNOCK[:-1]]]}, "duplicate card As"),

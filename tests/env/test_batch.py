@@ -5,7 +5,7 @@ from support.environments import CLONES, OBSERVATIONS, random_actions, same
 import gin_agents
 import gin_env
 from gin_env import Batch, GinError, IllegalMoveError, Rules
-from gin_env.core.actions import DRAW, TAKE
+from gin_env.core.actions import DRAW, PASS, TAKE
 
 
 def noisy_actions(batch, step, rng):
@@ -42,7 +42,10 @@ def test_each_game_is_the_aec_environment(observation, episode):
 
 
 def test_thousands_of_games_get_their_own_deals():
-    step = Batch(3000).reset(seed=0)
+    batch = Batch(3000)  # So many that the observations are streamed.
+    batch.reset(seed=0)
+    step = batch.step([TAKE, PASS] * 1500)
+    assert same(step[:2], tuple(gin_env.encode(batch.views).values()))
     assert len(np.unique(step.observation[:, 0], axis=0)) == 3000
 
 
@@ -53,6 +56,7 @@ def test_thousands_of_games_get_their_own_deals():
         ([TAKE, 108, TAKE], "108 is not an action"),
         ([TAKE, TAKE, -1], "-1 is not an action"),
         ([TAKE, TAKE], "expected 3"),
+        ([TAKE, [TAKE], TAKE], "expected 3"),
         ([[TAKE]] * 3, "expected 3"),
         ([105.0] * 3, "integer"),
     ],
@@ -74,6 +78,12 @@ def test_a_copy_continues_identically(clone):
     for _ in range(60):
         actions = noisy_actions(batch, step, rng)
         assert same(batch.step(actions), twin.step(actions.astype(np.uint8)))
+
+
+@pytest.mark.parametrize("size", [True, 2.5, "8", None, 2**50, 2**63, 10**30])
+def test_an_impossible_size_is_named(size):
+    with pytest.raises(GinError, match="games"):
+        Batch(size)
 
 
 def test_a_batch_needs_games_and_a_reset():

@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.driving import deck_starting, noisy_positions
-from support.environments import OBSERVATIONS, QUICK_KNOCK, same
+from support.environments import QUICK_KNOCK, same
 
 import gin_env
 from gin_env import Event, Game, GinError, Phase, Rules
+from gin_env.core.jit import compiled
+from gin_env.core.rules import HOUSE_RULES
 from gin_env.core.state import VIEW
 from gin_env.core.table import advance_table, open_table
 from gin_env.game.notation import CARD_NAMES, parse_card, parse_move, to_bitboard
-from gin_env.observations import ENCODINGS
-from gin_env.observations.encoder import write_observations
+from gin_env.observations import ENCODINGS, VERSIONS, Encoding
 
 DATA = Path(__file__).parents[1] / "data"
 RULES = [Rules(), Rules(7, 20, 50, 10, 40, 0, 30, 9, False, True, False)]
@@ -76,7 +77,9 @@ def decode_history(rows, seat):
     view = np.zeros(1, VIEW)
     table = view["table"][0]
     values = [row[2] for row in rows]
-    rules = Rules(*(field.type(n) for field, n in zip(fields(Rules), values[3:14], strict=True)))
+    rules = Rules(
+        *(field.type(n) for field, n in zip(fields(Rules)[:11], values[3:14], strict=True))
+    )
     table["rules"] = rules.to_record()
     table["scores"][[seat, 1 - seat]] = values[:2]
     dealt = [value - 1 for value in values[14:24]]
@@ -115,16 +118,16 @@ def test_history_holds_big_gin_and_the_longest_round():
     assert decode_history(rows, 0) == game.view(0)
 
 
-@pytest.mark.parametrize("name", OBSERVATIONS)
+@pytest.mark.parametrize("name", VERSIONS)
 def test_every_observation_is_in_its_space_and_overwrites_its_buffer(views, name):
-    encoding = ENCODINGS[name]
+    encoding = VERSIONS[name]
     spaces = {rules: encoding.masked_space(rules) for rules in {view.rules for view in views}}
     for view in [*views[::5], *views[-3:]]:
         observation = gin_env.encode(view, name)
         assert observation in spaces[view.rules]
         assert np.flatnonzero(observation["action_mask"]).tolist() == view.legal_actions()
         dirty = np.full_like(observation["observation"], 77)
-        write_observations(view.data, dirty[None], np.empty((1, 108), np.int8))
+        encoding.write_views(view.data, dirty[None], np.empty((1, 108), np.int8))
         assert same(dirty, observation["observation"])
 
 
@@ -136,6 +139,43 @@ def test_a_version_never_changes(name):
         cells = gin_env.encode(game.view(seat), name)["observation"].ravel()
         found = {str(place): cells[place] for place in np.flatnonzero(cells)}
         assert found == pytest.approx(stored, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+def test_version_2_shows_each_house_rule_and_version_1_none(name):
+    def seen(version, **changes):
+        view = Game(changes, decks=[QUICK_KNOCK]).view(0)
+        return gin_env.encode(view, name + version)["observation"].tobytes()
+
+    changed = [{rule.name: not rule.default if rule.is_switch else 5} for rule in HOUSE_RULES]
+    assert {seen(version, **each) for each in changed for version in ("", "-v1")} == {seen("")}
+    assert len({seen("-v2", **each) for each in [{}, *changed]}) == 1 + len(changed)
+
+
+def test_version_2_holds_version_1_and_says_when_a_round_is_doubled():
+    rules = Rules(ace_limit=1, spades_double=True, box_bonus=25, game_bonus=100)
+    views = [Game(rules, seed).view(0) for seed in range(12)]
+    one, two = (
+        {name: gin_env.encode(views, f"{name}-v{version}")["observation"] for name in ENCODINGS}
+        for version in (1, 2)
+    )
+    house = [[view.opening_upcard[1] == "s", 0, 0.01, 1, 0.025, 0.1, 0] for view in views]
+    assert len({row[0] for row in house}) == 2
+    assert np.allclose(two["cards"], np.hstack([one["cards"], house]))
+    one["planes"].reshape(12, 10, 52)[:, 9, 14:21] = house
+    assert np.allclose(two["planes"], one["planes"])
+    assert same(two["history"][:, 6:], one["history"])
+    assert two["history"][0, :6].tolist() == [[11, 0, value] for value in (1, 1, 1, 25, 100, 0)]
+
+
+def test_a_new_flat_encoding_gets_its_own_data():
+    @compiled
+    def stock(view, out):
+        out[:] = view.table.stock
+
+    out, masks = np.zeros((1, 2), np.float32), np.zeros((1, 108), np.int8)
+    Encoding("stock", 1, None, stock).write_views(Game().view(0).data, out, masks)
+    assert (out.tolist(), masks.sum()) == ([[31, 31]], 2)
 
 
 def test_only_views_can_be_encoded():

@@ -153,7 +153,7 @@ def test_the_native_vector_environment_equals_the_sync_one(episode, mode):
     for index, env in enumerate(
         sync.envs
     ):  # Gymnasium gives each its own seed, so match the deals.
-        env.duels.episodes.games[0] = native.duels.episodes.games[index]
+        env.versus.episodes.games[0] = native.versus.episodes.games[index]
     rng, seen = np.random.default_rng(0), set()
     for _ in range(120):
         actions = random_actions(native.action_masks(), rng)

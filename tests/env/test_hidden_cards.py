@@ -69,7 +69,7 @@ def test_observations_and_infos_against_a_fixed_opponent(observation):
     env.reset(seed=0)
     rng, player = random.Random(0), NoisyPlayer(0)
     for _ in range(60):
-        twin = copy.deepcopy(env.duels)
+        twin = copy.deepcopy(env.versus)
         reshuffle_hidden(twin.episodes.games[0], 0, rng)
-        assert same(twin.observe(), env.duels.observe())
+        assert same(twin.observe(), env.versus.observe())
         env.step(player.move(env.view()))

@@ -18,7 +18,7 @@ def speed(monkeypatch):
 def test_every_workload_runs(speed, monkeypatch):
     pytest.importorskip("pyspiel"), pytest.importorskip("rlcard")
     monkeypatch.setattr(import_module("speed_workloads"), "WARM_UP_STEPS", 1)
-    rates = speed.measure(trials=2, seconds=0.001)
+    rates = speed.measure(speed.COMPARISONS, trials=2, seconds=0.001)
     assert len(rates) == 10
     assert all((each > 0).all() for each in rates.values())
 
@@ -33,7 +33,7 @@ def test_the_exit_status_needs_each_whole_interval_to_meet_its_target(
     monkeypatch.setattr(speed, "measure", lambda *_: rates)
     monkeypatch.setattr(speed, "version", lambda _: "0")
     monkeypatch.delattr("os.sched_setaffinity", raising=False)
-    monkeypatch.setattr(sys, "argv", ["speed.py", "--json"])
+    monkeypatch.setattr(sys, "argv", ["speed.py", "--json", "--release", "none"])
     assert speed.main() == status
     bots = json.loads(capsys.readouterr().out)["results"][0]
     assert bots["ratio_ci"] == pytest.approx(bot_ratios)

@@ -71,3 +71,11 @@ def test_anything_gives_a_result_or_our_own_error(value):
             message = ""
             assert set(result if isinstance(result, list) else [result]) <= set(range(limit))
         assert message.isprintable()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[9d Td Jd] Ac 2c", "(9d,Td,Jd)(Ac;2c)", "9d Td Jd | Ac 2c", "['9d', 'Td', 'Jd'] Ac 2c"],
+)
+def test_a_hand_reads_back_as_it_is_printed(text):
+    assert parse_cards(text) == parse_cards("9d Td Jd Ac 2c")

@@ -118,7 +118,7 @@ def test_a_bad_record_names_the_place(replay, path, value, said):
         (b"", "is empty"),
         (TEXT[:-20].encode(), "not valid JSON"),
         (b"\x89PNG\r\n", "not UTF-8"),
-        (b"[" * 100_000, "limit of 32 levels"),
+        (b"[" * 100_000, "nested deeper"),
         (b" " * (MAX_RECORD_BYTES + 1), "limit of 16,777,216 bytes"),
         (b"9" * 5000, "too many digits"),
         (TEXT.replace('"rules"', '"rule"').encode(), "did you mean 'rules'"),
