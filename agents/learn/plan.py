@@ -136,15 +136,23 @@ def _run_to_resume(request: Request, out: Path | None) -> Path | None:
     return None
 
 
-def _fresh(request: Request, out: Path | None, cleanup: ExitStack) -> Plan:
+def checked_start(request: Request) -> Plan:
+    """The plan of a new run, which has no folder yet."""
     config = request.applied_to(Config())
     if not (config.steps or config.minutes):
         config = replace(config, minutes=DEFAULT_MINUTES)
     initial = open_checkpoint(config.init) if config.init else None
     config = starting_from(config, initial) if initial else config
     opponent = identify(config.opponent) if config.opponent else None
-    config = _rehearsed(config, opponent)
+    plan = Plan(RUNS, _rehearsed(config, opponent), opponent)
+    if initial is None:
+        return plan
+    inherited, digest = total_spent(initial), digest_of(initial.arrays)
+    return replace(plan, initial=initial, inherited=inherited, init_digest=digest)
 
+
+def _fresh(request: Request, out: Path | None, cleanup: ExitStack) -> Plan:
+    plan = checked_start(request)
     folder = out or new_folder()
     claim(folder, cleanup)
     existing = weights_in(folder)
@@ -152,11 +160,7 @@ def _fresh(request: Request, out: Path | None, cleanup: ExitStack) -> Plan:
         ways = "--resume, --overwrite" if existing[0].name == STATE_FILE else "--overwrite"
         found = existing[0].relative_to(folder)
         raise GinError(f"{folder} already holds a run ({found}); use {ways} or another --out")
-    plan = Plan(folder, config, opponent, replaces=bool(existing))
-    if initial is None:
-        return plan
-    inherited, digest = total_spent(initial), digest_of(initial.arrays)
-    return replace(plan, initial=initial, inherited=inherited, init_digest=digest)
+    return replace(plan, folder=folder, replaces=bool(existing))
 
 
 def _resumed(request: Request, folder: Path) -> Plan:

@@ -1,0 +1,128 @@
+"""A sweep: its runs, its intervals, and what it keeps when it is cut short."""
+
+import json
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from filelock import FileLock
+from PIL import Image
+from support.training import ITERATION, TINY, before_iteration, one_line_error, state_of
+
+from gin_agents.cli import main
+from gin_agents.cli.sweep import _parse_seeds
+from gin_agents.learn.learner import Learner
+from gin_agents.learn.sweep import _read_results
+from gin_agents.learn.sweep_report import interval_over_seeds
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+@pytest.fixture
+def sweep(run):
+    config = run.with_name("tiny.toml")
+    config.write_text(f"{TINY}evaluations = 0")
+    command = f"sweep --seeds 2 --steps {3 * ITERATION} --ranks 1 --workers 1 --matches 10".split()
+    command += ["--against", "random", "--config", str(config), "--out", str(run)]
+    return lambda *flags: main([*command, *flags])
+
+
+def seeds_in(capsys):
+    rows = json.loads(capsys.readouterr().out)["results"]
+    return [[run["seed"] for run in row["runs"]] for row in rows]
+
+
+def test_it_tries_every_combination_and_agrees_with_evaluate(sweep, run, capsys, monkeypatch):
+    flags = ("--set", "Learning-Rate=0,4e-3", "--set", "upcard_sets_limit=true")
+    assert sweep(*flags, "--json") == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report == json.loads((run / "sweep.json").read_text())
+    first, second = report["results"]
+    assert second["settings"] == "tiny learning_rate=0.004 upcard_sets_limit=True"
+    assert second["win_rate"] == pytest.approx(np.mean([r["win_rate"] for r in second["runs"]]))
+    assert second["gain"] == pytest.approx(second["win_rate"] - first["win_rate"])
+    assert Image.open(run / "sweep.png").format == "PNG"
+
+    folder = run / "tiny,learning_rate=0.004,upcard_sets_limit=True" / "seed-1"
+    config = state_of(folder).details["config"]
+    assert (config["seed"], config["rules"]) == (1, ["oklahoma"])
+    same_deals = "--seed 1 --matches 10 --workers 1 --rules oklahoma --json"
+    assert main(["evaluate", str(folder), "random", *same_deals.split()]) == 0
+    again = json.loads(capsys.readouterr().out)["results"][0]
+    assert again["points_per_round"] == second["runs"][1]["points_per_round"]
+
+    monkeypatch.delattr(Learner, "iterate")
+    monkeypatch.delattr("gin_agents.learn.sweep.Tournament")
+    assert sweep(*flags) == 0
+    assert f"{100 * second['win_rate']:.1f} (" in capsys.readouterr().out
+
+
+def test_it_resumes_after_a_signal_and_leaves_a_busy_run_to_its_owner(
+    sweep, run, capsys, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        before_iteration(
+            patch, 1, lambda it: it.config.seed and signal.raise_signal(signal.SIGUSR1)
+        )
+        assert sweep("--json") == 128 + signal.SIGUSR1
+    assert seeds_in(capsys) == [[0]]
+    with FileLock(run / "tiny" / "seed-1" / ".lock"):
+        assert sweep("--json", "--seeds", "3") == 0
+    assert seeds_in(capsys) == [[0, 2]]
+    assert sweep("--json") == 0
+    assert seeds_in(capsys) == [[0, 1]]
+    assert sweep("--json", "--seeds", "1", "--steps", str(4 * ITERATION)) == 0
+    assert json.loads(capsys.readouterr().out)["results"][0]["decisions"] == 4 * ITERATION
+
+
+def test_a_failed_run_or_opponent_costs_only_its_own_results(sweep, run, capsys, monkeypatch):
+    def diverge(learner):
+        if learner.config.seed == 0:
+            learner.critic.head.bias.data.fill_(np.inf)
+
+    before_iteration(monkeypatch, 1, diverge)
+    assert sweep("--seeds", "3", "--against", "exec:false", "simple", "--json") == 2
+    assert seeds_in(capsys) == [[1, 2], [1, 2]]
+    failures = json.loads((run / "sweep.json").read_text())["failures"]
+    assert "finite" in failures["tiny, seed 0"]
+    assert "exited" in failures["tiny, seed 1"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--set games=16,3", "games must be"),
+        ("--set lerning_rate=1", "learning_rate"),
+        ("--set games=16,16", "twice"),
+        ("--set games=1,024", "write 1000"),
+        ("--set games", "KEY=A,B"),
+        ("--set seed=1,2", "--seeds"),
+        ("--seeds 1,1", "once"),
+        ("--seeds 0", "a count"),
+        ("--seeds 0-99999999999", "a count"),
+        ("--against simpel", "simple"),
+    ],
+)
+def test_a_slip_is_found_before_any_run(sweep, run, capsys, flags, cause):
+    assert sweep(*flags.split()) == 2
+    assert cause in one_line_error(capsys)
+    assert not run.exists()
+
+
+def test_seeds_as_people_type_them():
+    typed = (["3"], ["0,1, 2"], ["0", "1", "2"], ["0-2"], ["0,1-2,"])
+    assert all(_parse_seeds(words) == [0, 1, 2] for words in typed)
+    assert _parse_seeds(["7,"]) == [7]
+
+
+def test_intervals_are_students_and_never_narrower_than_the_matches_allow():
+    # The mean is 2, its standard error 1 / sqrt(3), and t is 4.303 at two degrees of freedom.
+    assert interval_over_seeds([1, 2, 3], [0] * 3) == pytest.approx([-0.484, 4.484], abs=1e-3)
+    assert interval_over_seeds([2] * 4, [1] * 4) == [1.5, 2.5]
+    assert interval_over_seeds([2], [1]) is None
+
+
+def test_stored_results_still_open():
+    (result,) = _read_results(DATA / "gin-results-1.json").values()
+    assert (result["matches"], result["decisions"]) == (10, 1280)
