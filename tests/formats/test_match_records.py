@@ -51,6 +51,16 @@ def retyped():
     return json.dumps(data, ensure_ascii=False)
 
 
+def test_the_version_2_sample_still_reads():
+    sample = SAMPLE.with_name("gin-record-2.json")
+    record = Record.load(sample)
+    game = record.replay()
+    assert (record.start_scores, record.rules.spades_double) == ((40, 0), True)
+    points = 40 + sum(outcome.points for outcome in game.results)
+    assert game.final_scores == (2 * points + 3 * 25 + 100, 0)
+    assert record.dumps() == sample.read_text()
+
+
 def test_the_version_1_sample_still_reads(replay):
     summary = json.loads(replay(TEXT.encode(), "--json"))
     assert (summary["scores"], summary["winner"]) == ([121, 16], 0)
