@@ -91,17 +91,17 @@ class Config:
     table_width: int = _within(128, 2, 4096)
     critic_width: int = _within(128, 2, 4096)
 
-    games: int = _within(128, 16, 2**20)
+    games: int = _within(512, 16, 2**20)
     """Played side by side on each rank."""
     horizon: int = _within(32, 1, 4096)
     """Decisions in each game between updates."""
     sample_share: float = _within(0.35, 0.001, 1)
     """The share of decisions that the policy learns from."""
     minibatches: int = _within(8, 1, 4096)
-    learning_rate: float = _within(4e-3, 0, 10)
+    learning_rate: float = _within(6e-3, 0, 10)
     """The peak. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
-    gae_lambda: float = _within(0.85, 0, 1)
+    gae_lambda: float = _within(0.75, 0, 1)
     """For one decision of either seat."""
     clip_coef: float = _within(0.2, 0, 10)
     ent_coef: float = _within(0.03, 0, 10)

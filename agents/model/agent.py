@@ -1,18 +1,16 @@
 """A trained network as an `Agent`. It runs in compiled code, and needs no torch."""
 
 import os
-from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gin_env.core.actions import ACTIONS
 from gin_env.core.cards import CARDS
-from gin_env.core.state import VIEW, Views
-from gin_env.errors import quote
-from gin_env.game.view import View
+from gin_env.core.state import Views
+from gin_env.game.view import ViewsLike, as_views
 from gin_env.observations import cards
 from gin_env.storage.jsontext import printable
 
@@ -26,18 +24,10 @@ from .weights import FORMAT, CheckpointError, Weights, player_network, policy_pa
 if TYPE_CHECKING:
     from .network import Player
 
-ViewsLike: TypeAlias = Views | View | Sequence[View]
-
 
 def view_records(views: ViewsLike) -> Views:
-    """A `View` is a batch of one, as its `data` is."""
-    if isinstance(views, np.ndarray) and views.dtype == VIEW and views.ndim == 1:
-        return np.ascontiguousarray(views)
-    if isinstance(views, View):
-        return views.data
-    if isinstance(views, list | tuple) and all(isinstance(view, View) for view in views):
-        return np.concatenate([np.zeros(0, VIEW), *(view.data for view in views)])
-    raise AgentError(f"expected a View, a list of them or view records, not {quote(views)}")
+    """Contiguous, so that compiled code needs one version only."""
+    return cast(Views, np.ascontiguousarray(as_views(views)))
 
 
 class PolicyAgent(Agent):

@@ -10,7 +10,7 @@ from gin_agents.learn.learner import Learner
 from gin_agents.learn.ranks import Ranks
 from gin_agents.learn.rollout import FROZEN_SEAT
 
-SMALL = Config(card_width=32, table_width=64, seed=1)
+SMALL = Config(card_width=32, table_width=64, games=128, seed=1)
 
 
 def test_self_play_gains_on_simple_and_learns_to_read_the_rival():
