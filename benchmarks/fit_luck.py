@@ -76,8 +76,8 @@ def left_over(network: nn.Module, chunk: tuple[Tensor, ...]) -> Tensor:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=20_000)
-    parser.add_argument("--epochs", type=int, default=20)
+    parser.add_argument("--matches", type=int, default=16_000)
+    parser.add_argument("--epochs", type=int, default=14)
     parser.add_argument("--out", type=Path, default=luck.WEIGHTS_FILE)
     args = parser.parse_args()
     torch.set_num_threads(1)

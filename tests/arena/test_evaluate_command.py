@@ -183,7 +183,7 @@ def test_no_path_or_command_is_split_for_a_label(text, label, spec, tmp_path, mo
 
 
 def test_a_sequential_test_stops_at_one_place_with_any_workers(evaluate, tmp_path):
-    arguments = "simple random expert simple --sprt 0 60 --matches 5000 --json"
+    arguments = "simple random expert easy --sprt 0 60 --matches 5000 --json"
     report = evaluate(arguments)
     assert [row["sprt"]["decision"] for row in report["results"]] == ["H1", "H0", "H0"]
     assert max(row["matches"] for row in report["results"]) < 1000

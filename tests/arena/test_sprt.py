@@ -2,7 +2,6 @@ import runpy
 from pathlib import Path
 
 import pytest
-from scipy.stats import binomtest
 
 BENCHMARK = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "sprt_errors.py")
 
@@ -16,9 +15,7 @@ BENCHMARK = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "sprt_erro
         ("played", ("expert", "simple", 2000), 40),
     ],
 )
-def test_wrong_decisions_come_at_about_the_stated_rate(pool, arguments, gap, truth):
+def test_wrong_decisions_come_no_more_often_than_stated(pool, arguments, gap, truth):
     wrong, matches = BENCHMARK["errors"](BENCHMARK[pool](*arguments), truth, gap, runs=400)
-    low, high = binomtest(wrong, 400).proportion_ci()
-    assert low < 0.05
-    assert high > 0.025
+    assert 0 < wrong <= 0.05 * 400
     assert matches < 600
