@@ -10,7 +10,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from .levels import LEVELS
+from .levels import SHIPPED
 
 if TYPE_CHECKING:
     from .agent import Agent
@@ -38,7 +38,7 @@ BOTS = {
 BUILT_IN: dict[str, Callable[[], "Agent"]] = {
     **{name: partial(_bot, name) for name in BOTS},
     "openspiel": partial(_make, "bots.openspiel:OpenSpielBot"),
-    **{name: partial(_policy, name) for name in (*LEVELS, "champion-1")},
+    **{name: partial(_policy, name) for name in SHIPPED},
     "grandmaster": partial(_make, "search.agent:load_grandmaster"),
 }
 NAMES = tuple(BUILT_IN)

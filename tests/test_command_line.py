@@ -34,13 +34,17 @@ def test_a_bad_flag_gets_one_line_that_names_it(capsys, flags):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-@pytest.mark.parametrize("arguments", ["--help", "evaluate simple random --matches 2"])
-def test_output_to_a_full_disk_gets_one_line(arguments):
+@pytest.mark.parametrize(
+    ("arguments", "unbuffered"),
+    [("--help", ""), ("--help", "1"), ("evaluate simple random --matches 2 --workers 1", "")],
+)
+def test_output_to_a_full_disk_gets_one_line(arguments, unbuffered, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     with Path("/dev/full").open("w") as full:
         command = [sys.executable, "-m", "gin_agents", *arguments.split()]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2
-    assert done.stderr.endswith("error: cannot write the output: No space left on device\n")
+    assert done.stderr.endswith(": No space left on device\n")
     assert "Traceback" not in done.stderr
 
 

@@ -35,8 +35,11 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(USER_ERROR, f"{self.prog}: error: {message}\n")
 
+    def print_help(self, file: Any = None) -> None:
+        print(self.format_help(), end="", file=file)  # argparse's own hides a failure to write.
 
-def _build_parser() -> argparse.ArgumentParser:
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="gin-rummy", description="Train, evaluate and play Gin Rummy.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in COMMANDS:
@@ -45,7 +48,12 @@ def _build_parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    return parser
+    if argv and argv[0] in COMMANDS:
+        # So that options may stand between two agents or files.
+        return commands.choices[argv[0]].parse_intermixed_args(argv[1:])
+    if not argv:
+        parser.print_help()
+    return parser.parse_args(argv)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -75,10 +83,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> int:
-    parser = _build_parser()
-    args = parser.parse_args(argv)
+    args = _parse(sys.argv[1:] if argv is None else argv)
     if "run" not in args:
-        parser.print_help()
         return 0
 
     from gin_env.core.jit import announce_compilation

@@ -154,7 +154,7 @@ def test_house_rules_and_starting_scores_hold(evaluate, tmp_path):
 
 
 def test_labels_name_the_agents_everywhere(evaluate, tmp_path):
-    report = evaluate("--round-robin new=expert old=Simple random --matches 2 --json --records r")
+    report = evaluate("new=expert --round-robin old=Simple random --matches 2 --json --records r")
     assert [(row["agent"], row["opponent"]) for row in report["results"]] == [
         ("new", "old"),
         ("new", "random"),
