@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..core.jit import compiled
+from ..core.scoring import multiplier
 from ..core.state import (
     LOG_ACTION,
     MATCH_OVER,
@@ -142,7 +143,8 @@ class Game:
         self.rounds[-1].moves.append(MOVE_NAMES[action])
         if game["table"]["phase"] < ROUND_OVER:
             return None
-        self.results.append(Outcome.from_record(game))
+        hands, times = game["hands"].tolist(), multiplier(game["table"])
+        self.results.append(Outcome.from_record(game["result"], hands, times))
         self.final_states.append(self.state.copy())
         if not self.is_over:
             next_round(game)

@@ -94,13 +94,14 @@ def parse_move(move: str | int) -> int:
         raise IllegalMoveError(f"{quote(move)} is not an action; ids run from 0 to {ACTIONS - 1}")
     if move in _ACTION_IDS:
         return _ACTION_IDS[move]
-    verb, *rest = _words(move) or [""]
+    words = _words(unicodedata.normalize("NFKC", move).rstrip(". "))
+    verb, *rest = words or [""]
     if verb.lower() in _CARD_MOVES and rest:
         try:
             return _CARD_MOVES[verb.lower()] + parse_card(" ".join(rest))
         except NotationError as error:
             raise IllegalMoveError(str(error)) from None
-    plain = re.sub("[_-]", "", "".join(_words(move.lower())))
+    plain = re.sub("[_-]", "", "".join(words).lower())
     if plain in _PLAIN_MOVES:
         return _PLAIN_MOVES[plain]
     raise IllegalMoveError(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core import melds
 from ..core.cards import HAND_SIZE
 from ..core.scoring import layable, multiplier, score_showdown
-from ..core.state import VOID, GameRecord, blank_games
+from ..core.state import VOID, ResultRecord, blank_games
 from ..core.table import open_table
 from ..errors import IllegalMoveError, NotationError
 from .hands import Arrangement, Meld
@@ -58,9 +58,8 @@ class Outcome:
         return None if self.knocker is None else self.hands[1 - self.knocker].deadwood
 
     @classmethod
-    def from_record(cls, game: GameRecord) -> "Outcome":
-        """Read a game whose round has just ended."""
-        result, hands, times = game["result"], game["hands"].tolist(), multiplier(game["table"])
+    def from_record(cls, result: ResultRecord, hands: list[int], times: int = 1) -> "Outcome":
+        """Read the engine's result, given both seats' final bitboards and the multiplier."""
         if result["kind"] == VOID:
             both = (Arrangement.best(hands[0]), Arrangement.best(hands[1]))
             return cls(Ending.VOID, 0, None, None, both, multiplier=times)
@@ -136,4 +135,4 @@ def settle(
     if left > limit:
         raise IllegalMoveError(f"cannot knock with {left} deadwood; the limit is {limit}")
     score_showdown(game["result"], table, 0, hands[0], hands[1])
-    return Outcome.from_record(game)
+    return Outcome.from_record(game["result"], hands, multiplier(table))

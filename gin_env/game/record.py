@@ -33,6 +33,14 @@ def _blaming(place: str = "") -> Iterator[None]:
         raise RecordError(f"{place}: {error}" if place else str(error)) from None
 
 
+def _unquoted(value: Any) -> Any:
+    """Some tools write numbers as text."""
+    if isinstance(value, list) and len(value) == 2:
+        return tuple(_unquoted(each) if isinstance(each, str) else each for each in value)
+    is_number = isinstance(value, str) and value.strip().isdecimal() and len(value) < 10
+    return int(value) if is_number else value
+
+
 @dataclass(frozen=True)
 class Record:
     rules: Rules
@@ -56,7 +64,7 @@ class Record:
         with _blaming("rules"):
             rules = resolve_rules(fields.get("rules", "standard"))
         with _blaming("start_scores"):
-            scores = checked_scores(fields.get("start_scores", (0, 0)), rules)
+            scores = checked_scores(_unquoted(fields.get("start_scores", (0, 0))), rules)
         players = fields.get("players", list(DEFAULT_PLAYERS))
         if not isinstance(players, list) or list(map(type, players)) != [str, str]:
             raise RecordError(f'"players" must be a list of two names, not {quote(players)}')
@@ -129,7 +137,7 @@ def _parse_round(data: Any, number: int) -> Round:
     with _blaming(f"round {number}"):
         fields = object_fields(data, "a round")
         check_keys(fields, ["first", "deck", "moves"])
-        first, deck, moves = fields["first"], fields["deck"], fields["moves"]
+        first, deck, moves = _unquoted(fields["first"]), fields["deck"], fields["moves"]
         if isinstance(first, bool) or first not in (0, 1):
             raise RecordError(f'"first" must be 0 or 1, not {quote(first)}')
         if not isinstance(deck, str | list):

@@ -23,6 +23,15 @@ def _field(key: object) -> RuleField:
     return _FIELDS[name]
 
 
+def _value(rule: RuleField, value: Any) -> Any:
+    """Text becomes the number or the switch that it spells. `Rules` refuses whatever is left."""
+    if isinstance(value, str):
+        with suppress(KeyError, ValueError):
+            switches = ConfigParser.BOOLEAN_STATES
+            return switches[value.strip().lower()] if rule.is_switch else int(value)
+    return value
+
+
 def resolve_rules(rules: RulesLike) -> Rules:
     """Accept `Rules`, a preset's name, or a mapping of the fields that differ from `standard`."""
     if isinstance(rules, Rules):
@@ -34,7 +43,7 @@ def resolve_rules(rules: RulesLike) -> Rules:
         return PRESETS[name]
     if not isinstance(rules, Mapping):
         raise RulesError(f"rules must be a preset's name or a table of fields, not {quote(rules)}")
-    values = {_field(key).name: value for key, value in rules.items()}
+    values = {_field(key).name: _value(_field(key), value) for key, value in rules.items()}
     if len(values) < len(rules):
         raise RulesError(f"a rule is given twice in {quote(list(rules), 120)}")
     return Rules(**values)
@@ -47,11 +56,7 @@ def with_house_rules(rules: RulesLike, changes: Iterable[str] | None) -> Rules:
         key, equals, text = change.partition("=")
         if not equals:
             raise RulesError(f"a house rule is FIELD=VALUE, like box_bonus=25, not {quote(change)}")
-        rule = _field(key)
-        values[rule.name] = text
-        with suppress(KeyError, ValueError):  # `Rules` words the refusal.
-            switches = ConfigParser.BOOLEAN_STATES
-            values[rule.name] = switches[text.strip().lower()] if rule.is_switch else int(text)
+        values[_field(key).name] = _value(_field(key), text)
     return replace(resolve_rules(rules), **values)
 
 

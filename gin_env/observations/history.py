@@ -12,6 +12,8 @@ from ..core.rules import Rules
 from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
 from .encoding import Encoding
 
+VERSION = 1
+
 PADDING, DISCARD, KNOCK, DRAW, TAKE, PASS, BIG_GIN, DEALT, UPCARD, SCORE, PHASE, RULE = range(12)
 NO_ONE, ME, RIVAL = range(3)
 COLUMN_HIGHS = (RULE, RIVAL, np.iinfo(np.int16).max)
@@ -97,6 +99,6 @@ def _space(rules: Rules, extra_rows: int = 0) -> Box:
 
 
 ENCODINGS = (
-    Encoding("history", 1, _space, encode),
+    Encoding("history", VERSION, _space, encode),
     Encoding("history", 2, lambda rules: _space(rules, HOUSE_ROWS), encode_v2),
 )

@@ -20,6 +20,8 @@ from ..core.table import top_discard
 from .encoding import Encoding
 from .house import write_house_rules
 
+VERSION = 1
+
 HAND, UPCARD, PILE, DISCARDED, RIVAL_DISCARDED = range(5)
 KNOWN, RIVAL_KNOWN, DECLINED, RIVAL_DECLINED, STATUS = range(5, 10)
 SHAPE = (STATUS + 1, SUITS, RANKS)
@@ -71,6 +73,6 @@ def encode_v2(view: ViewRecord, planes: NDArray[np.float32]) -> None:
 
 
 ENCODINGS = (
-    Encoding("planes", 1, lambda _: Box(0, 1, SHAPE), encode),
+    Encoding("planes", VERSION, lambda _: Box(0, 1, SHAPE), encode),
     Encoding("planes", 2, lambda _: Box(0, 1, SHAPE), encode_v2),
 )

@@ -61,6 +61,12 @@ def test_the_version_2_sample_still_reads():
     assert record.dumps() == sample.read_text()
 
 
+def test_numbers_as_text_and_moves_as_typed_read_like_clean_ones():
+    text = SAMPLE.with_name("gin-record-2.json").read_text()
+    quoted = json.loads(text.replace("draw", "ｄｒａｗ.").replace("true", '"True"'), parse_int=str)
+    assert Record.from_json(quoted) == Record.loads(text)
+
+
 def test_the_version_1_sample_still_reads(replay):
     summary = json.loads(replay(TEXT.encode(), "--json"))
     assert (summary["scores"], summary["winner"]) == ([121, 16], 0)
