@@ -166,8 +166,6 @@ def _fresh(request: Request, out: Path | None, cleanup: ExitStack) -> Plan:
 def _resumed(request: Request, folder: Path) -> Plan:
     state = read_state(folder / STATE_FILE)
     saved, init_digest = Config().updated(state.details["config"]), state.details.get("init", "")
-    if state.details.get("first_format"):
-        adopt_config(folder, saved)
     base = _with_code_from_listing(saved, folder)
     config = request.applied_to(base)
     for name in ("network", "opponent"):
@@ -184,6 +182,8 @@ def _resumed(request: Request, folder: Path) -> Plan:
         config = replace(config, init=saved.init, **imposed)
     _check_unchanged(config, saved)
     _check_length(config, saved, _spent_on(state))
+    if state.details.get("first_format"):
+        adopt_config(folder, saved)
     inherited = Spent(**state.details["inherited"])
     return Plan(folder, _rehearsed(config, opponent), opponent, state, None, inherited, init_digest)
 

@@ -23,6 +23,7 @@ from ..arena.matches import plan_blocks
 from ..arena.tournament import Tournament
 from ..model.checkpoint import open_checkpoint
 from ..model.weights import POLICY_FILE
+from ..registry import split_label
 from .config import Config
 from .folder import claim
 from .launch import train
@@ -86,7 +87,10 @@ class Judge:
 def make_judge(specs: Sequence[str], matches: int, workers: int) -> Judge:
     """A slip is found now, and not after the first run."""
     plan_blocks(matches, "standard", 0)
-    opponents = [identify(spec) for spec in dict.fromkeys(specs)]
+    labelled = map(split_label, dict.fromkeys(specs))
+    opponents = [replace(identify(spec), typed=label or spec) for label, spec in labelled]
+    if len({opponent.typed for opponent in opponents}) < len(opponents):
+        raise GinError("each opponent needs a label of its own")
     for opponent in opponents:
         with opponent.loaded():
             pass
@@ -142,8 +146,10 @@ def run_trial(trial: Trial, judge: Judge, signals: Signals) -> None:
 
 
 def known_results(trials: Sequence[Trial], judge: Judge) -> list[tuple[Trial, str, Result]]:
+    """In the order in which the settings and the opponents were given."""
+    places = {label: place for place, label in enumerate(dict.fromkeys(t.label for t in trials))}
     found = []
-    for trial in trials:
+    for trial in sorted(trials, key=lambda each: places[each.label]):
         with suppress(GinError):  # `run_trial` has reported it.
             found += [(trial, *each) for each in judge.known(trial).items()]
     return found

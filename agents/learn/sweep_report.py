@@ -18,14 +18,16 @@ from matplotlib.ticker import PercentFormatter
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
-from scipy import stats
 
 from gin_env.storage.files import write_atomically
 from gin_env.storage.jsontext import printable
 
+from ..arena.fonts import legible
+from ..arena.statistics import t_95
 from .sweep import Result, Trial
 
 FORMAT = "gin-sweep/1"
+_RANGES = {"win_rate": (0, 1), "gain": (-1, 1), "points_per_round": (-math.inf, math.inf)}
 _INK, _DOTS = "#1f5f8b", "#d9822b"
 
 Row = dict[str, Any]
@@ -36,8 +38,8 @@ def interval_over_seeds(values: Sequence[float], margins: Sequence[float]) -> li
     """Student's 95% interval, widened if seeds agree more than their matches' `margins` allow."""
     if len(values) < 2:
         return None
-    spread = stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
-    margin = max(float(spread), math.hypot(*margins) / len(values))
+    spread = t_95(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
+    margin = max(spread, math.hypot(*margins) / len(values))
     return [statistics.fmean(values) + side * margin for side in (-1, 1)]
 
 
@@ -73,7 +75,8 @@ def _gain(run: Result, baseline: Result) -> tuple[float, float]:
 def _estimate(name: str, by_seed: Sequence[tuple[float, float]]) -> Row:
     values, margins = zip(*by_seed, strict=True) if by_seed else ((), ())
     mean = statistics.fmean(values) if values else None
-    return {name: mean, f"{name}_ci": interval_over_seeds(values, margins)}
+    interval = interval_over_seeds(values, margins)
+    return {name: mean, f"{name}_ci": interval and np.clip(interval, *_RANGES[name]).tolist()}
 
 
 def to_json(rows: Sequence[Row], failures: dict[str, str]) -> str:
@@ -121,13 +124,15 @@ def save_plot(rows: Sequence[Row], path: Path) -> None:
     for opponent, axes in zip(opponents, panels, strict=True):
         for row in (row for row in rows if row["opponent"] == opponent):
             _draw_row(axes, labels.index(row["settings"]), row)
-        axes.set_title(_wrapped(f"Against {opponent}", 48), fontsize="medium")
-        low, high = axes.get_xlim()
-        axes.set(xlabel="Matches won", xlim=(max(low, -0.01), min(high, 1.01)))
+        (title,), fonts = _lettered([f"Against {opponent}"], 48)
+        axes.set_title(title, fontsize="medium", fontfamily=fonts)
+        axes.set_xlabel("Matches won")
+        axes.margins(x=0.08)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="x", alpha=0.3)
         axes.spines[["top", "right"]].set_visible(False)
-    panels[0].set_yticks(range(len(labels)), [_wrapped(label, 30) for label in labels])
+    texts, fonts = _lettered(labels, 30)
+    panels[0].set_yticks(range(len(labels)), texts, fontfamily=fonts)
     panels[0].set_ylim(len(labels) - 0.4, -0.6)
     names = ["Mean, with its 95% interval over seeds", f"One seed, {_matches(rows):,} matches"]
     marks = [panels[0].containers[0], panels[0].collections[-1]]
@@ -139,11 +144,12 @@ def save_plot(rows: Sequence[Row], path: Path) -> None:
 
 def _draw_row(axes: Axes, place: int, row: Row) -> None:
     mean, rates = row["win_rate"], [run["win_rate"] for run in row["runs"]]
-    margin = row["win_rate_ci"] and row["win_rate_ci"][1] - mean
-    axes.errorbar(mean, place, xerr=margin, fmt="o", color=_INK, capsize=4)
+    margins = row["win_rate_ci"] and [[abs(end - mean)] for end in row["win_rate_ci"]]
+    axes.errorbar(mean, place, xerr=margins, fmt="o", color=_INK, capsize=4)
     axes.scatter(rates, np.full(len(rates), place + 0.22), s=14, color=_DOTS, alpha=0.8)
     axes.annotate(f"{mean:.1%}", (mean, place), (0, 6), textcoords="offset points", ha="center")
 
 
-def _wrapped(text: str, width: int) -> str:
-    return textwrap.fill(printable(text, 200), width).replace("$", r"\$")
+def _lettered(names: Sequence[str], width: int) -> tuple[list[str], list[str]]:
+    texts, fonts = legible(names)
+    return [textwrap.fill(text, width) for text in texts], fonts

@@ -16,6 +16,7 @@ from support.training import (
     before_iteration,
     decisions_in,
     one_line_error,
+    same_tensors,
     start_training,
     state_of,
     tiny_arguments,
@@ -139,3 +140,19 @@ def test_ranks_get_the_opponent_from_the_leader_and_share_evaluations(
     flags = ("--steps", 1, "--opponent", base)
     assert train_two(*flags, evaluations=1, extra="evaluation_matches = 6") == 0
     assert "against opponent; 6 matches each" in capsys.readouterr().err
+
+
+def test_two_ranks_resume_a_users_network_exactly_against_another(train_two, run, monkeypatch):
+    network = f"{Path(__file__).parents[2] / 'examples' / 'own_network.py'}:HistoryNetwork"
+    own = {"extra": f"network = '{network}'\nobservation = 'history'\nnetwork_args.width = 4"}
+    base = run.with_name("base")
+    train_tiny(base, "--steps", 1, **own)
+    flags = ("--steps", 8 * ITERATION, "--opponent", f"{base}@{network}")
+    assert train_two(*flags, **own) == 0
+    unbroken = state_of(run).tensors
+    with monkeypatch.context() as patch:
+        in_rank_1(patch, lambda: signal.raise_signal(signal.SIGTERM))
+        assert train_two(*flags, "--overwrite", **own) == 143
+    shutil.rmtree(base)
+    assert main(["train", "--resume", "--out", str(run)]) == 0
+    assert same_tensors(state_of(run).tensors, unbroken)

@@ -231,3 +231,15 @@ def test_house_rules_change_every_preset_and_outlast_a_resume(run, capsys):
     assert rules == (Rules(spades_double=True), Rules(spades_double=True, upcard_sets_limit=True))
     assert train_tiny(run, "--resume", "--house", "box_bonus=25") == 2
     assert "cannot resume with rules" in one_line_error(capsys)
+
+
+def test_a_file_that_windows_holds_for_a_moment_does_not_end_the_run(run, monkeypatch):
+    replace = os.replace
+
+    def held_once(*_, **__):
+        monkeypatch.setattr(os, "replace", replace)
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    before_iteration(monkeypatch, 1, lambda _: monkeypatch.setattr(os, "replace", held_once))
+    assert train_tiny(run, "--steps", 3 * ITERATION, extra="checkpoint_minutes = 0") == 0
+    assert (os.replace, decisions_in(run)) == (replace, 3 * ITERATION)

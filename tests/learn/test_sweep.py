@@ -42,6 +42,10 @@ def test_it_tries_every_combination_and_agrees_with_evaluate(sweep, run, capsys,
     assert second["settings"] == "tiny learning_rate=0.004 upcard_sets_limit=True"
     assert second["win_rate"] == pytest.approx(np.mean([r["win_rate"] for r in second["runs"]]))
     assert second["gain"] == pytest.approx(second["win_rate"] - first["win_rate"])
+    assert 0 <= second["win_rate_ci"][0] <= second["win_rate_ci"][1] <= 1
+    sample = json.loads((DATA / "gin-sweep-1.json").read_text())
+    assert sample.keys() <= report.keys()
+    assert sample["results"][0].keys() <= second.keys()
     assert Image.open(run / "sweep.png").format == "PNG"
 
     folder = run / "tiny,learning_rate=0.004,upcard_sets_limit=True" / "seed-1"
@@ -76,15 +80,18 @@ def test_it_resumes_after_a_signal_and_leaves_a_busy_run_to_its_owner(
     assert json.loads(capsys.readouterr().out)["results"][0]["decisions"] == 4 * ITERATION
 
 
+@pytest.mark.filterwarnings("error:Glyph")
 def test_a_failed_run_or_opponent_costs_only_its_own_results(sweep, run, capsys, monkeypatch):
     def diverge(learner):
         if learner.config.seed == 0:
             learner.critic.head.bias.data.fill_(np.inf)
 
     before_iteration(monkeypatch, 1, diverge)
-    assert sweep("--seeds", "3", "--against", "exec:false", "simple", "--json") == 2
+    assert sweep("--seeds", "3", "--against", "exec:false", "实验=simple", "--json") == 2
     assert seeds_in(capsys) == [[1, 2], [1, 2]]
-    failures = json.loads((run / "sweep.json").read_text())["failures"]
+    report = json.loads((run / "sweep.json").read_text())
+    assert [row["opponent"] for row in report["results"]] == ["random", "实验"]
+    failures = report["failures"]
     assert "finite" in failures["tiny, seed 0"]
     assert "exited" in failures["tiny, seed 1"]
 
