@@ -1,132 +1,181 @@
-"""How far the coach's review can be trusted, and how long it takes.
+"""Whether the coach's prices are true, and how long its reviews take.
 
-Sampled hidden hands are set against the real ones, in the champion's games against itself.
+In positions from the champion's matches against itself, the hint's two best moves are played out
+to the end of the round: against the rival's real hand, and on deals that the hint did not use.
 """
 
 import argparse
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
+from numba import int64
+from numpy.typing import NDArray
 from rich.console import Console
 from rich.table import Table
 
 import gin_agents
 from gin_agents.coach import load_coach, review_round
-from gin_agents.coach.rollouts import play_out
-from gin_agents.coach.worlds import WorldSampler
-from gin_env import Game, Phase, Record, View
-from gin_env.core.actions import DRAW, KNOCK
-from gin_env.core.melds import deadwood
-from gin_env.core.state import VIEW, Games
-from gin_env.core.view import observe
+from gin_agents.coach.advice import HINT_BUDGET, HINT_MOVES, advise
+from gin_agents.coach.adviser import bench
+from gin_agents.coach.prices import STANDARD_ERRORS
+from gin_agents.coach.records import NO_ACTION
+from gin_agents.model.equity import SCALE, look_up, win_chance
+from gin_agents.search import Searcher
+from gin_agents.search.values import DEAL, consider, deal_again, follow
+from gin_env import Game, Record, View
+from gin_env.core.cards import CARDS
+from gin_env.core.chance import Stream, random_below
+from gin_env.core.jit import allocating
+from gin_env.core.state import GameRecord, Games, ViewRecord
 
-WORLDS = 16
+Doubles = NDArray[np.float64]
 
-
-def mover_view(position: Games) -> View:
-    data = np.zeros(1, VIEW)
-    observe(position[0], int(position[0]["table"]["to_move"]), data[0])
-    return View(data)
-
-
-def play_round(
-    players: Sequence[gin_agents.Agent], rng: np.random.Generator
-) -> tuple[Game, list[Games]]:
-    """A round, and its state before each discard."""
-    game, positions = Game(seed=int(rng.integers(2**32))), []
-    while not game.results:
-        view = mover_view(game.state)
-        if view.phase == Phase.DISCARD:
-            positions.append(game.state.copy())
-        game.play(players[view.seat].choose(view, rng))
-    return game, positions
+ALL_TURNS = 200
+SURE_MOVE = 0.99
+"""A position in which the policy is surer than this has no second move worth the check."""
 
 
-def after_turns(rounds: list[list[Games]], turns: int) -> list[Games]:
-    """At most one position a round, so that they are independent."""
-    nearby = (positions[2 * turns - 1 : 2 * turns + 1] for positions in rounds)
-    pairs = [pair for pair in nearby if pair]
-    return [pair[number % len(pair)] for number, pair in enumerate(pairs)]
+@allocating
+def play_to_the_end(
+    searcher: Searcher,
+    view: ViewRecord,
+    real: GameRecord,
+    is_real: bool,
+    actions: NDArray[np.int64],
+    deals: int,
+    stream: Stream,
+) -> Doubles:
+    """By deal and action, the chance of winning the match and the round's points.
+
+    The critic values nothing here. It only takes out each draw's luck, whose mean is zero.
+    """
+    results, values = np.zeros((deals, len(actions), 2)), np.zeros(2 * ALL_TURNS)
+    consider(searcher, view)
+    target, scores = int64(view.table.rules.target_score), view.table.scores
+    own, other = int64(scores[view.seat]), int64(scores[1 - view.seat])
+    chance = win_chance(searcher.equity, target, own, other)
+    swing = look_up(searcher.equity, target, own, other, int64(SCALE))
+    for deal in range(deals):
+        if is_real:
+            searcher.games[DEAL] = real
+            deck = searcher.games[DEAL].deck
+            for place in range(CARDS - real.table.stock, CARDS):
+                pick = place + random_below(stream, CARDS - place)
+                deck[place], deck[pick] = deck[pick], deck[place]
+        else:
+            deal_again(searcher, view, stream)
+        for index in range(len(actions)):
+            follow(searcher, actions[index], int64(ALL_TURNS), values)
+            results[deal, index, 0] = chance + swing * values[-2]
+            results[deal, index, 1] = values[-1]
+    return results
 
 
-def with_samples(position: Games, rng: np.random.Generator) -> Games:
-    """The real world first, then sampled ones."""
-    sampler = WorldSampler(load_coach(), mover_view(position), rng)
-    return np.concatenate([position, sampler.sample(WORLDS)])
+def positions(count: int, rng: np.random.Generator) -> Iterator[tuple[Games, View, bool]]:
+    """One open choice from each match, so that they are independent, and whether the mover won."""
+    champion = load_coach()
+    for _ in range(count):
+        game, seen = Game(seed=int(rng.integers(2**32)), first=int(rng.integers(2))), []
+        while not game.is_over:
+            view = game.view(game.to_move or 0)
+            probabilities = champion.probabilities(view)[0]
+            if probabilities.max() < SURE_MOVE:
+                seen.append((game.state.copy(), view))
+            game.play(int(probabilities.argmax()))
+        state, view = seen[rng.integers(len(seen))]
+        yield state, view, game.winner == view.seat
 
 
-def rival_deadwood(worlds: Games) -> list[int]:
-    return [deadwood(each["hands"][1 - each["table"]["to_move"]]) for each in worlds]
+def measure(count: int, deals: int, rng: np.random.Generator) -> dict[str, Doubles]:
+    """By position. A gap is the best move's lead over the second: in chance, and in points."""
+    searcher, desk = bench("champion")
+    stream, rows = rng.integers(2**64, size=1, dtype=np.uint64), []
+    for number, (state, view, won) in enumerate(positions(count, rng)):
+        seen = view.data[0]
+        advise(searcher, seen, HINT_MOVES, NO_ACTION, NO_ACTION, HINT_BUDGET, number, desk)
+        best, second = desk.moves[0], desk.moves[1]
+        row = {
+            "won": won,
+            "price": (best["win_chance"], best["points"]),
+            "price margin": (best["win_margin"], best["points_margin"]),
+            "gap": (second["win_cost"], second["points_cost"]),
+            "gap margin": (second["win_cost_margin"], second["points_cost_margin"]),
+        }
+        actions = desk.moves["action"][:2].astype(np.int64)
+        for name, many in (("real", deals // 4), ("sampled", deals)):
+            played = play_to_the_end(
+                searcher, seen, state[0], name == "real", actions, many, stream
+            )
+            for what, values in (("price", played[:, 0]), ("gap", played[:, 0] - played[:, 1])):
+                row[f"{name} {what}"] = values.mean(axis=0)
+                row[f"{name} {what} error"] = values.std(axis=0, ddof=1) / many**0.5
+        rows.append(row)
+    return {name: np.array([row[name] for row in rows], np.float64) for name in rows[0]}
 
 
-def gain_from_knocking(positions: list[Games], rng: np.random.Generator) -> np.ndarray | None:
-    """At the round's first chance to knock, its points less those of playing on, by world."""
-    for position in positions:
-        view = mover_view(position)
-        if knocks := [action for action in view.legal_actions() if KNOCK <= action < DRAW]:
-            knock = knocks[load_coach().probabilities(view.data)[0][knocks].argmax()]
-            worlds = with_samples(position, rng)
-            moves = np.tile([knock, knock - KNOCK], (len(worlds), 1))
-            points, _ = play_out(load_coach(), worlds, moves, rng, lambda _share: None)
-            return points[:, 0] - points[:, 1]
-    return None
+def with_margin(values: Doubles) -> str:
+    return f"{values.mean():+.2f} ± {1.96 * values.std(ddof=1) / len(values) ** 0.5:.2f}"
 
 
-def realism(rounds: list[list[Games]], rng: np.random.Generator) -> Table:
-    table = Table("Measure", "Positions", "Real", "Sampled", "Difference, 95%", box=None)
+def report(found: dict[str, Doubles]) -> Table:
+    count = len(found["won"])
+    table = Table(f"{count} positions, 95%", "Match, %", "Round points", box=None)
+    scaled = {name: values * (100, 1) for name, values in found.items() if name != "won"}
 
-    def add_row(name: str, by_world: np.ndarray) -> None:
-        real, sampled = by_world[:, 0], by_world[:, 1:].mean(axis=1)
-        margin = 1.96 * np.std(sampled - real, ddof=1) / len(real) ** 0.5
-        gap = f"{np.mean(sampled - real):+.1f} ± {margin:.1f}"
-        table.add_row(name, str(len(real)), f"{real.mean():.1f}", f"{sampled.mean():.1f}", gap)
+    def add_row(label: str, columns: Doubles) -> None:
+        table.add_row(label, *map(with_margin, columns.T))
 
-    for turns in (3, 6, 9):
-        found = [rival_deadwood(with_samples(each, rng)) for each in after_turns(rounds, turns)]
-        if len(found) > 1:
-            add_row(f"Rival's deadwood after {turns} turns", np.array(found))
-    gains = (gain_from_knocking(positions, rng) for positions in rounds)
-    add_row("Gain from the first knock", np.array([each for each in gains if each is not None]))
+    for what, label in (("gap", "the best move's lead"), ("price", "the best move's price")):
+        priced, margin = scaled[what], scaled[f"{what} margin"]
+        sampled, noise = scaled[f"sampled {what}"], scaled[f"sampled {what} error"]
+        add_row(f"Mean of {label}, as priced", priced)
+        add_row("  played out against the real hand, less priced", scaled[f"real {what}"] - priced)
+        add_row("  played out on fresh deals, less priced", sampled - priced)
+        add_row("  mean margin", margin)
+        # The playouts have noise of their own, which widens the interval that they can test.
+        allowed = np.hypot(margin, STANDARD_ERRORS * noise) + 1e-9
+        add_row("  fresh deals within the interval, %", 100.0 * (abs(sampled - priced) <= allowed))
+        add_row("  squared error, less the playouts' noise", (sampled - priced) ** 2 - noise**2)
+        add_row("  squared error that the margins claim", (margin / STANDARD_ERRORS) ** 2)
+    for third, part in enumerate(np.array_split(np.argsort(found["gap"][:, 0]), 3), 1):
+        for name in ("gap", "real gap", "sampled gap"):
+            add_row(f"Third {third} by lead: {name}", scaled[name][part])
+    table.add_row(
+        "Matches won, less priced", with_margin(100 * found["won"] - scaled["price"][:, 0])
+    )
     return table
 
 
-def reviews(count: int, rng: np.random.Generator) -> Table:
-    """Review `simple`'s play against the champion twice, with different seeds."""
-    players = gin_agents.load("simple"), gin_agents.load("champion")
-    seconds, pairs, mistakes = [], [], 0
-    for _ in range(count):
-        record = Record.from_game(play_round(players, rng)[0])
-        first = review_round(load_coach(), record, 0, 0, seed=0)
-        started = time.process_time()  # The first may have had to compile.
-        second = review_round(load_coach(), record, 0, 0, seed=1)
-        seconds.append(time.process_time() - started)
-        mistakes += len(first.mistakes)
-        both = zip(first.steps, second.steps, strict=True)
-        pairs += [(a.comparison, b.comparison) for a, b in both if a.comparison and b.comparison]
-    margins = np.array([[np.ptp(each.interval) / 2 for each in pair] for pair in pairs])
-    gaps = np.array([abs(one.cost - other.cost) for one, other in pairs])
-    table = Table(f"{count} reviews of simple's play", "", box=None)
-    table.add_row("CPU seconds, median and most", f"{np.median(seconds):.1f}, {max(seconds):.1f}")
-    table.add_row("Comparisons, and mistakes among them", f"{len(pairs)}, {mistakes}")
-    table.add_row("Median half-width, in points", f"{np.median(margins):.1f}")
-    table.add_row("Costs that a second seed confirms", str(np.sum(gaps <= np.hypot(*margins.T))))
+def review_times(count: int, rng: np.random.Generator) -> Table:
+    table = Table(f"CPU seconds for a round's review, {count} each", "Median", "Most", box=None)
+    for name in ("champion", "simple", "random"):
+        players, seconds = (gin_agents.load(name), gin_agents.load("champion")), []
+        for _ in range(1 + count):
+            game = Game(seed=int(rng.integers(2**32)))
+            while not game.results:
+                seat = game.to_move or 0
+                game.play(players[seat].choose(game.view(seat), rng))
+            started = time.process_time()
+            review_round(load_coach(), Record.from_game(game, (name, "champion")), 0, 0)
+            seconds.append(time.process_time() - started)
+        warm = seconds[1:]  # The first may have had to compile.
+        table.add_row(f"{name} against champion", f"{np.median(warm):.2f}", f"{max(warm):.2f}")
     return table
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=1000, help="of self-play, for the hands")
-    parser.add_argument("--reviews", type=int, default=20, help="rounds to review")
+    parser.add_argument("--positions", type=int, default=300)
+    parser.add_argument("--deals", type=int, default=400, help="for each position")
+    parser.add_argument("--reviews", type=int, default=8, help="rounds to time, for each player")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    rng, console = np.random.default_rng(args.seed), Console()
-    players = [gin_agents.load("champion")] * 2
-    rounds = [play_round(players, rng)[1] for _ in range(args.rounds)]
-    if rounds:
-        console.print(realism(rounds, rng))
+    rng, console = np.random.default_rng(args.seed), Console(width=100)
+    if args.positions:
+        console.print(report(measure(args.positions, args.deals, rng)))
     if args.reviews:
-        console.print(reviews(args.reviews, rng))
+        console.print(review_times(args.reviews, rng))
 
 
 if __name__ == "__main__":

@@ -3,16 +3,22 @@
 import argparse
 from pathlib import Path
 
-TERMINAL_ONLY = ("rules", "save", "new")
+TERMINAL_ONLY = ("save", "new")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rival",
         metavar="AGENT",
-        help="easy, medium, hard, champion (the default) or any other agent",
+        help="easy, medium, hard, champion (the default), grandmaster or any other agent",
     )
     parser.add_argument("--seed", type=int, metavar="S", help="deal the same cards every time")
+    parser.add_argument(
+        "--rules", metavar="R", help="standard (the default), classic, eaai, oklahoma or straight"
+    )
+    parser.add_argument(
+        "--house", action="append", metavar="FIELD=VALUE", help="change a rule; may be repeated"
+    )
     browser = parser.add_argument_group("in the browser")
     browser.add_argument(
         "--host", default="127.0.0.1", metavar="H", help="where to listen (default: %(default)s)"
@@ -24,9 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--terminal", action="store_true", help="play here, resuming your last unfinished match"
     )
     terminal.add_argument(
-        "--rules", metavar="R", help="standard (the default), eaai, oklahoma or straight"
-    )
-    terminal.add_argument(
         "--save", type=Path, metavar="FILE", help="keep the match here, not in your data folder"
     )
     terminal.add_argument(
@@ -35,18 +38,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from gin_env import GinError, with_house_rules
+
+    is_chosen = args.rules is not None or args.house
+    rules = with_house_rules(args.rules or "standard", args.house) if is_chosen else None
     if args.terminal:
         from ..play.terminal import play
 
-        play(args.rival, args.rules, args.seed, args.save, args.new)
+        play(args.rival, rules, args.seed, args.save, args.new)
         return
-
-    from gin_env.errors import GinError
 
     for option in TERMINAL_ONLY:
         if getattr(args, option):
-            raise GinError(f"--{option} needs --terminal; the browser has its own settings")
+            raise GinError(f"--{option} needs --terminal; the browser keeps its own matches")
 
     from ..play.web import serve
 
-    serve(args.host, args.port, args.rival, args.seed, not args.no_browser)
+    serve(args.host, args.port, args.rival, args.seed, not args.no_browser, rules)

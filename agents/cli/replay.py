@@ -2,12 +2,11 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("record", type=Path, metavar="RECORD", help="a gin-record/1 file")
+    parser.add_argument("record", type=Path, metavar="RECORD", help="a saved match")
     parser.add_argument("--json", action="store_true", help="print only the results, as JSON")
 
 
@@ -25,7 +24,5 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(summarise(game), indent=2))
         return
-    # Suit symbols must not stop a console that lacks them.
-    encoding = sys.stdout.encoding or "utf-8"
     for line in tell(record):
-        print(line.encode(encoding, "replace").decode(encoding))
+        print(line)

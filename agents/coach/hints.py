@@ -1,19 +1,47 @@
-"""The hint: the moves that a policy prefers, each with the facts about it."""
+"""The hint and the analysis of one position: moves, best first, with their prices and reasons."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
-
-from gin_env.errors import GinError
+from gin_env.errors import GinError, whole_number
 from gin_env.game.notation import MOVE_NAMES
 from gin_env.game.view import View
 
-from .adviser import Adviser
-from .reasons import explain
+from .advice import ANALYSIS_BUDGET, HINT_BUDGET, HINT_MOVES, advise
+from .adviser import Adviser, bench, own_choice
+from .records import MOST_MOVES, NO_ACTION, MoveRecord, Moves
+from .words import label, lower_first, percent, phrase, tell
 
-MOST_MOVES = 3
-LEAST_PROBABILITY = 0.02
+
+@dataclass(frozen=True)
+class Price:
+    """Chances are of winning the match, from 0 to 1. A margin is half of a 95% interval."""
+
+    win_chance: float = 0.0
+    win_margin: float = 0.0
+    points: float = 0.0
+    """Of this round."""
+    points_margin: float = 0.0
+    win_cost: float = 0.0
+    """Beside the coach's move, on the same deals, and so far surer than either chance."""
+    win_cost_margin: float = 0.0
+    deals: int = 0
+
+    @classmethod
+    def of(cls, move: MoveRecord) -> "Price":
+        return cls(*(round(move[name].item(), 5) for name in Price.__annotations__))
+
+    @property
+    def text(self) -> str:
+        chance, margin = percent(self.win_chance), percent(self.win_margin)
+        return phrase("price", win_chance=chance, win_margin=margin, points=f"{self.points:+z.1f}")
+
+    @property
+    def gap(self) -> str:
+        """How far the move is behind the coach's."""
+        cost, margin = percent(self.win_cost), percent(self.win_cost_margin)
+        name = "behind" if self.win_cost > self.win_cost_margin else "level"
+        return phrase(name, win_cost=cost, win_cost_margin=margin)
 
 
 @dataclass(frozen=True)
@@ -23,32 +51,58 @@ class Advice:
     probability: float
     """How strongly the policy prefers this move, from 0 to 1. It is not a chance of winning."""
     reason: str
-    """Whole sentences, with cards written as `10♦`."""
+    """`favours` and `gives_up` as one text."""
+    label: str = ""
+    """The move as a player says it: "Gin, throwing 10♦"."""
+    favours: str = ""
+    gives_up: str = ""
+    price: Price = Price()
+
+    @classmethod
+    def of(cls, move: MoveRecord) -> "Advice":
+        favours, gives_up = tell(move["favour"], move["support"]), tell(move["drawback"])
+        but = gives_up and phrase("but", clause=lower_first(gives_up))
+        reason = f"{favours} {but}".strip() if favours else gives_up
+        name, probability = MOVE_NAMES[move["action"]], round(float(move["probability"]), 4)
+        return cls(name, probability, reason, label(move), favours, gives_up, Price.of(move))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"move": self.move, **asdict(self.price), **vars(self), "price": self.price.text}
 
 
 @dataclass(frozen=True)
 class Hint:
     moves: tuple[Advice, ...]
-    """One to three, the policy's own choice first."""
+    """The adviser's own choice first."""
 
     def to_json(self) -> dict[str, Any]:
-        return {"moves": [asdict(advice) for advice in self.moves]}
+        return {"moves": [advice.to_json() for advice in self.moves]}
 
 
-def hint(policy: Adviser, view: View) -> Hint:
-    """Advice for the seat to move, from its view alone."""
-    legal = view.legal_actions()
-    if not legal:
+def hint(
+    policy: Adviser, view: View, *, rival: str = "", seed: int = 0, budget: int = HINT_BUDGET
+) -> Hint:
+    """Up to three moves for the seat to move, from its view alone. `rival` names the other seat."""
+    moves = _advise(policy, view, HINT_MOVES, rival, seed, budget)
+    return Hint(tuple(Advice.of(move) for move in moves if move["offered"]))
+
+
+def analyze(
+    policy: Adviser, view: View, *, rival: str = "", seed: int = 0, budget: int = ANALYSIS_BUDGET
+) -> Hint:
+    """Every legal move."""
+    return Hint(tuple(map(Advice.of, _advise(policy, view, MOST_MOVES, rival, seed, budget))))
+
+
+def checked_effort(budget: int, seed: int) -> tuple[int, int]:
+    """A budget and a seed as the compiled code takes them."""
+    return whole_number(budget, "a budget", 0, 10**9), whole_number(seed, "a seed", 0) % 2**63
+
+
+def _advise(policy: Adviser, view: View, most: int, rival: str, seed: int, budget: int) -> Moves:
+    if not view.legal_actions():
         raise GinError(f"seat {view.seat} has no move to make, so there is no hint")
-    chances = policy.probabilities(view.data)[0].tolist()
-    danger = policy.danger(view.data)[0].tolist()
-    # Among equal chances the policy's own pick comes first, as a review would expect it.
-    best = int(policy.act(view.data, np.random.default_rng(0))[0])
-    others = sorted(set(legal) - {best}, key=lambda action: -chances[action])[: MOST_MOVES - 1]
-    shown = [best, *(action for action in others if chances[action] >= LEAST_PROBABILITY)]
-    return Hint(
-        tuple(
-            Advice(MOVE_NAMES[action], round(chances[action], 4), explain(view, action, danger))
-            for action in shown
-        )
-    )
+    searcher, desk = bench(rival)
+    advised, effort = own_choice(policy, view, desk), checked_effort(budget, seed)
+    priced, _ = advise(searcher, view.data[0], most, advised, NO_ACTION, *effort, desk)
+    return desk.moves[:priced]

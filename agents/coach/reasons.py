@@ -1,150 +1,152 @@
-"""What can be said for a move from one seat's view.
+"""Which facts to say: for and against each move of a hint, and against a move that was played."""
 
-A network gives no reasons, so these are facts about the move, each checked before it is said. The
-one estimate, the danger of a discard, is worded as an estimate.
-"""
+from numba import int64
 
-from collections.abc import Sequence
+from gin_env.core.actions import BIG_GIN, DRAW, KNOCK, PASS
+from gin_env.core.cards import BIT, NO_CARD
+from gin_env.core.jit import compiled
+from gin_env.core.legal import discardable
+from gin_env.core.melds import best_discards, unmelded
+from gin_env.core.state import ViewRecord
 
-from gin_env.core.actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
-from gin_env.core.cards import BIT, CARDS
-from gin_env.core.melds import best_discards, completers, deadwood, unmelded
-from gin_env.game.hands import Arrangement
-from gin_env.game.notation import card_ids, card_names, parse_cards, pretty_card, to_bitboard
-from gin_env.game.view import Phase, View
+from .facts import (
+    REAL_RISK,
+    contrast,
+    danger,
+    deadwood_left,
+    percent,
+    saves_a_safe_card,
+    say,
+    turns_left,
+)
+from .records import Desk, Fact, Grade, MoveRecord, SentenceRecord, StepRecord
 
-from ..narration import card_list, counted
-
-MOST_OUTS_LISTED = 6
-CLEARLY_SAFER = 0.05
-
-
-def explain(view: View, action: int, danger: Sequence[float]) -> str:
-    """A few sentences on a legal move. `danger` is by card id."""
-    if action == BIG_GIN:
-        return f"All 11 cards meld: {view.rules.big_gin_bonus} points plus the rival's deadwood."
-    if action == TAKE:
-        return _about_top_discard(view)
-    if action in (DRAW, PASS):
-        return _about_leaving(view, action)
-    if action >= KNOCK:
-        return _about_knock(view, action % CARDS)
-    return _about_discard(view, action, danger)
+NO_MOVE = -1
 
 
-def live_outs(hand: int, unseen: int) -> int:
-    """The unseen cards that would join a meld of these ten and lower the deadwood."""
-    fitting = card_ids(completers(hand) & unseen)
-    return to_bitboard(card for card in fitting if _is_out(hand, card))
+@compiled
+def explain(view: ViewRecord, legal: int, place: int, desk: Desk) -> None:
+    """Write the sentences of one of `desk.moves`, which lists the legal moves, best first."""
+    move = desk.moves[place]
+    for sentence in (move.favour, move.support, move.drawback):
+        say(sentence, Fact.NONE, int64(move.card), int64(NO_CARD))
+    if legal == 1:
+        move.favour.fact = Fact.FORCED.value
+    elif DRAW <= move.action <= PASS:
+        _set_against(view, move, desk.moves[1 - place], desk)
+    elif move.action >= KNOCK:
+        _explain_knock(view, legal, place, desk)
+    else:
+        _explain_discard(view, legal, place, desk)
+    if place == 0 and not move.favour.fact:
+        move.favour.fact = Fact.PLAYED_OUT.value
 
 
-def _is_out(hand: int, card: int) -> bool:
-    kept = _after_taking(hand, card)
-    return deadwood(kept) < deadwood(hand) and not unmelded(kept) & BIT[card]
+@compiled
+def blame(view: ViewRecord, step: StepRecord, was_taken: bool, desk: Desk) -> None:
+    """Say what was wrong with the move played, or if it cost nothing, what was right with it."""
+    costly = step.played.win_cost > 0
+    better, worse = (step.coach, step.played) if costly else (step.played, step.coach)
+    contrast(view, desk.beliefs, better, worse, desk.facts)
+    step.fault, step.detail = desk.facts[0], desk.facts[1]
+    if not step.fault.fact:
+        fact = Fact.PLAYED_OUT if step.grade > Grade.CLOSE.value else Fact.ALIKE
+        saves = saves_a_safe_card(view, desk.beliefs, better, worse)
+        step.fault.fact = (Fact.SAFE_FOR_LATER if saves else fact).value
+    elif costly and was_taken and _is_about_safety(step.fault):
+        step.detail.fact = Fact.TAKEN.value
+    step.fault.against = step.detail.against = costly
 
 
-def _after_taking(hand: int, card: int) -> int:
-    """The ten cards with the least deadwood that include this new one."""
-    eleven = hand | int(BIT[card])
-    throws = best_discards(eleven, hand)[1]
-    return eleven ^ (throws & -throws)
+@compiled
+def first_of_kind(desk: Desk, moves: int, knock: bool, other_than: int) -> int:
+    """The place of the best knock or the best plain discard among the first moves, or NO_MOVE."""
+    for place in range(moves):
+        action = desk.moves[place].action
+        if place != other_than and (KNOCK <= action < DRAW or action == BIG_GIN) == knock:
+            return place
+    return NO_MOVE
 
 
-def _bits(cards: Sequence[str]) -> int:
-    return to_bitboard(parse_cards(cards))
+@compiled
+def _is_about_safety(sentence: SentenceRecord) -> bool:
+    return sentence.fact in (Fact.PICKUP.value, Fact.SAFER.value, Fact.CANNOT_MELD.value)
 
 
-def _outs_phrase(outs: int) -> str:
-    names = card_names(outs)
-    if not names:
-        return "no live outs"
-    listed = f" ({card_list(names)})" if len(names) <= MOST_OUTS_LISTED else ""
-    return counted(len(names), "live out") + listed
+@compiled
+def _add_favour(move: MoveRecord, sentence: SentenceRecord) -> None:
+    if not move.favour.fact:
+        move.favour = sentence
+    elif not move.support.fact:
+        move.support = sentence
 
 
-def _about_top_discard(view: View) -> str:
-    hand, top = _bits(view.hand), view.pile[-1]
-    (card,) = parse_cards([top])
-    before, after = deadwood(hand), Arrangement.best(_after_taking(hand, card))
-    meld = next((meld for meld in after.melds if top in meld), None)
-    lowers = after.deadwood < before
-    change = f"can lower your deadwood from {before} to {after.deadwood}"
-    if meld and lowers:
-        return f"{pretty_card(top)} makes the meld {card_list(meld)} and {change}."
-    if completers(hand) & BIT[card]:
-        return f"Taking {pretty_card(top)} {change if lowers else 'would not lower your deadwood'}."
-    if lowers:
-        return f"{pretty_card(top)} makes no meld, though it {change}."
-    return f"{pretty_card(top)} makes no meld and would not lower your deadwood."
+@compiled
+def _set_against(view: ViewRecord, move: MoveRecord, other: MoveRecord, desk: Desk) -> None:
+    """Fill such sentences as the move still lacks, by comparing it with another."""
+    contrast(view, desk.beliefs, move, other, desk.facts)
+    for sentence in desk.facts:
+        if sentence.fact != Fact.DEADWOOD.value or move.favour.fact != Fact.LEAST_DEADWOOD.value:
+            _add_favour(move, sentence)
+    _give_up(view, move, other, desk)
 
 
-def _about_leaving(view: View, action: int) -> str:
-    if view.phase == Phase.MUST_DRAW:
-        return "Both players passed the upcard, so this is the only move."
-    outs = _outs_phrase(live_outs(_bits(view.hand), _bits(view.unseen)))
-    if action == PASS:
-        return f"{_about_top_discard(view)} Passing keeps a hand with {outs}."
-    return f"{_about_top_discard(view)} Among {len(view.unseen)} unseen cards you have {outs}."
+@compiled
+def _give_up(view: ViewRecord, move: MoveRecord, other: MoveRecord, desk: Desk) -> None:
+    if not move.drawback.fact:
+        contrast(view, desk.beliefs, other, move, desk.facts)
+        # That a card makes no meld is a case against taking it, and not something given up.
+        argues = desk.facts[0].fact in (Fact.USELESS.value, Fact.NO_MELD.value)
+        move.drawback = desk.facts[int64(argues)]
+        move.drawback.against = True
 
 
-def _about_knock(view: View, card: int) -> str:
-    left = deadwood(_bits(view.hand) ^ int(BIT[card]))
-    if left == 0:
-        return f"Gin: {view.rules.gin_bonus} points plus the rival's deadwood, with no undercut."
-    last_chance = " Any plain discard would void the round." if is_last_turn(view) else ""
-    return (
-        f"Ends the round with {left} deadwood. You win it unless the rival has {left} or less "
-        f"after layoffs.{last_chance}"
+@compiled
+def _explain_knock(view: ViewRecord, legal: int, place: int, desk: Desk) -> None:
+    move, plain = desk.moves[place], desk.moves[first_of_kind(desk, legal, False, place)]
+    if place > 0:
+        _give_up(view, move, desk.moves[0], desk)
+    _set_against(view, move, plain, desk)
+    if place == 0 and deadwood_left(view, move) == 0:
+        move.drawback.fact = Fact.NONE.value
+
+
+@compiled
+def _explain_discard(view: ViewRecord, legal: int, place: int, desk: Desk) -> None:
+    move, moves = desk.moves[place], desk.moves
+    knock = first_of_kind(desk, legal, True, place)
+    if knock != NO_MOVE and moves[knock].deals:
+        _set_against(view, move, moves[knock], desk)
+        if deadwood_left(view, moves[knock]) == 0:
+            return
+    if turns_left(view.table) == 0:
+        if not move.favour.fact:
+            move.favour.fact = Fact.VOID.value
+        return
+
+    # The reader asks why not the best discard, why not the cheapest, or else why not the next.
+    least, left = (
+        best_discards(view.hand, discardable(view.table, view.hand))[0],
+        deadwood_left(view, move),
     )
-
-
-def is_last_turn(view: View) -> bool:
-    rules, turns = view.rules, int(view.data[0]["table"]["turns"])
-    return view.stock_size <= rules.stock_reserve or turns + 1 >= rules.max_turns
-
-
-def _about_discard(view: View, card: int, danger: Sequence[float]) -> str:
-    if is_last_turn(view):
-        return "This is the last turn, so a plain discard voids the round and nobody scores."
-    hand, unseen = _bits(view.hand), _bits(view.unseen)
-    kept = hand ^ int(BIT[card])
-    left, outs = deadwood(kept), live_outs(kept, unseen)
-    least, cheapest = best_discards(hand, to_bitboard(a for a in view.legal_actions() if a < KNOCK))
-    lowest = ", the least you can," if left == least else ""
-    sentences = [f"Leaves {left} deadwood{lowest} and {_outs_phrase(outs)}."]
+    rival = first_of_kind(desk, legal, False, place)
+    if left > least and rival > place:
+        while moves[rival].action >= KNOCK or deadwood_left(view, moves[rival]) > least:
+            rival += 1
+    elif rival > place:
+        loose = unmelded(view.hand)
+        for below in range(legal - 1, place, -1):
+            if moves[below].action < KNOCK and loose & BIT[moves[below].card]:
+                rival = below
+    if left == least and not move.favour.fact:
+        move.favour.fact, move.favour.count = Fact.LEAST_DEADWOOD.value, least
     if left > least:
-        sentences.append(_against_cheapest(view, card, card_ids(cheapest), danger))
-    if 0 < left <= view.knock_limit:
-        gins = sum(deadwood(_after_taking(kept, out)) == 0 for out in card_ids(outs))
-        hope = (
-            f"{counted(gins, 'unseen card')} would give gin" if gins else "gin is not one card away"
-        )
-        sentences.append(f"Plays on instead of knocking; {hope}.")
-    return " ".join([*sentences, _about_danger(view, card, danger[card])])
+        move.support.fact = Fact.NONE.value
+    _set_against(view, move, moves[rival], desk)
+    if not move.favour.fact and saves_a_safe_card(view, desk.beliefs, move, moves[rival]):
+        say(move.favour, Fact.SAFE_FOR_LATER, int64(move.card), int64(moves[rival].card))
 
-
-def _against_cheapest(view: View, card: int, cheapest: list[int], danger: Sequence[float]) -> str:
-    """Set a discard against those of least deadwood, claiming only what holds for all of them."""
-    hand, unseen = _bits(view.hand), _bits(view.unseen)
-
-    def outs_without(thrown: int) -> int:
-        return live_outs(hand ^ int(BIT[thrown]), unseen).bit_count()
-
-    drawbacks = []
-    if all(outs_without(other) < outs_without(card) for other in cheapest):
-        drawbacks.append("keeps fewer outs")
-    if all(danger[other] >= danger[card] + CLEARLY_SAFER for other in cheapest):
-        drawbacks.append("looks riskier")
-    but = f", but {' and '.join(drawbacks)}" if drawbacks else ""
-    least = deadwood(hand ^ int(BIT[cheapest[0]]))
-    return f"Throwing {' or '.join(map(pretty_card, cheapest))} leaves {least}{but}."
-
-
-def _about_danger(view: View, card: int, danger: float) -> str:
-    known, name = _bits(view.rival_known), pretty_card(card)
-    if completers(known) & BIT[card]:
-        return f"{name} fits cards that the rival took."
-    if not completers(known | _bits(view.unseen)) & BIT[card]:
-        return f"The rival cannot meld {name}."
-    chance = "under 1%" if danger < 0.01 else f"about {min(danger, 0.99):.0%}"
-    return f"The chance that {name} helps the rival is {chance}."
+    risk = danger(view, desk.beliefs, int64(move.card))
+    told = _is_about_safety(move.favour) or _is_about_safety(move.support)
+    if not move.drawback.fact and not told and risk >= REAL_RISK:
+        move.drawback.fact, move.drawback.versus = Fact.RISK.value, percent(risk)

@@ -1,5 +1,9 @@
-"""A review as data. Cards and moves are in the usual notation; sentences write cards as `10♦`."""
+"""A review as data. Cards and moves are in the usual notation; sentences write cards as `10♦`.
 
+Chances are of winning the match, from 0 to 1, and so are luck and the costs named `win_`.
+"""
+
+import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
@@ -7,35 +11,40 @@ from typing import Any
 from gin_env.game.hands import Arrangement
 from gin_env.game.outcome import Outcome
 
-from ..narration import Narration, counted, move_label
+from ..narration import Narration
+from .hints import Price
 
 FORMAT = "gin-review/1"
 
 
 class Verdict(StrEnum):
+    """A grade, with all mistakes counted as one."""
+
     MISTAKE = "mistake"
-    """The cost is clear of the noise."""
     CLOSE = "close"
-    """The rollouts cannot tell the two moves apart, or the difference is tiny."""
     BETTER = "better"
-    """The move played did clearly better than the coach's."""
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The move played, against the coach's choice."""
+    """The move played, against the coach's choice. Each interval is of 95%."""
 
     verdict: Verdict
     cost: float
-    """Expected points of this round given up. Negative if the move played did better."""
+    """Expected points of this round given up. Negative if the move played scores more."""
     interval: tuple[float, float]
-    """All of a review's intervals hold together with 95% confidence."""
     samples: int
-    """How many hidden hands both moves were played out on."""
+    """How many deals both moves were played out on."""
     text: str
-    """The verdict, the coach's move and the cost, as sentences."""
+    """The grade, the cost and the coach's move, as sentences."""
     reason: str
-    """The facts about the coach's move, as a hint would give them."""
+    """What was wrong with the move played, or if it cost nothing, what was right with it."""
+    grade: str = ""
+    """By the size of `win_cost`: better, close, mistake, big_mistake or blunder."""
+    sure: bool = False
+    """Whether `win_interval` leaves out zero."""
+    win_cost: float = 0.0
+    win_interval: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,38 @@ class Step:
     """None for the other seat's moves, and where only one move was legal."""
     comparison: Comparison | None
     """Present where `coach_move` differs from `move`."""
+    price: Price | None = None
+    """For either seat, from its own view, wherever it had a choice."""
+    win_chance: float = 0.0
+    """The reviewed seat's after the move, with both hands seen."""
+    luck: float = 0.0
+    """What the cards gave the mover."""
+
+
+@dataclass(frozen=True)
+class CostlyMove:
+    round: int
+    """From 1, as `gin-rummy analyze` takes it."""
+    move_number: int
+    """Likewise."""
+    label: str
+    step: Step
+
+
+@dataclass(frozen=True)
+class Account:
+    """Luck and skill. The last chance is the first, plus the reviewed seat's luck less its cost,
+    less the same for the other seat."""
+
+    chances: tuple[float, ...]
+    """The reviewed seat's, with both hands seen: at the start, and after each deal and move."""
+    luck: tuple[float, float]
+    """By seat, as are the next two."""
+    cost: tuple[float, float]
+    cost_margin: tuple[float, float]
+    costliest: tuple[CostlyMove, ...]
+    """Up to three of the reviewed seat's moves."""
+    summary: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +108,8 @@ class RoundReview:
     steps: tuple[Step, ...]
     outcome: Outcome
     narration: Narration
+    summary: str
+    account: Account
 
     @property
     def mistakes(self) -> tuple[Step, ...]:
@@ -76,37 +119,20 @@ class RoundReview:
             if step.comparison and step.comparison.verdict == Verdict.MISTAKE
         )
 
-    @property
-    def summary(self) -> str:
-        choices = [step for step in self.steps if step.coach_move]
-        if not choices:
-            return "There was no choice to make in this round."
-        agreed = sum(step.move == step.coach_move for step in choices)
-        opening = f"{agreed} of {counted(len(choices), 'choice')} matched the coach's."
-        costs = [(step.comparison.cost, step.move) for step in self.mistakes if step.comparison]
-        if not costs:
-            return f"{opening} No clear mistakes."
-        cost, move = max(costs)
-        worst = f"{move_label(move)} (about {cost:.1f} points)"
-        if len(costs) == 1:
-            return f"{opening} 1 clear mistake: {worst}."
-        return f"{opening} {len(costs)} clear mistakes; the worst: {worst}."
+    def to_json(self) -> dict[str, Any]:
+        return _plain({"format": FORMAT, **asdict(self), "mistakes": len(self.mistakes)})
+
+
+@dataclass(frozen=True)
+class MatchReview:
+    rounds: tuple[RoundReview, ...]
+    account: Account
 
     def to_json(self) -> dict[str, Any]:
-        return _plain(
-            {
-                "format": FORMAT,
-                **asdict(self),
-                "summary": self.summary,
-                "mistakes": len(self.mistakes),
-            }
-        )
+        rounds = [review.to_json() for review in self.rounds]
+        return {"rounds": rounds, "match": _plain(asdict(self.account))}
 
 
-def _plain(value: Any) -> Any:
-    """The same data in the types that `json.loads` gives."""
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return value.value if isinstance(value, StrEnum) else value
+def _plain(data: dict[str, Any]) -> dict[str, Any]:
+    """With lists for tuples, and text for enums."""
+    return json.loads(json.dumps(data))

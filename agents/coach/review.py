@@ -1,25 +1,34 @@
-"""The review of a finished round: every move with all cards up, and the cost of each departure."""
+"""The review of finished rounds: every move with all cards up, its price, and luck beside skill."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 
-from gin_env.errors import GinError, quote
+from gin_env.core.state import NOBODY
+from gin_env.errors import GinError, quote, whole_number
 from gin_env.game.match import Game
-from gin_env.game.notation import MOVE_NAMES, parse_move, pretty_card
+from gin_env.game.notation import MOVE_NAMES, parse_move
 from gin_env.game.record import Record
-from gin_env.game.seeding import deal_streams
-from gin_env.game.view import Event, View
 
-from ..narration import move_label, narrate, narrate_move
-from .adviser import Adviser
-from .costs import BUDGET, Cost, Question, estimate_costs
-from .reasons import explain
-from .report import Comparison, RoundReview, Step, Verdict
-from .rollouts import Progress
+from ..narration import Person, narrate, narrate_move
+from .adviser import Adviser, bench, own_choice
+from .hints import Price, checked_effort
+from .judging import ROUND_BUDGET, review_step, sum_up
+from .records import NO_ACTION, STEP, SUMMARY, Grade, StepRecord, Steps, SummaryRecord
+from .report import Account, Comparison, CostlyMove, MatchReview, RoundReview, Step, Verdict
+from .words import CATALOGUE, label, lower_first, percent, phrase, tell
 
-SMALLEST_DIFFERENCE = 0.5
-"""In points. Anything less is not worth a player's attention, however surely it is measured."""
+Progress: TypeAlias = Callable[[float], None]
+"""Takes the share done, from 0 to 1. It may raise to cancel the review."""
+
+
+class _Judged(NamedTuple):
+    """One round. `records` begins with the deal, which `steps` leaves out."""
+
+    round_index: int
+    records: Steps
+    steps: list[Step]
 
 
 def review_round(
@@ -29,85 +38,171 @@ def review_round(
     seat: int,
     seed: int = 0,
     progress: Progress | None = None,
-    budget: int = BUDGET,
+    budget: int = ROUND_BUDGET,
 ) -> RoundReview:
     """Review one seat's play in a finished round, counted from 0.
 
-    The work is about `budget` decisions of the policy at most, and the same for the same seed.
-    `progress` often gets the share done, from 0 to 1; it may raise to cancel the review.
+    The work is about `budget` playouts at most, and the same for the same seed.
     """
-    rng = np.random.default_rng(deal_streams(seed, 1))
+    return review_match(policy, record, seat, seed, progress, budget, [round_index]).rounds[0]
+
+
+def review_match(
+    policy: Adviser,
+    record: Record,
+    seat: int,
+    seed: int = 0,
+    progress: Progress | None = None,
+    budget: int = ROUND_BUDGET,
+    rounds: Sequence[int] | None = None,
+) -> MatchReview:
+    """Review every finished round, or those in `rounds`, with `budget` for each."""
+    seat, effort = whole_number(seat, "a seat", 0, 1), checked_effort(budget, seed)
     outcomes = record.replay().results
-    if not 0 <= round_index < len(record.rounds):
-        raise GinError(f"there is no round {quote(round_index + 1)} in this record")
-    if round_index >= len(outcomes):
-        raise GinError(f"round {round_index + 1} is unfinished; a review would show its cards")
+    wanted = range(len(outcomes)) if rounds is None else sorted(set(rounds))
+    if not wanted:
+        raise GinError("no round has finished yet, so there is nothing to review")
+    for index in wanted:
+        if not 0 <= index < len(record.rounds):
+            raise GinError(f"there is no round {quote(index + 1)} in this record")
+        if index >= len(outcomes):
+            raise GinError(f"round {index + 1} is unfinished; a review would show its cards")
 
-    game = replace(record, rounds=record.rounds[: round_index + 1]).start()
-    for earlier in record.rounds[:round_index]:
-        for move in earlier.moves:
-            game.play(move)
-    steps: list[Step] = []
-    questions: dict[int, Question] = {}
-    for place, move in enumerate(record.rounds[round_index].moves):
-        view = game.view(seat)
-        choice = int(policy.act(view.data, rng)[0]) if len(view.legal_actions()) > 1 else None
-        if choice is not None and MOVE_NAMES[choice] != move:
-            questions[place] = Question(view, parse_move(move), choice)
-        steps.append(_play_step(game, move, choice, record.players))
+    total = sum(len(record.rounds[index].moves) for index in wanted)
+    shares, report = iter(np.linspace(0, 1, total + 1).tolist()), progress or (lambda _share: None)
+    report(next(shares))
+    game, judged = record.start(), []
+    for index, played in enumerate(record.rounds[: wanted[-1] + 1]):
+        if index in wanted:
+            judged.append(_judge(policy, record, game, seat, effort, lambda: report(next(shares))))
+        else:
+            for move in played.moves:
+                game.play(move)
 
-    costs = estimate_costs(policy, list(questions.values()), rng, budget, progress)
-    for (place, question), cost in zip(questions.items(), costs, strict=True):
-        steps[place] = replace(steps[place], comparison=_compare(policy, question, cost))
-    outcome = outcomes[round_index]
-    narration = narrate(outcome, record.rules, record.players)
-    return RoundReview(round_index, int(seat), record.players, tuple(steps), outcome, narration)
+    reviews = []
+    for each in judged:
+        summary, account = _account([each], seat, record.players)
+        outcome = outcomes[each.round_index]
+        told = narrate(outcome, record.rules, record.players), _round_summary(summary, account)
+        header = each.round_index, seat, record.players
+        reviews.append(RoundReview(*header, tuple(each.steps), outcome, *told, account))
+    return MatchReview(tuple(reviews), _account(judged, seat, record.players)[1])
 
 
-def _play_step(game: Game, move: str, choice: int | None, players: tuple[str, str]) -> Step:
-    views = game.view(0), game.view(1)
-    mover = views[game.to_move or 0]
-    game.play(move)
-    card = _card_of(move, mover, game)
+def _judge(
+    policy: Adviser,
+    record: Record,
+    game: Game,
+    seat: int,
+    effort: tuple[int, int],
+    moved: Callable[[], None],
+) -> _Judged:
+    """Play the round that `game` has just dealt."""
+    round_index, state = len(game.results), game.state.copy()[0]
+    moves = record.rounds[round_index].moves
+    actions = np.array([parse_move(move) for move in moves], np.int64)
+    records, steps = cast(Steps, np.zeros(len(moves) + 1, STEP)), []
+    for index in range(len(records)):
+        mover = game.to_move or 0
+        searcher, desk = bench(record.players[1 - mover])
+        advised = own_choice(policy, game.view(seat), desk) if mover == seat else NO_ACTION
+        review_step(searcher, state, actions, index, seat, advised, *effort, desk, records)
+        if index:
+            steps.append(_play_step(game, records[index], seat, record.players))
+            moved()
+    return _Judged(round_index, records, steps)
+
+
+def _play_step(game: Game, judged: StepRecord, seat: int, players: tuple[str, str]) -> Step:
+    views, mover = (game.view(0), game.view(1)), int(judged["seat"])
+    game.play(judged["played"]["action"])
+    event = game.last_event(mover)
+    assert event
+    advised = judged["coach"]["action"]
     return Step(
-        seat=mover.seat,
-        move=move,
-        card=card,
-        text=narrate_move(Event(mover.seat, move, card), players),
+        seat=mover,
+        move=event.move,
+        card=event.card,
+        text=narrate_move(event, players),
         hands=(views[0].arrangement, views[1].arrangement),
-        pile=mover.pile,
-        stock_size=mover.stock_size,
-        coach_move=None if choice is None else MOVE_NAMES[choice],
-        comparison=None,
+        pile=views[0].pile,
+        stock_size=views[0].stock_size,
+        coach_move=MOVE_NAMES[advised] if mover == seat and advised != NO_ACTION else None,
+        comparison=_compare(judged) if mover == seat and judged["grade"] else None,
+        price=None if advised == NO_ACTION else Price.of(judged["played"]),
+        win_chance=round(float(judged["after"]), 5),
+        luck=round(float(judged["luck"][mover]), 5),
     )
 
 
-def _card_of(move: str, before: View, after: Game) -> str | None:
-    # A move that ends the round has left the log by now, but it names its own card.
-    if move in ("draw", "take", "pass"):
-        return after.view(before.seat).history[-1].card
-    return move.partition(" ")[2] or None
+def _compare(judged: StepRecord) -> Comparison:
+    played, grade = judged["played"], Grade(judged["grade"]).name.lower()
 
+    def with_interval(name: str, digits: int) -> tuple[float, tuple[float, float]]:
+        mean, margin = float(played[name]), float(played[f"{name}_margin"])
+        return round(mean, digits), (round(mean - margin, digits), round(mean + margin, digits))
 
-def _compare(policy: Adviser, question: Question, cost: Cost) -> Comparison:
-    # Judged as shown, so that no verdict rests on an interval that reads as reaching zero.
-    mean, low, high = (round(value, 1) + 0.0 for value in (cost.mean, cost.low, cost.high))
-    move = MOVE_NAMES[question.advised]
-    label = f"take {pretty_card(question.view.pile[-1])}" if move == "take" else move_label(move)
-    if low > 0 and mean >= SMALLEST_DIFFERENCE:
-        verdict, text = Verdict.MISTAKE, f"A mistake, costing {mean} points ({low} to {high})."
-    elif high < 0 and mean <= -SMALLEST_DIFFERENCE:
-        verdict, text = (
-            Verdict.BETTER,
-            f"Better than the coach, by {-mean} points ({-high} to {-low}).",
-        )
-    else:
-        verdict, text = (
-            Verdict.CLOSE,
-            f"No clear difference: a cost of {mean} points ({low} to {high}).",
-        )
-    danger = policy.danger(question.view.data)[0].tolist()
-    reason = explain(question.view, question.advised, danger)
+    cost, interval = with_interval("points_cost", 1)
+    win_cost, win_interval = with_interval("win_cost", 5)
+    sentences = [
+        phrase(
+            "cost" if win_cost >= 0 else "gain",
+            grade=CATALOGUE["grades"][grade],
+            win_cost=percent(abs(win_cost)),
+            win_cost_margin=percent(played["win_cost_margin"]),
+            points=f"{-cost:+z.1f}",
+        ),
+        *([] if judged["sure"] or grade == "close" else [phrase("unsure")]),
+        phrase("coach_move", move=lower_first(label(judged["coach"]))),
+    ]
     return Comparison(
-        verdict, mean, (low, high), cost.samples, f"{text} The coach's move: {label}.", reason
+        verdict=Verdict.MISTAKE if judged["grade"] >= Grade.MISTAKE else Verdict(grade),
+        cost=cost,
+        interval=interval,
+        samples=int(played["deals"]),
+        text=" ".join(sentences),
+        reason=tell(judged["fault"], judged["detail"]),
+        grade=grade,
+        sure=bool(judged["sure"]),
+        win_cost=win_cost,
+        win_interval=win_interval,
     )
+
+
+def _account(
+    rounds: list[_Judged], seat: int, players: tuple[str, str]
+) -> tuple[SummaryRecord, Account]:
+    records = cast(Steps, np.concatenate([each.records for each in rounds], dtype=STEP))
+    places = [(each, number) for each in rounds for number in range(len(each.records))]
+    summary = np.zeros(1, SUMMARY)[0]
+    sum_up(records, seat, summary)
+    costliest = []
+    for index in summary["costliest"][summary["costliest"] >= 0].tolist():
+        each, number = places[index]
+        name = label(records[index]["played"])
+        costliest.append(CostlyMove(each.round_index + 1, number, name, each.steps[number - 1]))
+    luckier, stronger = (Person(players[summary[name]]) for name in ("luckier", "stronger"))
+    sentences = (
+        phrase("even_luck" if summary["luckier"] == NOBODY else "luckier", name=luckier.object),
+        phrase("even_play" if summary["stronger"] == NOBODY else "stronger", name=stronger.subject),
+    )
+    figures = {
+        name: tuple(np.round(values, 5).tolist())
+        for name, values in (
+            ("chances", [summary["start"], *records["after"]]),
+            *((name, summary[name]) for name in ("luck", "cost", "cost_margin")),
+        )
+    }
+    return summary, Account(**figures, costliest=tuple(costliest), summary=" ".join(sentences))
+
+
+def _round_summary(summary: SummaryRecord, account: Account) -> str:
+    if not summary["choices"]:
+        return phrase("no_choice")
+    opening = phrase("agreed", agreed=summary["agreed"], count=summary["choices"])
+    if not summary["mistakes"]:
+        return f"{opening} {phrase('no_mistakes')}"
+    worst = account.costliest[0]
+    assert worst.step.price
+    move, cost = lower_first(worst.label), percent(worst.step.price.win_cost)
+    return f"{opening} {phrase('mistakes', count=summary['mistakes'], move=move, win_cost=cost)}"

@@ -7,15 +7,16 @@ from gin_env.game.hands import Arrangement
 from gin_env.game.match import Game
 from gin_env.game.notation import pretty_card
 from gin_env.game.record import Record
-from gin_env.game.view import Event
+from gin_env.game.rules import Rules
 from gin_env.storage.jsontext import printable
 
-from ..narration import card_list, narrate, narrate_match, narrate_move
+from ..narration import card_list, narrate, narrate_match, narrate_move, narrate_tally
 
 
 def summarise(game: Game) -> dict[str, Any]:
     return {
         "scores": list(game.scores),
+        "final_scores": game.final_scores,
         "winner": game.winner,
         "finished": game.is_over,
         "rounds": [
@@ -25,12 +26,18 @@ def summarise(game: Game) -> dict[str, Any]:
     }
 
 
+def rules_phrase(rules: Rules) -> str:
+    """Such as `oklahoma rules`, or `oklahoma rules (ace_limit=1)`."""
+    preset, _, changes = rules.describe().partition(" with ")
+    return f"{preset} rules ({changes})" if changes else f"{preset} rules"
+
+
 def tell(record: Record) -> Iterator[str]:
     """The lines of the account of a record that replays without error."""
     names = [printable(name) or "player" for name in record.players]
     if names[0].lower() == names[1].lower():
         names = [f"{name} (seat {seat})" for seat, name in enumerate(names)]
-    yield f"{names[0]} against {names[1]}, {record.rules.name or 'custom'} rules"
+    yield f"{names[0]} against {names[1]}, {rules_phrase(record.rules)}"
     game = record.start()
     for number, played in enumerate(record.rounds, 1):
         opening = game.view(0)
@@ -43,9 +50,8 @@ def tell(record: Record) -> Iterator[str]:
         for count, move in enumerate(played.moves, 1):
             seat = game.to_move or 0
             outcome = game.play(move)
-            # The move that ends a round is in no view, since the next is dealt at once.
-            last = Event(seat, move, move.partition(" ")[2] or None)
-            event = last if outcome else game.view(seat).history[-1]
+            event = game.last_event(seat)
+            assert event
             yield f"  {count:3}. {narrate_move(event, names)}"
             if outcome:
                 told = narrate(outcome, record.rules, names)
@@ -55,6 +61,11 @@ def tell(record: Record) -> Iterator[str]:
     yield ""
     if game.is_over:
         yield narrate_match(game.scores, game.winner, names)
+        if game.tally and game.rules.has_tally:
+            for label, points in narrate_tally(game.tally):
+                yield f"  {label}: {names[0]} {points[0]}, {names[1]} {points[1]}."
+            totals = [column.total for column in game.tally]
+            yield f"  Final score: {names[0]} {totals[0]}, {names[1]} {totals[1]}."
     else:
         yield f"The match is unfinished, at {game.scores[0]} to {game.scores[1]}."
 

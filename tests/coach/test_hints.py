@@ -1,56 +1,76 @@
 import json
 import random
-import re
-from collections import Counter
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
-from support import reference
 from support.driving import noisy_positions, reshuffle_hidden
 from support.tables import THREE_MELDS, after_drawing, noisy_views, stacked
 
-from gin_agents.coach import hint, load_coach
-from gin_agents.coach.reasons import explain
-from gin_env import Game, GinError
-from gin_env.game.notation import CARD_NAMES, MOVE_NAMES, parse_cards, parse_move
+from gin_agents.coach import analyze, hint, load_coach
+from gin_agents.model.agent import load_policy
+from gin_env import Game, GinError, Record
 
-DANGER = np.random.default_rng(0).random(52) * 0.4
-
-
-def reason(game, move):
-    return explain(game.view(0), parse_move(move), DANGER)
+CASES = Path(__file__).parents[1] / "data" / "coach"
+SMALL = 600
 
 
-def names(text):
-    return {CARD_NAMES[card] for card in parse_cards(text)}
+def case(name):
+    return Record.load(CASES / f"hint-{name}.json").replay().view(0)
 
 
-def could_meld(card, others):
-    return any(card in meld and meld <= {card, *others} for meld in reference.MELDS)
+def by_move(view, budget=SMALL):
+    return {advice.move: advice for advice in analyze(load_coach(), view, budget=budget).moves}
 
 
-def least_after_taking(hand, card):
-    return min(reference.deadwood({*hand, card} - {thrown}) for thrown in hand)
+def champions_advice(name):
+    """The sentences for the move that the first release advised."""
+    return hint(load_policy("champion-1"), case(name), budget=SMALL).moves[0]
 
 
-def test_the_hint_leads_with_the_move_that_the_policy_plays():
-    for view in noisy_views(seed=1, moves=60):
-        advice = hint(load_coach(), view)
-        assert advice.moves[0].move == load_coach().choose(view)
+def test_a_hint_has_legal_moves_best_first_each_with_a_price_and_a_point():
+    for view in noisy_views(seed=1, moves=40):
+        advice = hint(load_coach(), view, budget=SMALL)
+        assert 1 <= len(advice.moves) <= 3
         assert {each.move for each in advice.moves} <= set(view.legal_moves())
-        chances = [each.probability for each in advice.moves]
+        chances = [each.price.win_chance for each in advice.moves]
         assert chances == sorted(chances, reverse=True)
+        assert all(each.favours and each.price.win_margin > 0 for each in advice.moves)
         assert json.loads(json.dumps(advice.to_json())) == advice.to_json()
 
 
-def test_hidden_cards_do_not_change_a_hint():
+def test_any_policy_can_advise_and_then_its_own_move_leads():
+    easy = load_policy("easy")
+    for view in noisy_views(seed=1, moves=40):
+        moves = hint(easy, view, budget=100).moves
+        assert moves[0].move == easy.choose(view)
+        shares = np.sort(easy.probabilities(view)[0])[::-1]
+        assert moves[0].probability == pytest.approx(shares[0], abs=1e-4)
+
+
+def test_hidden_cards_change_neither_a_hint_nor_the_map():
+    def ask():
+        view = game.view(game.to_move)
+        return hint(load_coach(), view, budget=200), load_coach().beliefs(view).tolist()
+
     game, rng = Game(seed=2), random.Random(2)
-    for _ in noisy_positions(game, 2, 40):
-        before = hint(load_coach(), game.view(game.to_move))
-        real = game.state.copy()
+    for _ in noisy_positions(game, 2, 30):
+        before, real = ask(), game.state.copy()
         reshuffle_hidden(game.state[0], game.to_move, rng)
-        assert hint(load_coach(), game.view(game.to_move)) == before
+        assert ask() == before
         game.state[:] = real
+
+
+def test_threads_can_share_the_coach():
+    def ask(view):
+        return hint(load_coach(), view, budget=SMALL)
+
+    views = list(noisy_views(seed=3, moves=12))
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(ask, views)) == list(map(ask, views))
 
 
 def test_a_waiting_seat_gets_no_hint():
@@ -58,75 +78,78 @@ def test_a_waiting_seat_gets_no_hint():
         hint(load_coach(), Game(seed=0).view(1))
 
 
-def test_outs_in_the_pile_or_with_the_rival_are_not_live():
+def test_the_coach_needs_neither_torch_nor_the_games():
+    program = (
+        "import sys, gin_env; from gin_agents.coach import hint, load_coach;"
+        "hint(load_coach(), gin_env.Game(seed=0).view(0), budget=0);"
+        "assert not {'torch', 'gin_agents.play'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_choosing_a_move_does_not_flatter_its_price():
+    # The jacks mirror each other, so whichever is chosen is truly no better than the other.
+    view = after_drawing("As 2s 3s 7c 8c 9c 4c 4s Jh Jd", "3c").view(0)
+    leads = []
+    for seed in range(40):
+        moves = analyze(load_coach(), view, seed=seed, budget=1000).moves
+        if moves[0].move in ("discard Jh", "discard Jd"):
+            (other,) = (each for each in moves[1:] if each.move[-2] == "J")
+            leads.append(other.price.win_cost)
+    assert len(leads) > 20
+    assert abs(np.mean(leads)) < 3 * np.std(leads) / len(leads) ** 0.5
+
+
+def test_a_take_that_makes_no_meld_is_explained_by_its_outs():
+    advice = champions_advice("take-useless")
+    assert advice.favours == "J♠ goes with your J♦ 10♠, and can raise your outs from 6 to 10."
+    assert "no meld" not in advice.reason
+
+
+def test_refusing_a_meld_has_its_reason():
+    advice = champions_advice("decline-meld")
+    assert "melding 9♣ would leave 10♠ loose" in advice.favours
+    assert advice.gives_up.startswith("It passes up the meld 9♣ 9♥ 9♠")
+
+
+def test_a_dearer_discard_says_what_it_buys():
+    advice = champions_advice("discard-no-but")
+    assert advice.favours.startswith("It keeps J♣ as an out, which throwing 10♣ loses.")
+    assert advice.gives_up == "It leaves 31 deadwood, where throwing 10♣ would leave 23."
+
+
+@pytest.mark.parametrize(("name", "deadwood"), [("silent-on-knock", 7), ("void-over-knock", 4)])
+def test_passing_up_a_knock_tells_both_sides(name, deadwood):
+    advice = champions_advice(name)
+    assert "would be undercut about" in advice.favours
+    assert f"passes up a knock with {deadwood} deadwood" in advice.gives_up
+    offered = hint(load_coach(), case(name), budget=SMALL).moves
+    assert {each.move.split()[0] for each in offered} == {"knock", "discard"}
+
+
+def test_no_out_is_promised_when_no_draw_is_left():
+    for advice in by_move(case("outs-no-draw")).values():
+        assert not {"gin,", "out", "out,", "outs", "outs,", "outs."} & set(advice.reason.split())
+
+
+def test_at_match_point_the_knock_wins_the_match_though_it_scores_less():
+    moves = by_move(case("match-point"), budget=8000)
+    knock, plays_on = moves["knock 7h"], moves["discard 7h"]
+    assert knock.price.points < plays_on.price.points
+    assert knock.price.win_chance > 0.9
+    assert "wins the match" in knock.favours
+    assert "wins the match" in plays_on.gives_up
+
+
+def test_outs_in_the_pile_or_with_the_rival_do_not_count():
     hand = "As 2s 3s 7c 8c 5d 5h Qh Ks Td"
-    game = stacked(hand, "6c", "Ah", moves=("pass", "take", "discard 6h", "draw"))
-    assert "4 live outs (5♣ 9♣ 4♠ 5♠)" in reason(game, "discard Ks")
+    game = stacked(hand, "6c", moves=("pass", "take", "discard 9d"))
+    assert "your 4 outs" in by_move(game.view(0))["draw"].favours
 
 
-def test_a_card_that_fits_the_rivals_pickups_is_pointed_out():
-    moves = ("pass", "take", "discard 2c", "draw", "discard Qh", "take", "discard 4d", "draw")
-    game = stacked("As 2s 3s 7c 8c 5d 5h Qh Ks Td", "Qc", "Ah Qs", moves=moves)
-    assert "Q♠ fits cards that the rival took" in reason(game, "discard Qs")
-    assert "fits" not in reason(game, "discard Ks")
-
-
-def test_knocks_gin_and_playing_on():
-    game = after_drawing(f"{THREE_MELDS} 4h", "Ks")
-    assert "Ends the round with 4 deadwood" in reason(game, "knock Ks")
-    assert "4 unseen cards would give gin" in reason(game, "discard Ks")
-    assert reason(after_drawing(f"{THREE_MELDS} 4s", "Ks"), "knock Ks").startswith("Gin: 25 points")
-    assert "31 points" in reason(after_drawing(f"{THREE_MELDS} 4s", "5c"), "big-gin")
-
-
-def test_the_last_turn_is_pointed_out():
-    game = after_drawing(f"{THREE_MELDS} 4h", "Ks", rules={"stock_reserve": 30})
-    assert "voids the round" in reason(game, "discard Ks")
-    assert "would void the round" in reason(game, "knock Ks")
-
-
-def check_claims(view, move, text):
-    """Yield each kind of claim in a reason, with whether the slow reference bears it out."""
-    card, hand = move.partition(" ")[2], set(view.hand)
-    kept = hand - {card}
-    if found := re.match(r"Leaves (\d+) deadwood(, the least)?", text):
-        throwable = hand - {view.just_taken}
-        least = min(reference.deadwood(hand - {other}) for other in throwable)
-        yield "left", int(found[1]) == reference.deadwood(kept)
-        yield "least", bool(found[2]) == (int(found[1]) == least)
-    if found := re.search(r"(\d+) live outs? \((.*?)\)", text):
-        outs = names(found[2])
-        yield "live", len(outs) == int(found[1]) and outs <= set(view.unseen)
-        out = min(outs)
-        yield (
-            "out",
-            could_meld(out, kept) and least_after_taking(kept, out) < reference.deadwood(kept),
-        )
-    if found := re.search(r"from (\d+) to (\d+)", text):
-        truth = reference.deadwood(hand), least_after_taking(hand, view.top_discard)
-        yield "lowers", tuple(map(int, found.groups())) == truth
-    if "would not lower" in text:
-        yield "useless", least_after_taking(hand, view.top_discard) >= reference.deadwood(hand)
-    if "makes no meld" in text:
-        yield "no meld", not could_meld(view.top_discard, hand)
-    if found := re.search(r"makes the meld (.*?) and", text):
-        yield (
-            "meld",
-            names(found[1]) in reference.MELDS and names(found[1]) - hand == {view.top_discard},
-        )
-    if "cannot meld" in text:
-        yield "safe", not could_meld(card, view.unseen + view.rival_known)
-    if found := re.search(r"Throwing (.*?) leaves .*riskier", text):
-        others = parse_cards(found[1].replace(" or", ""))
-        yield "riskier", all(DANGER[others] > DANGER[parse_move(move)])
-
-
-def test_every_claim_is_true_of_the_view():
-    seen, rng = Counter(), random.Random(0)
-    for view in noisy_views(seed=5, moves=250):
-        for action in rng.sample(view.legal_actions(), min(3, len(view.legal_actions()))):
-            text = explain(view, action, DANGER)
-            for claim, holds in check_claims(view, MOVE_NAMES[action], text):
-                assert holds, (claim, view, text)
-                seen[claim] += 1
-    assert len(seen) == 10, seen
+def test_gin_is_called_gin():
+    (gin,) = hint(load_coach(), after_drawing(f"{THREE_MELDS} Tc", "Ks").view(0)).moves[:1]
+    assert (gin.move, gin.label) == ("knock Ks", "Gin, throwing K♠")
+    assert gin.reason.startswith("Gin scores 25 points")
+    big = hint(load_coach(), after_drawing(f"{THREE_MELDS} 4s", "5c").view(0), budget=SMALL)
+    assert [each.reason[:28] for each in big.moves] == ["All 11 cards meld: 31 points"]

@@ -7,35 +7,27 @@ import pytest
 from support.driving import noisy_positions
 from support.tables import THREE_MELDS, after_drawing, finish_round, stacked
 
-import gin_agents
 from gin_agents.cli import main
-from gin_agents.coach import Verdict, costs, load_coach, review_round
-from gin_agents.coach.costs import Question, estimate_costs
+from gin_agents.coach import Verdict, load_coach, review_match, review_round
+from gin_agents.model.agent import load_policy
 from gin_env import Game, GinError, Record
-from gin_env.game.notation import parse_move
 
-SMALL = 12_000
-
-
-class Counting:
-    """The coach, or its beliefs with a quick bot's moves, with a count of the decisions."""
-
-    def __init__(self, mover=None):
-        self.decisions, self._mover = 0, mover or load_coach()
-        self.beliefs, self.danger = load_coach().beliefs, load_coach().danger
-
-    def act(self, views, rng):
-        self.decisions += len(views)
-        return self._mover.act(views, rng)
+CASES = Path(__file__).parents[1] / "data" / "coach"
+SMALL = 4000
+GRADES = ["better", "close", "mistake", "big_mistake", "blunder"]
 
 
-def review_of(game, move, coach=None):
-    """Play `move` for seat 0, let the coach finish the round, and review that move."""
+def review_of(game, move):
+    """Play `move` for seat 0, let the champion finish the round, and review that move."""
     place = len(game.rounds[0].moves)
     game.play(move)
-    record = finish_round(game, load_coach())
-    review = review_round(coach or load_coach(), record, 0, 0, budget=SMALL)
+    review = review_round(load_coach(), finish_round(game, load_coach()), 0, 0, budget=SMALL)
     return review, review.steps[place]
+
+
+def case(name, round_index=0, budget=SMALL):
+    record = Record.load(CASES / f"review-{name}.json")
+    return review_round(load_coach(), record, round_index, 0, budget=budget)
 
 
 @pytest.fixture(scope="module")
@@ -48,49 +40,109 @@ def sloppy():
 
 
 @pytest.mark.parametrize(
-    ("game", "blunder"),
+    ("game", "blunder", "fault"),
     [
-        (lambda: after_drawing(f"{THREE_MELDS} 4s", "Ks"), "discard 8c"),
-        (lambda: after_drawing("As 2s 3s 7c 8c 9c 5d 5h Js Qh", "Ks"), "discard 2s"),
-        (lambda: stacked(f"{THREE_MELDS} Ks", "4s"), "pass"),
+        (lambda: after_drawing(f"{THREE_MELDS} 4s", "Ks"), "discard 8c", "It gives up gin"),
+        (
+            lambda: after_drawing("As 2s 3s 7c 8c 9c 5d 5h Js Qh", "Ks"),
+            "discard 8c",
+            "It breaks the run 7♣ 8♣ 9♣.",
+        ),
+        (
+            lambda: stacked(f"{THREE_MELDS} Ks", "4s"),
+            "pass",
+            "It passes up 4♠, which gives you gin",
+        ),
     ],
     ids=["passing up gin", "breaking a run", "leaving the gin card"],
 )
-def test_a_planted_blunder_is_found(game, blunder):
+def test_a_planted_blunder_is_found_and_named(game, blunder, fault):
     review, step = review_of(game(), blunder)
     assert step in review.mistakes
-    low, high = step.comparison.interval
-    assert 0 < low <= step.comparison.cost <= high
-    assert "1 clear mistake" in review.summary
+    low, high = step.comparison.win_interval
+    assert 0 < low <= step.comparison.win_cost <= high
+    assert step.comparison.sure
+    assert step.comparison.cost > 1
+    assert step.comparison.reason.startswith(fault)
+    assert review.account.costliest[0].step == step
+    assert "mistake" in review.summary.replace("No mistakes", "")
 
 
-def test_throwing_an_equivalent_card_is_not_flagged():
-    # Hearts and diamonds mirror each other in everything that seat 0 has seen.
-    rival = "2c 4d 6h 8s Tc Qd 9h 9d Jc 6s"
-    game = after_drawing("As 2s 3s 7c 8c 9c 4c 7s Jh Jd", "3c", rival=rival)
-    question = Question(game.view(0), parse_move("discard Jh"), parse_move("discard Jd"))
-    (cost,) = estimate_costs(load_coach(), [question], np.random.default_rng(0), SMALL)
-    assert cost.low <= 0 <= cost.high
-
-    game = after_drawing("As 2s 3s 4s 7c 8c 9c Ad 2h Ah", "2d", rules={"stock_reserve": 30})
-    coach = Counting(gin_agents.load("expert"))
-    advised = gin_agents.load("expert").choose(game.view(0))
-    assert advised in ("knock 2h", "knock 2d")
-    review, step = review_of(game, "knock 2d" if advised == "knock 2h" else "knock 2h", coach)
-    assert step.comparison.verdict == Verdict.CLOSE
-    assert step not in review.mistakes
+def test_throwing_an_equivalent_card_costs_nothing():
+    rules = {"stock_reserve": 30}
+    for move in ("knock 2h", "knock 2d"):
+        _, step = review_of(after_drawing("As 2s 3s 4s 7c 8c 9c Ad 2h Ah", "2d", rules=rules), move)
+        assert step.comparison is None or step.comparison.verdict == Verdict.CLOSE
+    for move in ("discard Ks", "discard 2s"):  # Either voids the round.
+        _, step = review_of(after_drawing("As 2s 3s 7c 8c 9c 5d 9h Js Qh", "Ks", rules=rules), move)
+        assert step.coach_move == move
 
 
-def test_intervals_hold_together_over_many_comparisons():
-    # `simple` breaks ties at random, so a move differs from itself by noise alone.
-    view = after_drawing("As 2s 3s 7c 8c Jd Js Qh Ks Td", "Th").view(0)
-    questions = [Question(view, parse_move("discard Qh"), parse_move("discard Qh"))] * 6
-    policy, alarms = Counting(gin_agents.load("simple")), 0
-    for seed in range(25):
-        found = estimate_costs(policy, questions, np.random.default_rng(seed), 30_000)
-        assert all(cost.low < cost.high for cost in found)
-        alarms += any(not cost.low <= 0 <= cost.high for cost in found)
-    assert alarms <= 3
+def test_passing_up_a_knock_at_match_point_is_not_praised():
+    review = case("match-point", round_index=2, budget=24_000)
+    passed_up = [
+        step.comparison
+        for step in review.steps
+        if step.comparison and step.coach_move.startswith("knock") and "discard" in step.move
+    ]
+    assert any(each.cost < -5 and "wins the match" in each.reason for each in passed_up)
+    assert all(each.verdict != Verdict.BETTER for each in passed_up)
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [("break", "It breaks the"), ("feed", "It feeds the rival"), ("last-turn", "undercut")],
+)
+def test_the_reason_is_about_the_move_played(name, fault):
+    reasons = [
+        step.comparison.reason for step in case(name, budget=12_000).steps if step.comparison
+    ]
+    assert any(fault in reason for reason in reasons), reasons
+
+
+def test_grades_go_by_size_and_doubt_is_apart(sloppy):
+    rounds = review_match(load_coach(), sloppy, 0, budget=SMALL).rounds
+    found = [step.comparison for each in rounds for step in each.steps if step.comparison]
+    grades = [GRADES.index(each.grade) for each in sorted(found, key=lambda each: each.win_cost)]
+    assert grades == sorted(grades)
+    assert len(set(grades)) > 1
+    for each in found:
+        assert (each.verdict == Verdict.MISTAKE) == (GRADES.index(each.grade) > 1)
+        assert not each.sure or each.win_interval[0] * each.win_interval[1] > 0
+
+
+def test_luck_and_skill_add_up_to_the_result():
+    game, champion = Game(seed=4), load_coach()
+    for _ in range(8):  # Seat 0 throws its first cards away.
+        game.play(game.legal_moves()[0] if game.to_move == 0 else champion.choose(game.view(1)))
+    while not game.is_over:
+        game.play(champion.choose(game.view(game.to_move)))
+    record = Record.from_game(game, ("you", "champion"))
+    review, other = (review_match(champion, record, seat, budget=1000) for seat in (0, 1))
+    account = review.account
+    assert (account.chances[0], account.chances[-1]) == (pytest.approx(0.5), game.winner == 0)
+    assert len(account.chances) == 1 + sum(len(each.moves) + 1 for each in record.rounds)
+    gains = np.subtract(account.luck, account.cost)
+    assert account.chances[0] + gains[0] - gains[1] == pytest.approx(account.chances[-1], abs=1e-4)
+    assert (other.account.luck, other.account.cost) == (
+        pytest.approx(account.luck, abs=1e-4),
+        account.cost,
+    )
+    assert review.rounds[0].account.cost[0] > 0.02 > review.rounds[0].account.cost[1]
+
+    costs = [
+        step.comparison.win_cost for each in review.rounds for step in each.steps if step.comparison
+    ]
+    assert [each.step.comparison.win_cost for each in account.costliest] == sorted(costs)[:-4:-1]
+    for each in account.costliest:
+        assert record.rounds[each.round - 1].moves[each.move_number - 1] == each.step.move
+
+
+def test_a_dealt_gin_is_luck_and_it_is_the_holders():
+    game = after_drawing(f"{THREE_MELDS} 4s", "Ks")
+    account = review_of(game, "knock Ks")[0].account
+    assert account.luck[0] > 0.2 > abs(account.luck[1])
+    assert account.summary.startswith("The cards favoured you.")
 
 
 def test_the_real_hidden_cards_change_no_cost():
@@ -112,7 +164,7 @@ def test_the_real_hidden_cards_change_no_cost():
 
 
 def test_every_step_shows_both_hands_and_only_the_seat_is_judged(sloppy):
-    review = review_round(Counting(gin_agents.load("simple")), sloppy, 1, 1, budget=SMALL)
+    review = review_round(load_coach(), sloppy, 1, 1, budget=1000)
     game = replace(sloppy, rounds=(sloppy.rounds[0], replace(sloppy.rounds[1], moves=[]))).replay()
     assert [step.move for step in review.steps] == sloppy.rounds[1].moves
     for step in review.steps:
@@ -127,27 +179,25 @@ def test_every_step_shows_both_hands_and_only_the_seat_is_judged(sloppy):
     assert json.loads(json.dumps(review.to_json())) == review.to_json()
 
 
+def test_any_policy_can_review_and_then_its_moves_are_the_standard(sloppy):
+    easy, game = load_policy("easy"), sloppy.start()
+    for step in review_round(easy, sloppy, 0, 0, budget=500).steps:
+        assert step.coach_move is None or step.coach_move == easy.choose(game.view(0))
+        game.play(step.move)
+
+
 def test_the_work_is_bounded_seeded_and_reported(sloppy):
-    policy, shares = Counting(gin_agents.load("simple")), []
-    review = review_round(policy, sloppy, 0, 0, 1, shares.append, budget=60_000)
-    assert 30_000 < policy.decisions < 70_000
+    shares = []
+    review = review_round(load_coach(), sloppy, 0, 0, 1, shares.append, budget=SMALL)
+    priced = [
+        step.price.deals * (1 + bool(step.price.win_cost)) for step in review.steps if step.price
+    ]
+    assert SMALL / 8 < sum(priced) < SMALL
     assert shares == sorted(shares)
     assert (shares[0], shares[-1]) == (0, 1)
     assert max(np.diff(shares)) < 0.2
-    assert review_round(policy, sloppy, 0, 0, 1, budget=60_000) == review
-    assert review_round(policy, sloppy, 0, 0, 2, budget=60_000) != review
-
-
-def test_an_obvious_blunder_leaves_the_work_to_the_close_call():
-    gin = after_drawing(f"{THREE_MELDS} 4s", "Ks").view(0)
-    close = after_drawing("As 2s 3s 7c 8c Jd Js Qh Ks Td", "Th").view(0)
-    questions = [
-        Question(gin, parse_move("discard 8c"), parse_move("knock Ks")),
-        Question(close, parse_move("discard Qh"), parse_move("discard Ks")),
-    ]
-    policy = Counting(gin_agents.load("simple"))
-    obvious, doubtful = estimate_costs(policy, questions, np.random.default_rng(0))
-    assert doubtful.samples > 5 * obvious.samples
+    assert review_round(load_coach(), sloppy, 0, 0, 1, budget=SMALL) == review
+    assert review_round(load_coach(), sloppy, 0, 0, 2, budget=SMALL) != review
 
 
 def test_progress_can_cancel(sloppy):
@@ -155,10 +205,8 @@ def test_progress_can_cancel(sloppy):
         if share > 0:
             raise TimeoutError
 
-    policy = Counting()
     with pytest.raises(TimeoutError):
-        review_round(policy, sloppy, 0, 0, progress=cancel)
-    assert policy.decisions < costs.BUDGET / 5
+        review_round(load_coach(), sloppy, 0, 0, progress=cancel)
 
 
 @pytest.mark.parametrize(
@@ -182,6 +230,7 @@ class TestCommand:
         assert main(["review", path, "--json"]) == 0
         printed = capsys.readouterr()
         (review,) = json.loads(printed.out)["rounds"]
+        assert json.loads(printed.out)["match"]["costliest"][0]["label"] == "Discard K♠"
         assert review["steps"][-1]["comparison"]["verdict"] == "mistake"
         assert review["steps"][-1]["comparison"]["cost"] > 25
         assert "Reviewing round 1" in printed.err
@@ -201,8 +250,9 @@ class TestCommand:
         assert main(["review", path, "--round", "1"]) == 0
         text = capsys.readouterr().out
         assert "Rival  2♣ 4♦ 6♥ 6♠ 8♠ 9♦ 10♣ J♣ Q♦ K♥  (75)" in text
-        assert "You discard K♠. ??" in text
-        assert "The coach's move: knock, throwing K♠." in " ".join(text.split())
+        assert "You discard K♠. ???" in text
+        assert "The coach's move: gin, throwing K♠." in " ".join(text.split())
+        assert "What the cards gave" in text
         assert "\x1b" not in text
 
     def test_the_other_seat(self, path, capsys):

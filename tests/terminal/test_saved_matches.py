@@ -91,9 +91,8 @@ def test_a_mistyped_option_leaves_the_save_alone(play, save, arguments, cause):
         lambda text: b"",
         lambda text: b"\xff\x00\xfe",
         lambda text: text.replace(b'"take"', b'"draw"'),
-        lambda text: text.replace(b"record/1", b"record/9"),
     ],
-    ids=["cut short", "empty", "binary", "illegal move", "newer format"],
+    ids=["cut short", "empty", "binary", "illegal move"],
 )
 def test_a_damaged_save_is_set_aside(play, save, damage):
     play(["take"], *START)
@@ -103,6 +102,33 @@ def test_a_damaged_save_is_set_aside(play, save, damage):
         assert "cannot be read" in play([], *START)
     assert [path.read_bytes() for path in others(save)] == [damaged] * 2
     assert Record.load(save).rounds[0].moves == []
+
+
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"name": "my-app", "version": "1.0"}', '"format" is missing'),
+        ("[1, 2]", "must be a JSON object"),
+        ('{"format": "gin-browser/1"}', "gin-browser/1"),
+        ('{"format": "gin-record/99", "rounds": []}', "upgrade"),
+        ('{"format": "gin-record/99", "rou', "not valid JSON"),
+    ],
+)
+def test_other_json_and_newer_records_are_refused_and_left(play, save, content, cause, named):
+    save.parent.mkdir()
+    save.write_text(content)
+    (line,) = play([], *START, "--new", *["--save", save] * named, status=2).splitlines()
+    assert cause in line
+    assert (save.read_text(), others(save)) == (content, [])
+
+
+@pytest.mark.parametrize("content", ["", "// settings\n{}", '{"a": 1}\n{"a": 2}\n'])
+def test_a_named_file_that_never_was_a_match_is_left(play, tmp_path, content):
+    path = tmp_path / "settings.json"
+    path.write_text(content)
+    assert "is not a saved match" in play([], *START, "--save", path, status=2)
+    assert [each.read_text() for each in tmp_path.iterdir()] == [content]
 
 
 def test_some_other_file_is_not_touched(play, tmp_path):

@@ -7,7 +7,8 @@ import pytest
 from support.tables import SCRAPS, THREE_MELDS, after_drawing, moves_for, stacked
 
 from gin_agents.cli import main
-from gin_env import Record
+from gin_agents.play.terminal.plot import plot
+from gin_env import Record, with_house_rules
 from gin_env.game.notation import pretty_card
 
 CARD = r"(?:10|[2-9AJQK])[♣♦♥♠]"
@@ -76,11 +77,61 @@ def test_passing_up_gin_takes_a_second_word(play, save, answers, played):
 
 def test_the_coach_is_at_hand(play, save):
     put(after_drawing(f"{THREE_MELDS} 4s", "Ks", rules={"target_score": 500}), save)
-    text = play(["hint", "map", "help", "rules", "gin", "review"])
-    assert re.search(r"Knock, throwing K♠ .*\n +Gin: 25 points", text)
+    text = play(["hint", "map", "help", "terms", "rules", "gin", "review"])
+    assert re.search(
+        r"Gin, throwing K♠\n +[\d.]+% ± [\d.]+ to win the match.*\n +Gin scores 25", text
+    )
     assert re.search(r"♠ you you you you you( +<?\d+){7} you\n", text)
+    assert "An unseen card that would join a meld" in text
     assert "The first to 500 points wins." in text
     assert all(pretty_card(card) in text.split("reviewed for you")[1] for card in SCRAPS.split())
+
+
+def test_any_finished_round_and_the_match_can_be_reviewed(play, save):
+    game = after_drawing(f"{THREE_MELDS} 4s", "Ks", rules={"max_turns": 1})
+    game.play("discard Ks")
+    while len(game.results) < 2:
+        game.play(game.legal_moves()[0])
+    put(game, save)
+    text = play(["review 1", "review match", "review 3", "review soon"])
+    assert "Round 1, reviewed for you" in text
+    assert "Round 2, reviewed" not in text
+    assert "Round 1, move 4: You discard K♠." in text.split("The match, reviewed for you")[1]
+    assert "this match has 2 finished rounds" in text
+    assert "a round's number or the word match" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_plot_follows_the_chances():
+    lines = list(plot([0.5, 0.75, 0.3, 1.0], {1: "1", 3: "2"}, 13))
+    assert [line[5:] for line in lines[:9]] == [
+        *["      ██"] * 2,
+        "  ▄▄  ██",
+        *["  ██  ██"] * 2,
+        "────────",
+        *["    ██  "] * 2,
+        " " * 8,
+    ]
+    assert (lines[0][:4], lines[5][:4], lines[10][:4]) == ("100%", " 50%", "  0%")
+    assert lines[11][5:] == "  1   2 "
+
+
+def test_the_score_sheet_ends_with_the_final_tally(play, save):
+    rules = with_house_rules("classic", ["target_score=50"])
+    put(after_drawing(f"{THREE_MELDS} 4s", "Ks", rules=rules), save)
+    text = play(["rules", "gin"])
+    assert "with classic rules (target_score=50)" in text
+    assert "25 at the end for each round scored in" in text
+    assert re.search(r"Total +100 +0\n.* 100 +0\n.* 25 +0\n.* 100 +0\n +Final score +325 +0", text)
+
+
+def test_house_rules_and_the_grandmaster(play, save):
+    text = play(["pass", "rules"], "--rival", "Grandmaster", "--house", "tie_undercuts=false")
+    record = Record.load(save)
+    assert (record.players[1], record.rules.tie_undercuts) == ("grandmaster", False)
+    assert len(record.rounds[0].moves) > 1
+    assert "In a tie, nobody scores." in " ".join(text.split())
+    assert "unknown rule 'boxes'" in play([], "--house", "boxes=25", status=2)
 
 
 def test_colour_marks_red_suits_and_sets_no_black_or_white(play, monkeypatch):
@@ -109,6 +160,8 @@ def test_without_terminal_the_browser_is_served(monkeypatch, capsys):
     calls = []
     monkeypatch.setattr("gin_agents.play.web.serve", lambda *arguments: calls.append(arguments))
     assert main(["play", "--rival", "easy", "--port", "0", "--seed", "4", "--no-browser"]) == 0
-    assert main(["play", "--rules", "eaai"]) == 2
-    assert calls == [("127.0.0.1", 0, "easy", 4, False)]
-    assert "--rules needs --terminal" in capsys.readouterr().err
+    assert main(["play", "--rules", "eaai", "--house", "box_bonus=20"]) == 0
+    assert main(["play", "--new"]) == 2
+    assert calls[0] == ("127.0.0.1", 0, "easy", 4, False, None)
+    assert calls[1][-1].describe() == "eaai with box_bonus=20"
+    assert "--new needs --terminal" in capsys.readouterr().err

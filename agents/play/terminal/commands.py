@@ -16,7 +16,7 @@ class Command(Enum):
     MAP = auto()
     HISTORY = auto()
     SCORE = auto()
-    REVIEW = auto()
+    TERMS = auto()
     TABLE = auto()
     RULES = auto()
     HELP = auto()
@@ -37,6 +37,13 @@ class Move:
     """The player left the card to us."""
 
 
+@dataclass(frozen=True)
+class Review:
+    round_number: int | None = None
+    """From 1. None is the last finished round."""
+    whole_match: bool = False
+
+
 def _by_spelling(spellings: dict[str, str]) -> dict[str, str]:
     return {word: name for name, others in spellings.items() for word in (name, *others.split())}
 
@@ -47,7 +54,7 @@ _COMMANDS = _by_spelling(
         "map": "m beliefs",
         "history": "l log discards",
         "score": "scores",
-        "review": "r",
+        "terms": "glossary",
         "table": "hand look show",
         "rules": "",
         "help": "?",
@@ -77,12 +84,14 @@ _CARD_WORDS = {
 }
 
 
-def understand(line: str, view: View) -> Command | Move:
+def understand(line: str, view: View) -> Command | Move | Review:
     """Raise a `GinError` that says what is wrong unless the line is a command or a legal move."""
     typed = re.sub(r"big[\s_-]*gin", "big-gin", line.lower().lstrip("\ufeff"))
     words = re.findall(r"[^\s,.!]+", typed) or ["table"]
     if len(words) == 1 and words[0] in _COMMANDS:
         return Command[_COMMANDS[words[0]].upper()]
+    if words[0] in ("r", "review"):
+        return _review(" ".join(words[1:]))
     verb, rest = _split(words, view)
     if verb in ("draw", "take", "pass"):
         move = _drawing_move(verb, rest, view)
@@ -111,6 +120,14 @@ def best_throw(view: View) -> str:
     return min(allowed, key=lambda card: deadwood_without(card, view))
 
 
+def _review(what: str) -> Review:
+    if what in ("match", "all"):
+        return Review(whole_match=True)
+    if found := re.fullmatch(r"(?:round ?)?([0-9]{1,6})?", what):
+        return Review(int(found[1]) if found[1] else None)
+    raise GinError(f"review takes a round's number or the word match, not {quote(what)}")
+
+
 def _split(words: list[str], view: View) -> tuple[str, list[str]]:
     """The verb, which may be left out or run into its card, and the words after it."""
     first, *rest = words
@@ -128,7 +145,7 @@ def _split(words: list[str], view: View) -> tuple[str, list[str]]:
         return "discard", words
     if first[0].isdigit():
         raise _not_a_card(words)
-    spelt_out = [word for word in (*_VERBS, *_COMMANDS) if len(word) > 2]
+    spelt_out = [word for word in (*_VERBS, *_COMMANDS, "review") if len(word) > 2]
     for nearest in get_close_matches(first[:40], spelt_out, n=1):
         meant = nearest if nearest in _COMMANDS else " ".join([nearest, *rest])
         raise GinError(f"{quote(first)} is not a command; did you mean {quote(meant)}?")

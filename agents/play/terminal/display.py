@@ -3,17 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from rich.text import Text
-
 from gin_env.game.hands import Arrangement
-from gin_env.game.notation import CARD_NAMES, RANK_LETTERS, SUIT_SYMBOLS, pretty_card
+from gin_env.game.match import Game
+from gin_env.game.notation import pretty_card
 from gin_env.game.outcome import Outcome
 from gin_env.game.rules import Rules
 from gin_env.game.view import Phase, View
 
-from ...coach import Hint
-from ...coach.reasons import is_last_turn
-from ...narration import Narration, Person, card_list, counted, move_label, narrate_move
+from ...coach.facts import turns_left
+from ...narration import (
+    Narration,
+    Person,
+    card_list,
+    counted,
+    move_label,
+    narrate_move,
+    narrate_tally,
+)
 from .commands import best_throw, deadwood_without
 from .screen import Screen
 
@@ -27,10 +33,12 @@ HELP = (
     ("7h, d 7h, discard 7h", "Discard a card (10d, td and 10♦ are all the same)"),
     ("k, k 7h, knock 7h", "Knock, throwing the best card or the one you name"),
     ("g, gin", "Go gin, or big gin"),
-    ("h, hint", "The coach's moves, with reasons"),
+    ("h, hint", "The coach's moves, with their chances of winning and reasons"),
     ("m, map", "Which cards the rival probably holds"),
     ("l, history", "Every move of this round"),
     ("r, review", "The last finished round with all cards up, and what each choice cost"),
+    ("review 2, review match", "Any finished round; the match so far, with luck told from skill"),
+    ("terms", "What the coach's words and figures mean"),
     ("score, rules", "The score sheet; the rules in force"),
     ("Enter", "Show the table again"),
     ("new", "Start another match; this one is kept"),
@@ -80,6 +88,8 @@ def show_table(screen: Screen, view: View, hand_only: bool = False) -> None:
         deadwood += f" now, {deadwood_without(best_throw(view), view)} after your best discard"
     limit = f"knock with {view.knock_limit} or less" if view.knock_limit else "gin only"
     rows += [("Your hand", hand_line(view.arrangement)), ("Deadwood", f"{deadwood} ({limit})")]
+    if view.multiplier > 1 and not hand_only:
+        rows.append(("Points", "Doubled this round, as the upcard was a spade"))
     screen.say()
     screen.rows((label.ljust(len("Rival holds")), value) for label, value in rows)
     screen.say()
@@ -114,7 +124,7 @@ def question(view: View) -> str:
         discard += f" (not {pretty_card(view.just_taken)}, just taken)"
     if least <= view.knock_limit:
         discard += f", or knock with {least} (k)"
-    last = " A discard now ends the round void." if is_last_turn(view) else ""
+    last = " A discard now ends the round void." if turns_left(view.data[0]["table"]) == 0 else ""
     return f"{discard}?{last}"
 
 
@@ -143,51 +153,30 @@ def show_history(screen: Screen, view: View, names: Sequence[str]) -> None:
         screen.say(f"{number:>2}. {' '.join(sentences)}", indent=2)
 
 
-def show_score_sheet(screen: Screen, results: Sequence[Outcome], names: Sequence[str]) -> None:
+def show_score_sheet(screen: Screen, game: Game, names: Sequence[str]) -> None:
     rows = [["Round", " Ending", *(f" {Person(name).subject}" for name in names)]]
-    totals = [0, 0]
-    for number, outcome in enumerate(results, 1):
-        points = ["", ""]
-        if outcome.winner is not None:
-            points[outcome.winner] = str(outcome.points)
-            totals[outcome.winner] += outcome.points
-        rows.append([str(number), f" {move_label(outcome.kind)}", *points])
-    screen.rows([*rows, ["Total", "", *map(str, totals)]], right=True)
-
-
-def show_hint(screen: Screen, hint: Hint) -> None:
-    for advice in hint.moves:
-        label = move_label(advice.move)
-        share = f"{advice.probability:.0%} of the coach's preference"
-        screen.say(f"{label[0].upper()}{label[1:]}  ({share})", "bold", indent=2)
-        screen.say(advice.reason, indent=4)
-
-
-def show_beliefs(screen: Screen, view: View, beliefs: Sequence[float]) -> None:
-    marks = dict.fromkeys(view.pile, "·") | dict.fromkeys(view.hand, "you")
-    marks |= dict.fromkeys(view.rival_known, "HAS")
-
-    def cell(card: str, chance: float) -> Text:
-        # An unseen card is never certain either way, however the estimate rounds.
-        shown = marks.get(card) or ("<1" if chance < 0.005 else f"{min(chance, 0.99) * 100:.0f}")
-        return screen.text(shown.rjust(3), "bold reverse" if chance >= 0.5 else "")
-
-    cells = [cell(card, chance) for card, chance in zip(CARD_NAMES, beliefs, strict=True)]
-    ranks = [rank.replace("T", "10") for rank in RANK_LETTERS]
-    rows: list[list[str | Text]] = [["", *(screen.text(rank, "bold") for rank in ranks)]]
-    for suit, symbol in enumerate(SUIT_SYMBOLS):
-        rows.append([symbol, *cells[suit * len(ranks) : (suit + 1) * len(ranks)]])
-    screen.say("The chance, in percent, that the rival holds each card:", indent=2)
+    if any(game.start_scores):
+        rows.append(["Start", "", *map(str, game.start_scores)])
+    for number, outcome in enumerate(game.results, 1):
+        points = [str(outcome.points) if seat == outcome.winner else "" for seat in range(2)]
+        doubled = ", doubled" if outcome.multiplier > 1 and outcome.points else ""
+        rows.append([str(number), f" {move_label(outcome.kind)}{doubled}", *points])
+    rows.append(["Total", "", *map(str, game.scores)])
+    if game.tally and game.rules.has_tally:
+        rows += [[label, "", *map(str, added)] for label, added in narrate_tally(game.tally)[1:]]
+        rows.append(["Final score", "", *(str(column.total) for column in game.tally)])
     screen.rows(rows, right=True)
-    screen.say("HAS: taken from the pile.  you: in your hand.  ·: in the pile.", indent=2)
 
 
 def show_rules(screen: Screen, rules: Rules) -> None:
     knock = f"With {rules.knock_limit} deadwood or less after your discard."
     if rules.upcard_sets_limit:
-        knock = "With no more deadwood than the opening upcard's value (an ace means gin only)."
+        ace = f"counts {rules.ace_limit}" if rules.ace_limit else "means gin only"
+        knock = f"With no more deadwood than the opening upcard's value (an ace {ace})."
     knock += " The rival lays off cards on your melds, and you score the difference in deadwood."
-    undercut = f"A defender with no more deadwood scores {rules.undercut_bonus} + the difference."
+    less = "no more" if rules.tie_undercuts else "less"
+    undercut = f"A defender with {less} deadwood scores {rules.undercut_bonus} + the difference."
+    undercut += "" if rules.tie_undercuts else " In a tie, nobody scores."
     can_knock = rules.knock_limit > 0 or rules.upcard_sets_limit
     rows = {
         "Turn": "Draw or take a card, then discard one. A card just taken cannot go back.",
@@ -200,5 +189,9 @@ def show_rules(screen: Screen, rules: Rules) -> None:
         * f"All 11 cards meld: {rules.big_gin_bonus} + the rival's deadwood.",
         "Void": f"A plain discard with {counted(rules.stock_reserve, 'card')} left in the stock.",
         "Match": f"The first to {rules.target_score} points wins.",
+        "Spades": rules.spades_double * "A spade as the opening upcard doubles the round's points.",
+        "Shutout": rules.shutout_doubles * "The winner's points double if the loser never scored.",
+        "Boxes": bool(rules.box_bonus) * f"{rules.box_bonus} at the end for each round scored in.",
+        "Game": bool(rules.game_bonus) * f"{rules.game_bonus} at the end for the winner.",
     }
     screen.rows(row for row in rows.items() if row[1])

@@ -7,13 +7,13 @@ import numpy as np
 from gin_env.errors import GinError
 from gin_env.game.match import Game
 from gin_env.game.record import Record
-from gin_env.game.view import Event, View
+from gin_env.game.view import View
 
 from ...agent import Agent
 from ...coach import hint, load_coach
-from ...narration import narrate, narrate_match, narrate_move
-from . import display
-from .commands import Command, Move, understand
+from ...narration import counted, narrate, narrate_match, narrate_move
+from . import advising, display
+from .commands import Command, Move, Review, understand
 from .reviewing import print_review
 from .saves import SaveFile
 from .screen import Screen
@@ -51,9 +51,13 @@ class Match:
             self._play(choice)
             just_drew = choice in ("draw", "take")
         self._screen.heading("The match is over")
-        display.show_score_sheet(self._screen, self.game.results, self._names)
+        display.show_score_sheet(self._screen, self.game, self._names)
         self._screen.say()
         self._screen.say(narrate_match(self.game.scores, self.game.winner, self._names), "bold")
+        if self._at_keyboard:
+            self._screen.say("Go through the match with the coach? (y/n)", "bold")
+            if self._read_line().strip().lower() in ("y", "yes", "r", "review"):
+                self._review(Review(whole_match=True))
         return None
 
     def _record(self) -> Record:
@@ -70,13 +74,13 @@ class Match:
         self._screen.heading(f"Round {len(self.game.rounds)}: {score} (to {target})")
 
     def _play(self, move: str) -> None:
-        seat = self.game.to_move or 0
         outcome = self.game.play(move)
         self._saves.save(self._record())
+        event = self.game.last_event(YOU)
+        assert event
+        self._screen.say(narrate_move(event, self._names))
         if outcome is None:
-            self._screen.say(narrate_move(self.game.view(YOU).history[-1], self._names))
             return
-        self._screen.say(narrate_move(Event(seat, move, move.partition(" ")[2]), self._names))
         narration = narrate(outcome, self.game.rules, self._names)
         display.show_showdown(self._screen, outcome, narration, self._names)
         if not self.game.is_over:
@@ -101,6 +105,10 @@ class Match:
                     if doubt is None or meant.text == asked_about:
                         return meant.text
                     prompt, doubted = f"{doubt} (y/n)", meant.text
+                elif isinstance(meant, Review):
+                    self._review(meant)
+                    self._announce_round()
+                    display.show_table(self._screen, view)
                 else:
                     self._answer(meant, view)
             except GinError as error:
@@ -118,38 +126,39 @@ class Match:
         return line
 
     def _answer(self, command: Command, view: View) -> None:
-        screen = self._screen
+        screen, rival = self._screen, self._players[RIVAL]
         match command:
             case Command.YES | Command.NO:
                 return
             case Command.TABLE:
                 display.show_table(screen, view)
                 return
-            case Command.REVIEW:
-                self._review()
-                self._announce_round()
-                display.show_table(screen, view)
-                return
             case Command.HINT:
-                display.show_hint(screen, hint(load_coach(), view))
+                advising.show_hint(screen, hint(load_coach(), view, rival=rival))
             case Command.MAP:
-                display.show_beliefs(screen, view, load_coach().beliefs(view.data)[0].tolist())
+                advising.show_beliefs(screen, view, load_coach().beliefs(view, rival)[0].tolist())
+            case Command.TERMS:
+                advising.show_terms(screen)
             case Command.HISTORY:
                 display.show_history(screen, view, self._names)
             case Command.SCORE:
-                display.show_score_sheet(screen, self.game.results, self._names)
+                display.show_score_sheet(screen, self.game, self._names)
             case Command.RULES:
                 display.show_rules(screen, self.game.rules)
             case Command.HELP:
                 screen.rows(display.HELP)
         screen.say()
 
-    def _review(self) -> None:
-        if not self.game.results:
+    def _review(self, asked: Review) -> None:
+        finished = len(self.game.results)
+        if not finished:
             raise GinError("no round has finished yet, so there is nothing to review")
+        number = finished if asked.round_number is None else asked.round_number
+        if not 1 <= number <= finished:
+            held = counted(finished, "finished round")
+            raise GinError(f"cannot review round {number}: this match has {held}")
+        rounds = range(finished) if asked.whole_match else [number - 1]
         try:
-            print_review(
-                self._screen, load_coach(), self._record(), len(self.game.results) - 1, YOU
-            )
+            print_review(self._screen, self._record(), rounds, YOU, in_detail=not asked.whole_match)
         except KeyboardInterrupt:
             self._screen.say("The review is cancelled.")

@@ -12,6 +12,7 @@ from gin_env.game.rules import RulesLike
 
 from ...agent import Agent
 from ...registry import NAMES, load_on_one_thread
+from ..account import rules_phrase
 from .commands import Command
 from .match import RIVAL, Match
 from .saves import SaveFile
@@ -22,7 +23,7 @@ DEFAULT_RIVAL = "champion"
 
 def play(
     rival: str | None = None,
-    rules: str | None = None,
+    rules: RulesLike | None = None,
     seed: int | None = None,
     save: Path | None = None,
     new: bool = False,
@@ -52,7 +53,7 @@ def play(
                 _keep(saved.replay(), saves)
             while True:
                 opening = "Resuming your match" if resuming else "A new match"
-                screen.say(f"{opening} against {spec}, with {record.rules.name or 'custom'} rules.")
+                screen.say(f"{opening} against {spec}, with {rules_phrase(record.rules)}.")
                 screen.say("Type help for the commands, or hint for advice.")
                 match = Match(screen, saves, record, agent, seed)
                 if match.run() != Command.NEW:

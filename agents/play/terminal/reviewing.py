@@ -1,37 +1,69 @@
-"""A round's review as text, for the game in the terminal and for `gin-rummy review`."""
+"""Reviews as text, for the game in the terminal and for `gin-rummy review`."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from gin_env.game.record import Record
 
-from ...coach import RoundReview, Verdict, review_round
-from ...coach.adviser import Adviser
-from ...narration import Person
+from ...coach import Account, MatchReview, RoundReview, Verdict, load_coach, review_match
+from ...coach.words import percent, phrase
+from ...narration import Person, counted
 from .display import hand_line, short_names, show_hands, show_showdown
+from .plot import plot
 from .screen import Screen, progress_bar
 
-_MARKS = {Verdict.MISTAKE: "??", Verdict.CLOSE: "~", Verdict.BETTER: "!"}
+_MARKS = {"better": "!", "close": "~", "mistake": "?", "big_mistake": "??", "blunder": "???"}
+_KEY = (
+    "(n) deadwood   % the chance of the match after the move, with both hands seen\n"
+    "! better than the coach   ~ close   ? mistake   ?? big mistake   ??? blunder"
+)
 
 
 def review_with_progress(
-    coach: Adviser, record: Record, round_index: int, seat: int, seed: int = 0
-) -> RoundReview:
-    with progress_bar(f"Reviewing round {round_index + 1}") as progress:
-        return review_round(coach, record, round_index, seat, seed, progress)
+    record: Record, rounds: Sequence[int], seat: int, seed: int = 0
+) -> MatchReview:
+    what = f"round {rounds[0] + 1}" if len(rounds) == 1 else counted(len(rounds), "round")
+    with progress_bar(f"Reviewing {what}") as progress:
+        return review_match(load_coach(), record, seat, seed, progress, rounds=rounds)
 
 
 def print_review(
-    screen: Screen, coach: Adviser, record: Record, round_index: int, seat: int, seed: int = 0
+    screen: Screen,
+    record: Record,
+    rounds: Sequence[int],
+    seat: int,
+    seed: int = 0,
+    in_detail: bool = True,
 ) -> None:
+    """Each round move by move, if `in_detail`, and then the luck and the skill of them all."""
     names = short_names(record.players)
-    review = review_with_progress(coach, replace(record, players=names), round_index, seat, seed)
-    screen.heading(f"Round {round_index + 1}, reviewed for {Person(names[seat]).object}")
+    review = review_with_progress(replace(record, players=names), rounds, seat, seed)
+    player = Person(names[seat]).object
+    for each in review.rounds if in_detail else ():
+        screen.heading(f"Round {each.round_index + 1}, reviewed for {player}")
+        _show_round(screen, each)
+    if in_detail and len(rounds) == 1:
+        steps = enumerate(review.rounds[0].steps, 1)
+        marks = {number + 1: str(number) for number, _ in steps if number == 1 or number % 5 == 0}
+        _show_account(screen, review.account, names, marks, "moves")
+        return
+    screen.heading(f"The match, reviewed for {player}")
+    starts = accumulate((len(each.steps) + 1 for each in review.rounds), initial=1)
+    marks = {start: str(index + 1) for start, index in zip(starts, rounds, strict=False)}
+    _show_account(screen, review.account, names, marks, "rounds")
+    _show_costliest(screen, review.account)
+
+
+def _show_round(screen: Screen, review: RoundReview) -> None:
+    names = review.players
     show_hands(screen, review.steps[0].hands, names)
-    screen.say("(n) deadwood   ?? a mistake   ~ a close call   ! better", indent=2)
+    screen.say(_KEY, indent=2)
     screen.say()
     for number, step in enumerate(review.steps, 1):
         comparison = step.comparison
-        screen.say(f"{number:>3}. {step.text} {_MARKS[comparison.verdict] if comparison else ''}")
+        line = f"{number:>3}. {step.text} {_MARKS[comparison.grade] if comparison else ''}"
+        screen.say(f"{line:<48} {percent(step.win_chance):>5}%")
         if comparison:
             show_hands(screen, step.hands, names, indent=7)
             screen.say(comparison.text, "bold" if comparison.verdict == Verdict.MISTAKE else "", 7)
@@ -42,3 +74,37 @@ def print_review(
     show_showdown(screen, review.outcome, review.narration, names)
     screen.say()
     screen.say(review.summary, "bold")
+
+
+def _show_account(
+    screen: Screen, account: Account, names: Sequence[str], marks: Mapping[int, str], unit: str
+) -> None:
+    first, last = percent(account.chances[0]), percent(account.chances[-1])
+    screen.say()
+    screen.say(f"The chance of the match with both hands seen, by {unit}: {first}% to {last}%")
+    for line in plot(account.chances, marks, screen.width):
+        screen.say(line)
+    costs = zip(account.cost, account.cost_margin, strict=True)
+    screen.say()
+    screen.rows(
+        [
+            ["", *(f"  {Person(name).subject}" for name in names)],
+            [phrase("luck"), *(f"  {100 * luck:+z.1f}%" for luck in account.luck)],
+            [phrase("skill"), *(f"  {percent(cost)}% ± {percent(doubt)}" for cost, doubt in costs)],
+        ],
+        right=True,
+    )
+    screen.say()
+    screen.say(account.summary, "bold")
+
+
+def _show_costliest(screen: Screen, account: Account) -> None:
+    if account.costliest:
+        screen.say()
+        screen.say("The costliest moves:")
+    for each in account.costliest:
+        step = each.step
+        assert step.comparison
+        screen.say(f"Round {each.round}, move {each.move_number}: {step.text}", "bold", 2)
+        screen.say(hand_line(step.hands[step.seat]), indent=4)
+        screen.say(f"{step.comparison.text} {step.comparison.reason}", indent=4)

@@ -1,6 +1,7 @@
 """The file that holds the match in progress. Nothing here overwrites or deletes another match."""
 
 import os
+import re
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -8,10 +9,14 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from gin_env.errors import GinError, RecordError
-from gin_env.game.record import MAX_RECORD_BYTES, Record
-from gin_env.storage.files import write_atomically
+from gin_env.game.record import MAX_RECORD_BYTES, NEWEST_FORMAT, Record
+from gin_env.storage.files import read_text, write_atomically
+from gin_env.storage.jsontext import parse_json
 
 from .screen import Screen
+
+_LABEL = re.compile(rb'{"format": "gin-record/([0-9]{1,6})"')
+"""How every match that the game saves begins."""
 
 
 def default_path() -> Path:
@@ -31,7 +36,7 @@ class SaveFile:
         """What we last read or wrote. Any other content belongs to somebody else."""
 
     def load(self) -> Record | None:
-        """The saved match, finished or not. A damaged file is set aside."""
+        """The saved match, finished or not. Our own file, if damaged, is set aside."""
         content = self._content()
         if content is None:
             return None
@@ -39,9 +44,12 @@ class SaveFile:
             record = Record.load(self.path)
             record.replay()
         except RecordError as error:
-            if self.path.suffix != ".json" or self.path.is_dir():
-                raise GinError(f"{self.path} is not a saved match; name another file") from None
             cause = str(error).replace(f"{self.path}: ", "").replace(str(self.path), "the file")
+            if not self._is_damaged(content):
+                raise GinError(
+                    f"{self.path} is not a saved match that can be resumed ({cause}); "
+                    "it is left as it is, so name another file with --save"
+                ) from None
             self._screen.say(f"The saved match cannot be read ({cause}).")
             self.set_aside("The file is kept as:", "-damaged")
             return None
@@ -84,6 +92,18 @@ class SaveFile:
     @property
     def holds_our_match(self) -> bool:
         return self._ours is not None and self._content() == self._ours
+
+    def _is_damaged(self, content: bytes) -> bool:
+        """Whether a file that does not load is a match of ours, in a version that we write."""
+        if found := _LABEL.match(content):
+            return int(found[1]) <= int(NEWEST_FORMAT.partition("/")[2])
+        if self.is_named or not self.path.is_file() or not os.access(self.path, os.R_OK):
+            return False
+        try:  # Nothing else belongs in our own place, but whole JSON is somebody's, and no wreck.
+            parse_json(read_text(self.path, MAX_RECORD_BYTES), MAX_RECORD_BYTES)
+        except GinError:
+            return True
+        return False
 
     def _content(self) -> bytes | None:
         """Enough of the file to tell it from ours; None if there is none."""

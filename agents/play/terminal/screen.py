@@ -16,8 +16,9 @@ from gin_env.game.notation import SUIT_LETTERS, SUIT_SYMBOLS
 
 WIDEST = 80
 
-_SYMBOLS = SUIT_SYMBOLS + "−…─·"
-_TO_ASCII = str.maketrans(dict(zip(_SYMBOLS, [*SUIT_LETTERS, "-", "...", "-", "."], strict=True)))
+_TO_ASCII = str.maketrans(SUIT_SYMBOLS + "−─·█▀▄", SUIT_LETTERS + "--.#',") | str.maketrans(
+    {"…": "...", "±": "+/-"}
+)
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 # Black suits keep the terminal's own colour, which shows on a light or a dark background.
 _CARD_STYLES = {"♦♥": "bold red", "♣♠": "bold"}
@@ -31,6 +32,10 @@ class Screen:
                 stream.reconfigure(errors="replace")
         self._console = Console(highlight=False, markup=False, emoji=False)
         self._has_symbols = self._console.encoding.startswith("utf")
+
+    @property
+    def width(self) -> int:
+        return min(self._console.width, WIDEST)
 
     def text(self, words: str | Text, style: str = "") -> Text:
         """Colour the cards in some words. Control characters, as from a file, are defused."""
@@ -54,7 +59,7 @@ class Screen:
 
     def heading(self, title: str) -> None:
         self.say()
-        self.say(f"── {title} ".ljust(min(self._console.width, WIDEST), "─"), "bold")
+        self.say(f"── {title} ".ljust(self.width, "─"), "bold")
 
     def rows(
         self, rows: Iterable[Iterable[str | Text]], indent: int = 2, right: bool = False
@@ -71,7 +76,7 @@ class Screen:
         self._print(Padding.indent(grid, indent))
 
     def _print(self, content: Text | Padding) -> None:
-        options = self._console.options.update_width(min(self._console.width, WIDEST))
+        options = self._console.options.update_width(self.width)
         for segments in self._console.render_lines(content, options, pad=False):
             line = Text.assemble(*((each.text, each.style or "") for each in segments))
             line.rstrip()

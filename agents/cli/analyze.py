@@ -1,0 +1,97 @@
+"""Price every legal move of a position that you type in, or of a record.
+
+Ten cards ask about the draw, and eleven about the discard.
+"""
+
+import argparse
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gin_env.game.view import View
+
+TYPED_ONLY = ("hand", "pile", "rival_took", "just_took", "scores", "rules", "house")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    typed = parser.add_argument_group("a position that you type in")
+    for name, meaning in (
+        ("--hand", "your ten or eleven cards, like As 10d 7♥"),
+        ("--pile", "the discard pile, bottom first"),
+        ("--rival-took", "what the rival took from the pile and still holds"),
+        ("--just-took", "which of eleven cards you have just taken from the pile"),
+    ):
+        typed.add_argument(name, nargs="*", action="extend", metavar="CARDS", help=meaning)
+    typed.add_argument("--scores", nargs="+", metavar="MINE,THEIRS", help="(default: 0,0)")
+    typed.add_argument("--rules", metavar="R", help="a preset (default: standard)")
+    typed.add_argument(
+        "--house", action="append", metavar="FIELD=VALUE", help="change a rule; may be repeated"
+    )
+    recorded = parser.add_argument_group("a position from a record")
+    recorded.add_argument("record", nargs="?", metavar="RECORD", help="a saved match")
+    recorded.add_argument("--round", type=int, metavar="N", help="from 1 (default: the last)")
+    recorded.add_argument(
+        "--move", type=int, metavar="N", help="as `replay` numbers it (default: the latest)"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="for the sampled deals")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..coach import analyze, load_coach
+    from ..play.terminal.advising import show_analysis
+    from ..play.terminal.screen import Screen
+
+    view, rival, source = _typed(args) if args.record is None else _recorded(args)
+    analysis = analyze(load_coach(), view, rival=rival, seed=args.seed)
+    if not args.json:
+        show_analysis(Screen(), view, analysis, source)
+        return
+    position = {
+        "rules": view.rules.to_json(),
+        "seat": view.seat,
+        "scores": view.scores,
+        "hand": view.hand,
+        "pile": view.pile,
+        "rival_took": view.rival_known,
+        "stock_size": view.stock_size,
+    }
+    print(json.dumps({"format": "gin-analysis/1", **source, **position, **analysis.to_json()}))
+
+
+def _typed(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:
+    from gin_env import GinError, with_house_rules
+    from gin_env.errors import quote
+
+    from ..coach import typed_position
+
+    if args.hand is None:
+        raise GinError("name a RECORD, or type a position with --hand")
+    if args.round is not None or args.move is not None:
+        raise GinError("--round and --move need a RECORD")
+    text = " ".join(args.scores or ["0,0"])
+    found = re.fullmatch(r"\s*(\d{1,9})(?:\s*[,;:/–-]\s*|\s+)(\d{1,9})\s*", text)
+    if not found:
+        raise GinError(f"--scores takes yours and then the rival's, like 95,40, not {quote(text)}")
+    hand, pile, rival_took, just_took = (
+        " ".join(vars(args)[name] or ()) for name in TYPED_ONLY[:4]
+    )
+    rules = with_house_rules(args.rules or "standard", args.house)
+    scores = int(found[1]), int(found[2])
+    return typed_position(hand, pile, rival_took, scores, rules, just_took), "", {}
+
+
+def _recorded(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:
+    from gin_env import GinError, Record
+
+    from ..coach.positions import recorded_position
+
+    for name in TYPED_ONLY:
+        if vars(args)[name] is not None:
+            raise GinError(f"--{name.replace('_', '-')} is for a typed position, not for a RECORD")
+    record = Record.load(args.record)
+    view, round_number, move = recorded_position(record, args.round, args.move)
+    played = next(iter(record.rounds[round_number - 1].moves[move - 1 :]), None)
+    source = {"round": round_number, "move_number": move, "played": played}
+    return view, record.players[1 - view.seat], source

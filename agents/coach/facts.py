@@ -1,0 +1,317 @@
+"""The ways in which one legal move is better than another, as one seat sees them.
+
+A network gives no reasons, so these are facts, each checked before it is said. A fact is only ever
+found in favour of the first move, which is why no sentence can argue against its own advice.
+"""
+
+import numpy as np
+from numba import int64
+from numpy.typing import NDArray
+
+from gin_env.core.actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
+from gin_env.core.cards import BIT, EVERY_SUIT, RANKS, count, lowest_card, same_rank
+from gin_env.core.jit import compiled
+from gin_env.core.melds import MORE_THAN_ANY_DEADWOOD as ANY_DEADWOOD
+from gin_env.core.melds import (
+    best_discards,
+    best_sets,
+    completers,
+    deadwood,
+    run_cards,
+    set_cards,
+    unmelded,
+)
+from gin_env.core.outs import count_outs, outs_among
+from gin_env.core.scoring import showdown_points
+from gin_env.core.state import FIRST_OFFER, TableRecord, ViewRecord
+from gin_env.core.table import top_discard
+from gin_env.core.view import unseen
+
+from ..model.inputs import WANTED
+from .records import Fact, MoveRecord, SentenceRecord, Sentences
+
+Beliefs = NDArray[np.float32]
+
+CLEARLY_SAFER = 0.03
+REAL_RISK = 0.1
+NOTABLE_UNDERCUT = 0.02
+NOTABLE_CLINCH = 0.25
+SHORT_STOCK, LONG_STOCK = 4, 12
+
+
+@compiled
+def contrast(
+    view: ViewRecord, beliefs: Beliefs, better: MoveRecord, worse: MoveRecord, found: Sentences
+) -> None:
+    """Fill `found` with the two weightiest facts for `better` over `worse`, if there are any."""
+    for place in range(2):
+        say(found[place], Fact.NONE, int64(better.card), int64(worse.card))
+    if better.action == TAKE:
+        _for_taking(view, found)
+    elif better.action in (DRAW, PASS):
+        _for_leaving(view, better.action == DRAW, found)
+    elif better.action >= KNOCK:
+        _for_knocking(view, better, worse, found)
+    elif worse.action >= KNOCK:
+        _for_playing_on(view, better, worse, found)
+    elif turns_left(view.table) > 0:
+        card, other = int64(better.card), int64(worse.card)
+        _for_keeping_a_meld(view, card, other, found)
+        _for_safety(view, beliefs, card, other, found)
+        _for_the_hand_kept(view, card, other, found)
+
+
+@compiled
+def saves_a_safe_card(
+    view: ViewRecord, beliefs: Beliefs, better: MoveRecord, worse: MoveRecord
+) -> bool:
+    """A risky card is best thrown early. This is said only when there is nothing plainer."""
+    if max(better.action, worse.action) >= KNOCK or turns_left(view.table) < LONG_STOCK:
+        return False
+    card, other = int64(better.card), int64(worse.card)
+    both_loose = count(unmelded(view.hand) & (BIT[card] | BIT[other])) == 2
+    return (
+        both_loose and danger(view, beliefs, card) - danger(view, beliefs, other) >= CLEARLY_SAFER
+    )
+
+
+@compiled
+def say(sentence: SentenceRecord, fact: Fact, card: int, other: int) -> None:
+    sentence.fact, sentence.card, sentence.other, sentence.against = fact.value, card, other, False
+    sentence.weight = sentence.cards = sentence.count = sentence.versus = 0
+
+
+@compiled
+def turns_left(table: TableRecord) -> int:
+    """The turns after this one, if every card comes from the stock. The mover has drawn."""
+    return min(table.stock - table.rules.stock_reserve, table.rules.max_turns - table.turns - 1)
+
+
+@compiled
+def deadwood_left(view: ViewRecord, move: MoveRecord) -> int:
+    return 0 if move.action == BIG_GIN else deadwood(view.hand ^ BIT[move.card])
+
+
+@compiled
+def danger(view: ViewRecord, beliefs: Beliefs, card: int) -> float:
+    """The chance that a card in the hand would help the rival: none if it cannot be melded."""
+    possible = completers(view.table.known[1 - view.seat] | unseen(view)) & BIT[card]
+    return max(np.float64(beliefs[card, WANTED]), 0.001) if possible else 0.0
+
+
+@compiled
+def percent(chance: float) -> int:
+    """An estimate is never certain either way."""
+    return min(max(int64(100 * chance + 0.5), 1), 99)
+
+
+@compiled
+def _offer(
+    found: Sentences, weight: float, fact: Fact, cards: int, number: int, versus: int
+) -> None:
+    if weight <= found[1].weight:
+        return
+    place = int64(weight <= found[0].weight)
+    if place == 0:
+        found[1] = found[0]
+    kept = found[place]
+    kept.weight, kept.fact, kept.cards = weight, fact.value, cards
+    kept.count, kept.versus = number, versus
+
+
+@compiled
+def _meld_of(hand: int, card: int) -> int:
+    """The meld that holds this card in the hand's best arrangement, or 0."""
+    sets = best_sets(hand)
+    if sets & BIT[card]:
+        return sets & EVERY_SUIT << card % RANKS
+    runs = run_cards(hand ^ sets)
+    meld = runs & BIT[card]
+    for _ in range(RANKS):
+        meld |= (meld << 1 | meld >> 1) & runs
+    return meld
+
+
+@compiled
+def _ways(card: int, pool: int) -> tuple[int, int]:
+    """How many melds of three this card makes with cards of `pool`, and those cards."""
+    bit, mates = BIT[card], same_rank(card) & pool
+    ways = count(mates) * (count(mates) - 1) // 2
+    partners = mates if ways else 0
+    for pair in (bit << 1 | bit << 2, bit >> 1 | bit << 1, bit >> 1 | bit >> 2):
+        if count(pair & pool) == 2:
+            ways, partners = ways + 1, partners | pair
+    return ways, partners
+
+
+@compiled
+def _for_knocking(view: ViewRecord, knock: MoveRecord, worse: MoveRecord, found: Sentences) -> None:
+    table, left, none = view.table, deadwood_left(view, knock), int64(0)
+    other_left, plain = deadwood_left(view, worse), worse.action < KNOCK
+    if knock.action == BIG_GIN:
+        _offer(found, 40.0, Fact.BIG_GIN, none, showdown_points(table, left, none, True), none)
+    elif left == 0 and (plain or other_left > 0):
+        _offer(found, 40.0, Fact.GIN, none, showdown_points(table, left, none, False), none)
+    elif not plain:
+        if left < other_left:
+            _offer(found, 10.0, Fact.LOWER_KNOCK, none, left, other_left)
+    elif turns_left(table) == 0:
+        _offer(found, 30.0, Fact.LAST_CHANCE, none, percent(1 - knock.undercut), left)
+    elif knock.undercut <= 0.5:
+        _offer(found, 30.0, Fact.KNOCK_WINS, none, percent(1 - knock.undercut), left)
+    else:
+        _offer(found, 30.0, Fact.KNOCK_ENDS, none, none, left)
+    if plain and knock.clinch >= NOTABLE_CLINCH:
+        weight = 35.0 if knock.clinch >= 0.5 else 25.0
+        _offer(found, weight, Fact.KNOCK_WINS_MATCH, none, percent(knock.clinch), left)
+        # The same figure twice says nothing more.
+        if found[1].fact == Fact.KNOCK_WINS.value and found[1].count == found[0].count:
+            found[1].fact = Fact.NONE.value
+
+
+@compiled
+def _for_playing_on(
+    view: ViewRecord, discard: MoveRecord, knock: MoveRecord, found: Sentences
+) -> None:
+    table, kept, none = view.table, view.hand ^ BIT[discard.card], int64(0)
+    turns, left = turns_left(table), deadwood(kept)
+    if knock.undercut >= NOTABLE_UNDERCUT:
+        fact = Fact.UNDERCUT if turns else Fact.VOID_NOT_UNDERCUT
+        _offer(found, 20 * knock.undercut, fact, none, percent(knock.undercut), none)
+    if deadwood_left(view, knock) == 0:
+        big_gins, cards = none, completers(kept) & unseen(view)
+        while cards and table.rules.big_gin and knock.action != BIG_GIN and turns > 1:
+            if deadwood(kept | cards & -cards) == 0:
+                big_gins |= cards & -cards
+            cards &= cards - 1
+        if big_gins:
+            _offer(found, 1.0, Fact.PLAYS_FOR_BIG_GIN, big_gins, count(big_gins), none)
+        return
+    live = unseen(view) if turns > 1 else none
+    gins, outs = outs_among(kept, live, none), outs_among(kept, live, int64(ANY_DEADWOOD))
+    if gins:
+        _offer(found, 1.0 + count(gins), Fact.PLAYS_FOR_GIN, gins, count(gins), none)
+    elif outs:
+        _offer(found, 1.0, Fact.PLAYS_ON, outs, count(outs), none)
+    if turns > 0 and 2 * left <= table.knock_limit:
+        _offer(found, 0.3, Fact.AMBUSH, none, left, none)
+
+
+@compiled
+def _for_keeping_a_meld(view: ViewRecord, card: int, other: int, found: Sentences) -> None:
+    meld, none = _meld_of(view.hand, other), int64(0)
+    kept, broken = view.hand ^ BIT[card], view.hand ^ BIT[other]
+    if meld and not meld & (BIT[card] | unmelded(kept)) and deadwood(kept) < deadwood(broken):
+        if not meld & unmelded(broken):
+            fact = Fact.MELDED
+        else:
+            fact = Fact.KEEPS_SET if set_cards(meld) else Fact.KEEPS_RUN
+        _offer(found, 30.0, fact, meld, none, none)
+
+
+@compiled
+def _for_safety(
+    view: ViewRecord, beliefs: Beliefs, card: int, other: int, found: Sentences
+) -> None:
+    known, none = view.table.known[1 - view.seat], int64(0)
+    risk, other_risk = danger(view, beliefs, card), danger(view, beliefs, other)
+    gap = other_risk - risk
+    if gap < CLEARLY_SAFER:
+        return
+    fed = _ways(other, known | unseen(view))[1] & known
+    if fed and other_risk >= REAL_RISK:
+        _offer(found, 2 + 25 * gap, Fact.PICKUP, fed, percent(risk), percent(other_risk))
+    else:
+        fact = Fact.SAFER if risk else Fact.CANNOT_MELD
+        _offer(found, 20 * gap, fact, none, percent(risk), percent(other_risk))
+
+
+@compiled
+def _for_the_hand_kept(view: ViewRecord, card: int, other: int, found: Sentences) -> None:
+    kept, rest, none = view.hand ^ BIT[card], view.hand ^ BIT[other], int64(0)
+    left, other_left = deadwood(kept), deadwood(rest)
+    if left < other_left:
+        _offer(found, 0.3 * (other_left - left), Fact.DEADWOOD, none, left, other_left)
+    # Outs need a draw to come. And a broken meld has outs that are nothing to boast of.
+    breaks = count(unmelded(kept)) > count(unmelded(rest)) + 1
+    if turns_left(view.table) < 2 or breaks or other_left == 0:
+        return
+    live = unseen(view)
+    outs, gain, gins, _ = count_outs(kept, live, none)
+    other_outs, other_gain, other_gins, _ = count_outs(rest, live, none)
+    most = none if gins > other_gins else int64(ANY_DEADWOOD)
+    saved = outs_among(kept, live, most) & ~outs_among(rest, live, most)
+    if gins > other_gins:
+        _offer(found, 3.0 * (gins - other_gins), Fact.GIN_OUTS, saved, count(saved), none)
+    elif saved and (outs > other_outs or gain > other_gain):
+        weight = 0.5 + 0.5 * max(outs - other_outs, 0) + 0.05 * max(gain - other_gain, 0)
+        _offer(found, weight, Fact.OUTS, saved, count(saved), none)
+    elif count(unmelded(view.hand) & (BIT[card] | BIT[other])) == 2:
+        ways, other_ways = _ways(card, live | rest)[0], _ways(other, live | kept)[0]
+        if ways < other_ways:
+            _offer(found, 0.2 * (other_ways - ways), Fact.WAYS, none, ways, other_ways)
+
+
+@compiled
+def _most_outs_after_taking(view: ViewRecord, eleven: int) -> int:
+    """Over the throws that break no meld, or else the cheapest ones."""
+    throws = unmelded(eleven) & view.hand | best_discards(eleven, view.hand)[1]
+    most = int64(0)
+    while throws:
+        most = max(most, count_outs(eleven ^ throws & -throws, unseen(view), int64(0))[0])
+        throws &= throws - 1
+    return most
+
+
+@compiled
+def _for_taking(view: ViewRecord, found: Sentences) -> None:
+    table, top, none = view.table, int64(top_discard(view.table)), int64(0)
+    eleven, before = view.hand | BIT[top], deadwood(view.hand)
+    after, throws = best_discards(eleven, view.hand)
+    meld = _meld_of(eleven ^ BIT[lowest_card(throws)], top)
+    if after == 0:
+        _offer(found, 40.0, Fact.TAKE_GIN, none, none, none)
+    elif after <= table.knock_limit < before:
+        _offer(found, 10.0, Fact.TAKE_KNOCK, none, after, before)
+    if meld and 0 < after < before:
+        _offer(found, 20.0, Fact.TAKE_MELD, meld, after, before)
+    elif table.knock_limit < after < before or 0 < after < before <= table.knock_limit:
+        _offer(found, 0.3 * (before - after), Fact.TAKE_LOWER, none, after, before)
+    if after > 0 and turns_left(table) > 1:
+        outs, more = (
+            count_outs(view.hand, unseen(view), none)[0],
+            _most_outs_after_taking(view, eleven),
+        )
+        # The cards with which it would meld, given one that is unseen.
+        partners = _ways(top, view.hand | unseen(view))[1] & view.hand
+        if more > outs and partners and not meld:
+            _offer(found, 1.0 * (more - outs), Fact.TAKE_OUTS, partners, more, outs)
+    if after > 0 and table.stock - table.rules.stock_reserve <= min(SHORT_STOCK, turns_left(table)):
+        _offer(found, 0.2, Fact.TAKE_LAST_DRAW, none, none, none)
+    if table.phase == FIRST_OFFER and not found[0].fact:
+        _offer(found, 0.1, Fact.TAKE_FIRST, none, none, none)
+
+
+@compiled
+def _for_leaving(view: ViewRecord, draws: bool, found: Sentences) -> None:
+    top, none = int64(top_discard(view.table)), int64(0)
+    eleven, before = view.hand | BIT[top], deadwood(view.hand)
+    after, throws = best_discards(eleven, view.hand)
+    if after == 0:
+        return
+    melds = _meld_of(eleven ^ BIT[lowest_card(throws)], top) != 0
+    loosened = unmelded(eleven) & ~unmelded(view.hand) & view.hand
+    gins = outs_among(view.hand, unseen(view), none)
+    outs = outs_among(view.hand, unseen(view), int64(ANY_DEADWOOD))
+    if not completers(view.hand) & BIT[top]:
+        _offer(found, 4.0, Fact.NO_MELD if after < before else Fact.USELESS, none, none, none)
+    elif melds and loosened:
+        _offer(found, 6.0, Fact.SPLITS_MELD, loosened, none, none)
+    fewer = _most_outs_after_taking(view, eleven)
+    if gins and draws:
+        _offer(found, 5.0, Fact.DRAW_GIN, gins, count(gins), none)
+    elif count(outs) - fewer >= 2 + melds and turns_left(view.table) > 1:
+        _offer(found, 3.0, Fact.COSTS_OUTS, outs, count(outs), fewer)
+    elif outs and draws:
+        _offer(found, 2.0, Fact.DRAW_OUTS, outs, count(outs), none)
+    _offer(found, 0.1, Fact.HIDDEN, none, none, none)

@@ -1,0 +1,163 @@
+"""A finished round, one step a call: what each choice cost, and what the cards gave.
+
+A cost comes from the mover's view alone. The chance of winning is followed with both hands seen,
+and whatever part of its change the costs do not explain is luck.
+"""
+
+import numpy as np
+from numba import int64
+from numpy.typing import NDArray
+
+from gin_env.core.actions import TAKE
+from gin_env.core.cards import CARDS, HAND_SIZE
+from gin_env.core.chance import random_below
+from gin_env.core.jit import compiled
+from gin_env.core.state import MOVE_CAPACITY, MUST_DRAW, NOBODY, ROUND_OVER, GameRecord
+from gin_env.core.transition import deal, step
+from gin_env.core.view import observe
+
+from ..search import Searcher, appraise
+from .advice import advise, seed_stream
+from .prices import describe
+from .reasons import blame
+from .records import COSTLIEST, NO_ACTION, Desk, Grade, StepRecord, Steps, SummaryRecord
+
+ROUND_BUDGET = 24_000
+"""Playouts, for both seats together."""
+MISTAKE, BIG_MISTAKE, BLUNDER = 0.01, 0.03, 0.08
+"""The least cost of each grade, in the chance of winning the match."""
+NOTABLE_COST = 0.002
+NOTABLE_LUCK = 0.03
+REDEALS = 32
+
+
+@compiled
+def review_step(
+    searcher: Searcher,
+    game: GameRecord,
+    actions: NDArray[np.int64],
+    index: int,
+    seat: int,
+    advised: int,
+    budget: int,
+    seed: int,
+    desk: Desk,
+    steps: Steps,
+) -> None:
+    """Fill `steps[index]`: the deal for 0, and after that each move, which is made in `game`."""
+    this = steps[index]
+    this.played.action = this.coach.action = NO_ACTION
+    this.grade = this.fault.fact = this.detail.fact = this.playouts = 0
+    this.sure = False
+    if index == 0:
+        _review_deal(searcher, game, seat, seed, desk, this)
+        return
+
+    mover, action, view = int64(game.table.to_move), actions[index - 1], desk.views[0]
+    this.seat, this.before = mover, steps[index - 1].after
+    observe(game, mover, view)
+    if game.table.phase == MUST_DRAW:
+        describe(view, action, this.played)
+    else:
+        allowed = _allowance(steps, index, len(actions), budget)
+        priced, this.playouts = advise(
+            searcher, view, int64(2), advised, action, allowed, seed, desk
+        )
+        this.coach, this.played = desk.moves[0], desk.moves[priced - 1]
+        if priced > 1:
+            grade(this)
+            blame(view, this, index < len(actions) and actions[index] == TAKE, desk)
+    step(game, action)
+    this.after = appraise(searcher, game, seat)
+    gain = this.after - this.before if mover == seat else this.before - this.after
+    this.luck[mover], this.luck[1 - mover] = gain + this.played.win_cost, 0
+
+
+@compiled
+def grade(this: StepRecord) -> None:
+    """By size alone, and as it is shown, to a tenth of a percent. The doubt is told apart."""
+    cost = np.floor(1000 * this.played.win_cost + 0.5) / 1000
+    margin = np.floor(1000 * this.played.win_cost_margin + 0.5) / 1000
+    size = int64(cost >= MISTAKE) + int64(cost >= BIG_MISTAKE) + int64(cost >= BLUNDER)
+    this.grade = Grade.BETTER.value if cost <= -MISTAKE else Grade.CLOSE.value + size
+    this.sure = abs(cost) > margin
+
+
+@compiled
+def sum_up(steps: Steps, seat: int, summary: SummaryRecord) -> None:
+    """Of one round's steps, or of a whole match's."""
+    summary.start, summary.end = steps[0].before, steps[len(steps) - 1].after
+    summary.choices = summary.agreed = summary.mistakes = 0
+    for each in range(2):
+        luck = cost = doubt = 0.0
+        for this in steps:
+            luck += this.luck[each]
+            if this.seat == each:
+                cost, doubt = cost + this.played.win_cost, doubt + this.played.win_cost_margin**2
+        summary.luck[each], summary.cost[each] = luck, cost
+        summary.cost_margin[each] = np.sqrt(doubt)
+    for rank in range(COSTLIEST):
+        summary.costliest[rank] = -1
+    for index in range(len(steps)):
+        this = steps[index]
+        if this.seat == seat and this.coach.action != NO_ACTION:
+            summary.choices += 1
+            summary.agreed += this.coach.action == this.played.action
+            summary.mistakes += this.grade >= Grade.MISTAKE.value
+            if this.played.win_cost >= NOTABLE_COST:
+                _rank_cost(steps, index, summary)
+    doubt = np.sqrt(summary.cost_margin[0] ** 2 + summary.cost_margin[1] ** 2)
+    summary.luckier = _ahead(summary.luck[0] - summary.luck[1], NOTABLE_LUCK)
+    summary.stronger = _ahead(summary.cost[1] - summary.cost[0], max(doubt, NOTABLE_COST))
+
+
+@compiled
+def _ahead(lead: float, least: float) -> int:
+    return 0 if lead > least else 1 if lead < -least else NOBODY
+
+
+@compiled
+def _rank_cost(steps: Steps, index: int, summary: SummaryRecord) -> None:
+    for rank in range(COSTLIEST):
+        held = int64(summary.costliest[rank])
+        if held < 0 or steps[held].played.win_cost < steps[index].played.win_cost:
+            summary.costliest[rank], index = index, held
+        if index < 0:
+            return
+
+
+@compiled
+def _allowance(steps: Steps, index: int, moves: int, budget: int) -> int:
+    """Twice an even share of what the mover has left, since most choices need far less."""
+    left = budget // 2
+    for earlier in range(1, index):
+        left -= steps[earlier].playouts * (steps[earlier].seat == steps[index].seat)
+    return 2 * max(left, 0) // ((moves - index) // 2 + 2)
+
+
+@compiled
+def _review_deal(
+    searcher: Searcher, game: GameRecord, seat: int, seed: int, desk: Desk, this: StepRecord
+) -> None:
+    """Share the deal's luck between the hands, by dealing again around each in turn."""
+    seed_stream(desk, seed, int64(MOVE_CAPACITY))
+    first, other, lead = int64(game.table.first), desk.games[0], 0.0
+    for kept in range(2):
+        desk.games[0] = game
+        start = HAND_SIZE if kept == first else 0
+        for _ in range(REDEALS):
+            for place in range(start, start + HAND_SIZE):
+                # Swap with a later card of this hand, or with one of the stock.
+                pick = place + random_below(
+                    desk.stream, start + HAND_SIZE - place + game.table.stock
+                )
+                if pick >= start + HAND_SIZE:
+                    pick += CARDS - game.table.stock - start - HAND_SIZE
+                other.deck[place], other.deck[pick] = other.deck[pick], other.deck[place]
+            deal(other, first)
+            lead += appraise(searcher, other, seat) / REDEALS * (1 if kept == seat else -1)
+    other.table.phase = ROUND_OVER
+    this.seat, this.before = NOBODY, appraise(searcher, other, seat)
+    this.after = appraise(searcher, game, seat)
+    own = (this.after - this.before + lead) / 2
+    this.luck[seat], this.luck[1 - seat] = own, own - (this.after - this.before)

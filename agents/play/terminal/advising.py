@@ -1,0 +1,72 @@
+"""The coach's word on one position as text: the hint, the analysis and the card map."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich.text import Text
+
+from gin_env.game.notation import CARD_NAMES, RANK_LETTERS, SUIT_SYMBOLS
+from gin_env.game.view import View
+
+from ...coach import Advice, Hint
+from ...coach.advice import HINT_MOVES
+from ...coach.words import CATALOGUE, percent
+from ..account import rules_phrase
+from .display import show_table
+from .screen import Screen
+
+
+def show_hint(screen: Screen, hint: Hint) -> None:
+    for place, advice in enumerate(hint.moves):
+        screen.say(f"{advice.label}  ({advice.price.gap})" if place else advice.label, "bold", 2)
+        screen.say(advice.price.text, indent=4)
+        screen.say(advice.reason, indent=4)
+
+
+def show_analysis(screen: Screen, view: View, analysis: Hint, source: Mapping[str, Any]) -> None:
+    """`source` has the `round`, `move_number` and move `played` of a position from a record."""
+    own, other = view.scores[view.seat], view.scores[1 - view.seat]
+    place = source and f"Round {source['round']}, move {source['move_number']}, seat {view.seat}. "
+    screen.say(f"{place or ''}You have {own} to {other}, with {rules_phrase(view.rules)}.")
+    show_table(screen, view)
+
+    def row(advice: Advice) -> list[str]:
+        price = advice.price
+        cost = f"{percent(price.win_cost)}% ± {percent(price.win_cost_margin)}"
+        return [
+            advice.label + " (played)" * (advice.move == source.get("played")),
+            f"{percent(price.win_chance)}% ± {percent(price.win_margin)}",
+            f"{price.points:+z.1f} ± {price.points_margin:.1f}",
+            "" if advice is analysis.moves[0] else cost if price.win_cost > 0 else price.gap,
+        ]
+
+    heads = ["Move", "Wins the match", "Round points", "Behind the best"]
+    screen.rows([[screen.text(head, "bold") for head in heads], *map(row, analysis.moves)])
+    screen.say()
+    for place, advice in enumerate(analysis.moves):
+        if advice.reason and (place < HINT_MOVES or advice.move == source.get("played")):
+            screen.say(advice.label, "bold", 2)
+            screen.say(advice.reason, indent=4)
+
+
+def show_terms(screen: Screen) -> None:
+    screen.rows(CATALOGUE["glossary"].items())
+
+
+def show_beliefs(screen: Screen, view: View, beliefs: Sequence[float]) -> None:
+    marks = dict.fromkeys(view.pile, "·") | dict.fromkeys(view.hand, "you")
+    marks |= dict.fromkeys(view.rival_known, "HAS")
+
+    def cell(card: str, chance: float) -> Text:
+        # An unseen card is never certain either way, however the estimate rounds.
+        shown = marks.get(card) or ("<1" if chance < 0.005 else f"{min(chance, 0.99) * 100:.0f}")
+        return screen.text(shown.rjust(3), "bold reverse" if chance >= 0.5 else "")
+
+    cells = [cell(card, chance) for card, chance in zip(CARD_NAMES, beliefs, strict=True)]
+    ranks = [rank.replace("T", "10") for rank in RANK_LETTERS]
+    rows: list[list[str | Text]] = [["", *(screen.text(rank, "bold") for rank in ranks)]]
+    for suit, symbol in enumerate(SUIT_SYMBOLS):
+        rows.append([symbol, *cells[suit * len(ranks) : (suit + 1) * len(ranks)]])
+    screen.say("The chance, in percent, that the rival holds each card:", indent=2)
+    screen.rows(rows, right=True)
+    screen.say("HAS: taken from the pile.  you: in your hand.  ·: in the pile.", indent=2)
