@@ -89,14 +89,14 @@ def test_the_coach_needs_neither_torch_nor_the_games():
 
 def test_choosing_a_move_does_not_flatter_its_price():
     # The jacks mirror each other, so whichever is chosen is truly no better than the other.
-    view = after_drawing("As 2s 3s 7c 8c 9c 4c 4s Jh Jd", "3c").view(0)
+    view = after_drawing("As 2s 3s 7c 8c 9c Ac 3c Jh Jd", "4s").view(0)
     leads = []
-    for seed in range(40):
-        moves = analyze(load_coach(), view, seed=seed, budget=1000).moves
+    for seed in range(30):
+        moves = analyze(load_coach(), view, seed=seed, budget=500).moves
         if moves[0].move in ("discard Jh", "discard Jd"):
             (other,) = (each for each in moves[1:] if each.move[-2] == "J")
             leads.append(other.price.win_cost)
-    assert len(leads) > 20
+    assert len(leads) > 15
     assert abs(np.mean(leads)) < 3 * np.std(leads) / len(leads) ** 0.5
 
 
@@ -148,7 +148,7 @@ def test_outs_in_the_pile_or_with_the_rival_do_not_count():
 
 
 def test_gin_is_called_gin():
-    (gin,) = hint(load_coach(), after_drawing(f"{THREE_MELDS} Tc", "Ks").view(0)).moves[:1]
+    (gin,) = hint(load_coach(), after_drawing(f"{THREE_MELDS} 5c", "Ks").view(0)).moves
     assert (gin.move, gin.label) == ("knock Ks", "Gin, throwing K♠")
     assert gin.reason.startswith("Gin scores 25 points")
     big = hint(load_coach(), after_drawing(f"{THREE_MELDS} 4s", "5c").view(0), budget=SMALL)

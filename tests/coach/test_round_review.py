@@ -9,6 +9,7 @@ from support.tables import THREE_MELDS, after_drawing, finish_round, stacked
 
 from gin_agents.cli import main
 from gin_agents.coach import Verdict, load_coach, review_match, review_round
+from gin_agents.coach.judging import NOTABLE_COST
 from gin_agents.model.agent import load_policy
 from gin_env import Game, GinError, Record
 
@@ -133,7 +134,8 @@ def test_luck_and_skill_add_up_to_the_result():
     costs = [
         step.comparison.win_cost for each in review.rounds for step in each.steps if step.comparison
     ]
-    assert [each.step.comparison.win_cost for each in account.costliest] == sorted(costs)[:-4:-1]
+    worst = [cost for cost in sorted(costs, reverse=True)[:3] if cost >= NOTABLE_COST]
+    assert [each.step.comparison.win_cost for each in account.costliest] == worst != []
     for each in account.costliest:
         assert record.rounds[each.round - 1].moves[each.move_number - 1] == each.step.move
 
@@ -141,7 +143,8 @@ def test_luck_and_skill_add_up_to_the_result():
 def test_a_dealt_gin_is_luck_and_it_is_the_holders():
     game = after_drawing(f"{THREE_MELDS} 4s", "Ks")
     account = review_of(game, "knock Ks")[0].account
-    assert account.luck[0] > 0.2 > abs(account.luck[1])
+    assert account.luck[0] > 0.2
+    assert account.luck[1] < -0.05  # The rival was dealt 75 deadwood.
     assert account.summary.startswith("The cards favoured you.")
 
 
