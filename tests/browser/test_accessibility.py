@@ -1,10 +1,12 @@
 """axe-core on every screen, and the things that it cannot see."""
 
+import json
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support import stacked
-from support.player import DESKTOP, PHONE
+from support.player import DESKTOP, PHONE, sample
 
 
 def screens(player):
@@ -22,10 +24,18 @@ def screens(player):
     player["#question-yes"].click()
     expect(player["#result"]).to_be_visible()
     yield "end of the match"
-    for dialog in ("Statistics", "Settings", "How to play"):
-        player.click(dialog)
+    player.open_with(json.dumps(sample(2)))
+    for dialog in ("Statistics", "How to play", "Settings", "Past matches"):
+        player.press("Escape").click(dialog)
+        for details in player["dialog[open] summary"].all()[-1:]:
+            details.click()
         yield dialog
-        player.press("Escape")
+    expect(player.click("Replay: round 1")["#watch"]).to_be_visible()
+    yield "replay"
+    player.press("Escape", "Escape").click("Practice")
+    yield "practice"
+    expect(player.click("Start")["#lesson"]).to_be_visible()
+    yield "puzzle"
     player.open(stacked.BLUNDER).click("Review")
     expect(player["#review-body"]).to_be_visible(timeout=120_000)
     yield "review"
@@ -40,7 +50,7 @@ def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visitor, viewport):
             for violation in axe.run(player.page).response["violations"]
             if violation["impact"] in ("serious", "critical")
         ]
-        for area in player["html, dialog[open], .panel.open > div"].all():
+        for area in player["html, dialog[open], dialog[open] > div, .panel.open > div"].all():
             assert area.evaluate("area => area.scrollWidth <= area.clientWidth"), screen
     assert findings == []
 

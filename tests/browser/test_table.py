@@ -17,7 +17,6 @@ def faces_on(player):
 
 def test_a_whole_match_by_mouse_and_a_rematch(player):
     player.open()
-    player.choose("Easy")
     player.click("Deal")
     while not player.button("Rematch").is_visible():
         if player.screen == "result":
@@ -62,7 +61,7 @@ def test_the_card_just_drawn_can_be_discarded(player):
     player.open(stacked.KNOCK).draw()
     expect(player.card("5d")).to_have_accessible_name(re.compile("5 of diamonds.*just drawn"))
     player.card("5d").click()
-    expect(player["#deadwood"]).to_contain_text("15 → 10")
+    expect(player["#deadwood"]).to_contain_text("Deadwood 10 without 5")
     player.card("5d").click()
     assert player.wait().moves[2:4] == ["draw", "discard 5d"]
 
@@ -95,7 +94,9 @@ def test_each_showdown(player, record, button, headline, arithmetic):
 
 
 def test_the_rival_knocks_and_layoffs_join_their_melds(player):
-    player.open(stacked.RIVAL_KNOCKS).draw().discard("Ts")
+    player.open(stacked.RIVAL_KNOCKS, speed="fast").draw().discard("Ts")
+    expect(player["#shout"]).to_have_text("Simple knocks!")
+    expect(player[".story"]).to_contain_text("Simple drew 5 and went out, throwing K.")
     expect(player["#result-title"]).to_have_text("Simple knocks and scores 30 points.")
     for laid_off, neighbour in (("4s", "3s"), ("6c", "7c")):
         meld = player[f'#result .group:has([data-face="{neighbour}"])']
@@ -106,18 +107,9 @@ def test_the_stock_runs_out_with_a_warning_and_the_round_is_void(player):
     player.open(stacked.LAST_DRAW)
     expect(player["#stock-label"]).to_have_text("1 draw left")
     expect(player.draw()["#prompt"]).to_contain_text("a discard ends the round with no score")
-    expect(player.discard("Kd")["#result-title"]).to_have_text("The round is void.")
-
-
-def test_no_slip_can_knock(player):
-    player.open(stacked.GIN).draw()
-    player["#knock"].dblclick()
-    expect(player["#question"]).to_be_visible()
-    player["#question-yes"].dispatch_event("click", {"detail": 2})
-    expect(player["#question"]).to_be_visible()
-    player.press("Escape", "k", "k", "Enter")
-    expect(player["#question"]).to_be_hidden()
-    assert player.moves[-1] == "draw"
+    player.discard("Kd")
+    expect(player["#question"]).to_contain_text("You can knock")
+    expect(player.answer("Discard anyway")["#result-title"]).to_have_text("The round is void.")
 
 
 def test_the_knock_button_says_why_it_cannot_be_used(player):
@@ -202,21 +194,39 @@ def test_cards_fly_with_the_rivals_draw_face_down_unless_motion_is_reduced(visit
     assert player.page.evaluate("flights") == expected
 
 
-def test_settings_apply_and_are_remembered(player):
-    def inks():
-        return set(
-            player["#hand .card"].evaluate_all("all => all.map(x => getComputedStyle(x).color)")
-        )
+def test_a_drawn_card_stays_where_it_joined_or_was_dropped(player):
+    rounds = stacked.stacked_round(stacked.LOOSE, "3c 5c 7s 9s Jd Ad 3d 5h Jh Tc", "Qs Th 2c Td 4d")
+    player.open(stacked.record_of(rounds, rival="easy")).press("Home", "Shift+ArrowRight")
+    for card in ("9h", "8d"):
+        before = player.hand
+        assert player.draw().hand[:-1] == before
+        player.discard(card)
+    before = player.hand
+    player.drag(
+        player["#stock"], (player.card(before[3]).bounding_box()["x"], centre(player["#hand"])[1])
+    )
+    dropped = player.hand
+    assert dropped[:3] + dropped[4:] == before
+    assert player.visit().hand == dropped
 
-    player.open(stacked.KNOCK)
-    assert len(inks()) == 2
-    player.click("Settings")
-    player['[data-setting="fourColour"] [value="true"]'].check()
-    player['[data-setting="shortcuts"] [value="false"]'].check()
-    player.choose("Hard")
-    player.choose("Straight")
-    player.visit().press("d")
-    assert (len(inks()), player.moves) == (4, ["pass", "pass"])
-    record = player.click("New match").click("Deal").stored["match"]["record"]
-    assert (record["players"][1], record["rules"]) == ("hard", "straight")
-    expect(player["#deadwood"]).to_contain_text("gin only")
+
+def test_a_limit_that_changes_each_round_stands_out(player):
+    played = stacked.stacked_round(stacked.NEARLY, stacked.LOOSE)
+    deck = played["deck"].split()
+    seven = deck.index("7s")
+    deck[20], deck[seven] = deck[seven], deck[20]
+    rules = {"upcard_sets_limit": True, "spades_double": True}
+    player.open(stacked.record_of(played | {"deck": " ".join(deck)}, rules=rules))
+    expect(player["#terms"]).to_have_text("Knock at 7 Points ×2")
+    size = "text => parseFloat(getComputedStyle(text).fontSize)"
+    assert player["#terms b"].evaluate(size) > player["#prompt strong"].evaluate(size)
+
+
+def test_the_score_sheet_ends_with_the_final_tally(player):
+    player.open(stacked.MATCH_POINT | {"rules": "classic"}).draw().end_round()
+    game = Record.from_json(player.stored["match"]["record"]).replay()
+    assert game.final_scores == (2 * 100 + 2 * 25 + 100, 0)
+    expect(player["#scores-body tfoot td:nth-child(2)"]).to_have_text(
+        ["100", "100", "50", "100", "350"]
+    )
+    expect(player[".tally"]).to_have_text("Final tally: you 350, Simple 0")

@@ -1,6 +1,7 @@
 """A person at the browser game, for tests that drive it through Playwright."""
 
 import json
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -9,10 +10,32 @@ from gin_env import Record
 
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 360, "height": 740}
+SIDEWAYS = {"width": 844, "height": 390}
 KEY = "gin-rummy"
+SAMPLES = Path(__file__).parents[1] / "data"
+
+HOLD = """(path) => {
+  const send = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (request) {
+    if (request.path !== path) return send.call(this, request);
+    Worker.prototype.postMessage = send;
+    window.release = () => send.call(this, request);
+  };
+}"""
+FILL_STORAGE = """() => {
+  for (let size = 2 ** 22, key = 0; size >= 1; key++) {
+    try { localStorage.setItem(key, "x".repeat(size)); } catch { size /= 2; }
+  }
+}"""
+
+
+def sample(version):
+    """A real export."""
+    return json.loads((SAMPLES / f"gin-browser-{version}.json").read_text())
 
 
 def stored_data(record=None, results=(), **settings):
+    """In the first format, which is the shortest to write, so every test also migrates it."""
     match = record and {
         "id": "stacked",
         "record": record,
@@ -59,6 +82,29 @@ class Player:
     def wait(self):
         """Until the page is ready for the player again."""
         self['body[data-busy="false"]'].wait_for(state="attached")
+        return self
+
+    def hold(self, path):
+        """Keep the next such request from the engine, until `release`."""
+        self.page.evaluate(HOLD, path)
+        return self
+
+    def release(self):
+        self.page.evaluate("release()")
+        return self
+
+    def fill_storage(self):
+        self.page.evaluate(FILL_STORAGE)
+        return self
+
+    def back(self):
+        """The browser's Back button, once the page has set its history for what is on show."""
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        self.page.go_back()
+        return self
+
+    def answer(self, label):
+        self["#question"].get_by_role("button", name=label, exact=True).click()
         return self
 
     def button(self, name):

@@ -1,0 +1,145 @@
+"""Files in and out, and every version of the stored format."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+from support import stacked
+from support.player import sample, stored_data
+
+MARKUP = '<img src="x" onerror="document.title=1">'
+
+
+def test_an_export_moves_everything_to_another_browser_and_counts_nothing_twice(visitor):
+    home = visitor().open(stacked.MATCH_POINT, fourColour=True).draw().end_round().click("Rematch")
+    exported = home.click("Settings").download("Export")
+    away = visitor().visit().click("Settings")
+    expect(away.import_file(exported)).to_contain_text("New results: 1")
+    expect(away.import_file("\ufeff" + exported)).to_contain_text("New results: 0")
+    assert (away.stored, away.hand) == (home.stored, home.hand)
+
+
+def holds(new, old):
+    """Whether everything in `old` is in `new`, which may have more fields."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items() if key != "format")
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_format_opens_and_imports_whole(visitor, version):
+    opened = visitor().open_with(json.dumps(sample(version)))
+    assert (opened.screen, opened.stored["format"]) == ("table", "gin-browser/2")
+    assert holds(opened.stored, sample(version))
+    importer = visitor().visit().click("Settings")
+    expect(importer.import_file(sample(version))).to_contain_text("Imported")
+    assert holds(importer.stored, sample(version))
+
+
+def test_an_import_asks_before_it_replaces_anything_and_says_what_it_did(player):
+    before = player.open(stacked.KNOCK, theme="red").click("Settings").stored
+    status = player.import_file(sample(1))
+    expect(player["#question-title"]).to_have_text("Replace your match?")
+    player.press("Escape")
+    expect(status).to_contain_text("Nothing was imported")
+    assert player.stored == before
+
+    player.import_file(sample(1))
+    expect(player.answer("Keep mine")["#question-title"]).to_have_text("Replace your settings?")
+    player.answer("Keep mine")
+    expect(status).to_have_text(
+        "Read data.json. New results: 1. Its match is in Past matches. Your settings are kept."
+    )
+    assert [player.stored[part] for part in ("match", "settings")] == [
+        before["match"],
+        before["settings"],
+    ]
+
+    player.import_file(sample(1))
+    player.answer("Replace it").answer("Use the file's")
+    expect(status).to_contain_text("Imported data.json and its match")
+    assert holds(player.stored, sample(1))
+    assert [match["record"] for match in player.stored["past"]] == [stacked.KNOCK]
+
+
+def test_an_import_that_cannot_be_saved_says_so(player):
+    status = player.visit().fill_storage().click("Settings").import_file(sample(1))
+    expect(status).to_contain_text("None of it could be saved")
+    expect(status).not_to_contain_text("Imported")
+
+
+def test_a_match_played_on_elsewhere_comes_back_unaided_but_an_earlier_copy_is_an_undo(visitor):
+    home = visitor().open(stacked.KNOCK).click("Settings")
+    earlier = home.download("Export")
+    later = visitor().open_with(earlier).draw().discard("Kd").stored
+    for copy, is_help in ((later, False), (earlier, True)):
+        status = home.import_file(copy)
+        home.answer("Replace it")
+        expect(status).to_contain_text("and its match")
+        assert home.stored["match"]["assisted"] == is_help
+
+
+def test_a_rival_that_is_not_on_offer_does_not_stop_an_import(player):
+    export = sample(1)
+    export["match"]["record"]["players"][1] = "runs/first"
+    export["match"]["record"]["rounds"][0]["moves"] = ["pass"]
+    status = player.visit().click("Settings").import_file(export)
+    expect(status).to_contain_text("New results: 1. Its match is in Past matches.")
+
+
+def test_a_finished_record_opens_whoever_played_it(player):
+    *earlier, last = stacked.MATCH_POINT["rounds"]
+    finished = {
+        "format": "gin-record/1",
+        "rounds": [*earlier, last | {"moves": [*last["moves"], "draw", "knock Kd"]}],
+    }
+    player.open().click("Settings")
+    for players, shown in (
+        ({"players": ["simple", "runs/first"]}, "runs/first"),
+        ({"players": ["runs/first", "Expert"]}, "Expert"),
+        ({}, "Rival"),
+    ):
+        status = player.import_file(finished | players)
+        expect(player["#seat-1 .name"]).to_have_text(shown)
+        expect(status).to_contain_text("and its match")
+    assert (player.screen, len(player.stored["past"]), player.stored["results"]) == (
+        "result",
+        3,
+        [],
+    )
+
+
+def test_a_bare_record_can_be_saved_and_played_on_but_is_not_counted(player):
+    status = player.open().click("Settings").import_file(stacked.MATCH_POINT)
+    expect(status).to_contain_text("and its match")
+    assert json.loads(player.download("Save match record")) == stacked.MATCH_POINT
+    player.click("Close").draw().end_round()
+    assert player.stored["results"] == []
+
+
+def test_a_bad_file_changes_nothing_and_the_message_says_why(player):
+    before = player.open(stacked.KNOCK).click("Settings").stored
+    illegal = stacked.record_of(
+        stacked.stacked_round(stacked.NEARLY, stacked.LOOSE, moves=["draw"])
+    )
+    for content, cause in [
+        ("not json", "not valid JSON"),
+        ({"format": "gin-browser/9"}, "upgrade"),
+        (stored_data(results=[{"id": "x"}]), "statistics are not valid"),
+        (stored_data(illegal), "round 1, move 1"),
+        (" " * (8 * 2**20 + 1), "over 8 MB"),
+    ]:
+        expect(player.import_file(content)).to_contain_text(cause)
+        assert player.stored == before
+
+
+def test_imported_text_stays_text(player):
+    data = stored_data(results=[sample(1)["results"][0] | {"rival": MARKUP}])
+    expect(player.open().click("Settings").import_file(data, "<b>.json")).to_contain_text(
+        "<b>.json"
+    )
+    expect(player.click("Close").click("Statistics")["#statistics"]).to_contain_text(MARKUP)
+    expect(player.click("Close").click("Past matches")["#past"]).to_contain_text(MARKUP)
+    expect(player["img"]).to_have_count(0)
