@@ -8,7 +8,8 @@ from support.player import PHONE, SIDEWAYS, sample
 SMALL_SIDEWAYS = {"width": 740, "height": 360}
 IS_UNCOVERED = """(element) => {
   const { x, y, width, height } = element.getBoundingClientRect();
-  return [0.1, 0.9].every((share) => element.contains(document.elementFromPoint(x + width / 2, y + height * share)));
+  const topmost = (share) => document.elementFromPoint(x + width / 2, y + height * share);
+  return [0.1, 0.9].every((share) => element.contains(topmost(share)));
 }"""
 
 

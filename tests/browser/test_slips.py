@@ -33,7 +33,8 @@ UNDER_THE_FINGER = """async () => {
     for (let y = 5; y < innerHeight; y += 25) {
       dispatchEvent(new PointerEvent("pointerdown", { clientX: x, clientY: y }));
       confirm("Sure?", "A question so long. ".repeat(40), { yes: "Yes" });
-      const { left, right, top, bottom } = document.getElementById("question-yes").getBoundingClientRect();
+      const yes = document.getElementById("question-yes");
+      const { left, right, top, bottom } = yes.getBoundingClientRect();
       if (Math.max(left - x, x - right, top - y, y - bottom) < 20) agreed.push([x, y]);
       document.getElementById("question").close();
     }
