@@ -46,9 +46,9 @@ lint: $(WITH_TESTS)
 benchmark: $(WITH_TESTS)
 	$(BIN)/python benchmarks/speed.py
 
-# Numba only has to emit portable code. It is optimised once, for WebAssembly.
+# With no processor's features, the dense layers take the tile that suits WebAssembly.
 wasm: $(INSTALLED)
-	NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES= NUMBA_OPT=0 NUMBA_BOUNDSCHECK=0 GIN_RUMMY_CACHE=build/wasm \
+	NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES= NUMBA_BOUNDSCHECK=0 \
 	  $(BIN)/python -m gin_agents.play.web.wasm --linker "$(WASM_LD)" --optimiser "$(WASM_OPT)"
 
 $(BIN)/pip:

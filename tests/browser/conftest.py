@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support.player import DESKTOP, Player
-from support.webserver import Server
+from support.webserver import StaticHost
 
 from gin_agents.play.web.site import write_site
 
@@ -27,8 +27,8 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def server():
-    with Server("--seed", "1") as running:
+def server(site):
+    with StaticHost(site) as running:
         yield running
 
 

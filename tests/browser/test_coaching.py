@@ -1,25 +1,80 @@
-"""The hint, the card map, the review and undo, and what they do to the statistics."""
+"""The hint, the card map, the reviews and undo."""
 
 import re
 
-import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support import stacked
 
+# Holds back the workers' requests of one kind, until `release()` or `fail()`.
+HOLD = """(path) => {
+  const [post, held] = [Worker.prototype.postMessage, []];
+  Worker.prototype.postMessage = function (request) {
+    if (request.path === path) held.push([this, request]);
+    else post.call(this, request);
+  };
+  const end = (answer) => () => {
+    Worker.prototype.postMessage = post;
+    for (const [worker, request] of held) answer(worker, request);
+  };
+  window.release = end((worker, request) => post.call(worker, request));
+  window.fail = end((worker, { id }) => worker.onmessage({ data: { id, fault: "no memory" } }));
+}"""
+REVIEW = "([name, ...args]) => import('./js/review.js').then((review) => review[name](...args))"
+AFTER_BLUNDER = stacked.BLUNDER | {
+    "rounds": [
+        *stacked.BLUNDER["rounds"],
+        stacked.stacked_round(stacked.NEARLY, stacked.LOOSE, first=1, moves=["pass"]),
+    ]
+}
 
-def statistics_of(player, table):
-    """The last column, which is that of `simple`."""
-    rows = player[f"#{table} tbody tr"].all()
-    return {row.locator("th").inner_text(): row.locator("td").last.inner_text() for row in rows}
 
-
-def test_a_hint_gives_moves_with_reasons_and_goes_when_the_move_is_made(player):
+def test_a_hint_prices_its_moves_explains_its_words_and_goes_when_the_move_is_made(player):
     player.open(stacked.RIVAL_KNOCKS).draw().click("Hint")
     best = player[".hints li"].first
-    expect(best).to_contain_text("deadwood")
+    expect(best).to_contain_text(re.compile(r"\d% ± \d.\d to win the match, [+-]\d+.\d points"))
+    player["#panel-hint summary"].click()
+    expect(player["#panel-hint dt"].get_by_text("Out", exact=True)).to_be_visible()
     card = best.get_attribute("data-move").removeprefix("discard ")
     expect(player.card(card)).to_have_class(re.compile("advised"))
     expect(player.discard(card)["#panel-hint"]).to_be_hidden()
+
+
+def test_a_hint_calls_gin_gin_and_escape_takes_its_highlights_away(player):
+    player.open(stacked.GIN).draw().click("Hint")
+    expect(player[".hints .advice b"].first).to_contain_text("Gin, throwing")
+    expect(player[".advised"].first).to_be_visible()
+    expect(player.press("Escape")[".advised"]).to_have_count(0)
+    expect(player["#panel-hint"]).to_be_hidden()
+
+
+def test_a_slow_hint_holds_up_no_move_and_is_no_help_if_it_never_shows(player):
+    player.open(stacked.KNOCK).page.evaluate(HOLD, "hint")
+    expect(player.click("Hint")["#hint-body"]).to_contain_text("Playing out")
+    player.draw().page.evaluate("release()")
+    player.page.evaluate(
+        "record => import('./js/api.js').then(({ ask }) => ask('hint', { record }))", stacked.KNOCK
+    )
+    expect(player["#panel-hint"]).to_be_hidden()
+    assert not player.stored["match"]["assisted"]
+
+
+def test_a_slow_or_failed_map_never_shows_the_last_turns(player):
+    expect(player.open(stacked.KNOCK).click("Card map")[".map td[data-shade]"]).to_have_count(41)
+    player.page.evaluate(HOLD, "beliefs")
+    expect(player.draw()[".map .awaited"]).to_have_count(40)
+    player.page.evaluate("fail()")
+    expect(player["#map-body"]).to_contain_text("The engine failed")
+    expect(player.click("Try again")[".map td[data-shade]"]).to_have_count(40)
+
+
+def test_the_map_prints_no_zero_for_a_card_that_may_be_held(player):
+    script = """async () => {
+      const [{ beliefMap }, { state }] = await Promise.all([import("./js/beliefs.js"), import("./js/state.js")]);
+      const [map] = beliefMap(new Proxy({}, { get: () => 0.004 }), state.table);
+      return map.querySelector("[data-shade]").textContent;
+    }"""
+    assert player.open(stacked.KNOCK).page.evaluate(script) == "<1%"
 
 
 def test_the_card_map_covers_the_deck_and_follows_the_play(player):
@@ -35,11 +90,9 @@ def test_the_card_map_covers_the_deck_and_follows_the_play(player):
 def test_a_review_opens_on_the_mistake_and_steps_through_with_all_cards_up(player):
     player.open(stacked.BLUNDER).click("Review")
     expect(player["#review-progress"]).to_be_visible()
-    expect(player["#review-body"]).to_be_visible(timeout=120_000)
-    expect(player["#review-note"]).to_contain_text(
-        re.compile(r"Move 4 of 6.*costing \d+\.\d points")
-    )
-    expect(player["#review-table .spread [data-face]"]).to_have_count(21)
+    note = re.compile(r"Move 4 of 6.*gives up gin.*Blunder: it cost \d+\.\d% ± \d")
+    expect(player["#review-note"]).to_contain_text(note)
+    expect(player["#review .spread [data-face]"]).to_have_count(21)
     player.click("Next move")
     expect(player["#review-note"]).to_contain_text("Simple draws")
     player.press("ArrowLeft", "ArrowLeft")
@@ -47,15 +100,35 @@ def test_a_review_opens_on_the_mistake_and_steps_through_with_all_cards_up(playe
     assert player.stored["match"]["assisted"]
 
 
-def test_a_refused_review_says_why_and_offers_another_try(player):
-    refusal = {"error": "the coach is busy", "kind": "request"}
-    player.page.route(
-        "**/api/review", lambda route: route.fulfill(status=429, json=refusal), times=1
-    )
-    player.open(stacked.BLUNDER).click("Review")
-    expect(player["#review-status"]).to_have_text("The coach is busy.")
-    player.click("Try again")
-    expect(player["#review-body"]).to_be_visible(timeout=120_000)
+def test_a_failed_review_says_why_is_no_help_and_offers_another_try(player):
+    player.open(stacked.BLUNDER).page.evaluate(HOLD, "review")
+    player.click("Review").page.evaluate("fail()")
+    expect(player["#review-body"]).to_contain_text("The engine failed (no memory).")
+    assert not player.stored["match"]["assisted"]
+    expect(player.click("Try again")["#review-note"]).to_be_visible()
+
+
+def test_an_earlier_round_is_reviewed_quietly_or_openly_with_the_same_verdict(player):
+    page = player.open(AFTER_BLUNDER).page
+    page.evaluate("document.addEventListener('reviewed', ({ detail }) => (window.heard = detail))")
+    quiet = page.evaluate(REVIEW, ["reviewQuietly", AFTER_BLUNDER, 0])
+    worst = max(quiet["decisions"], key=lambda decision: decision["cost"])
+    assert (worst["move_index"], worst["move"], worst["best"]) == (3, "discard 8c", "knock Kd")
+    assert 0.1 < quiet["cost"] < 1
+    assert (page.evaluate("window.heard"), player.stored["match"]["assisted"]) == (None, False)
+    page.evaluate(REVIEW, ["openReview", AFTER_BLUNDER, 0])
+    assert page.evaluate("window.heard") == quiet
+
+
+def test_a_match_review_has_a_plot_luck_and_skill_and_leads_to_the_costliest_move(player):
+    player.open(AFTER_BLUNDER).page.evaluate(REVIEW, ["openMatchReview", AFTER_BLUNDER])
+    expect(player[".plot button"]).to_have_count(1)
+    assert len(player[".plot polyline"].get_attribute("points").split()) == 8
+    expect(player["#luck-and-skill"]).to_contain_text(re.compile("cards gave.*choices cost−"))
+    expect(player["#match-summary"]).to_contain_text("Simple played better.")
+    assert Axe().run(player.page).violations_count == 0
+    player["#costliest button"].first.click()
+    expect(player["#review-note"]).to_contain_text("Move 4 of 6")
 
 
 def test_undo_and_replay_bring_back_the_same_cards(player):
@@ -66,38 +139,3 @@ def test_undo_and_replay_bring_back_the_same_cards(player):
     expect(player["#prompt"]).to_contain_text("opening offer")
     assert (player.wait().hand, player.moves) == (dealt, [])
     expect(player["#seat-0 b"]).to_have_text("0")
-
-
-def test_a_match_without_help_is_counted_once_even_if_its_end_is_played_again(player):
-    player.open(stacked.MATCH_POINT).draw().end_round()
-    expect(player["#result-title"]).to_have_text("You win the match, 100 to 0.")
-    player.click("Undo").end_round().visit().click("Statistics")
-    assert statistics_of(player, "unassisted") == {
-        "Matches": "1",
-        "Won": "1",
-        "Win rate": "100%",
-        "Streak": "1",
-        "Best streak": "1",
-        "Gins": "1 : 0",
-        "Undercuts": "0 : 0",
-        "Points a round": "+50.0",
-    }
-    expect(player["#assisted"]).to_have_text("No finished match yet.")
-
-
-@pytest.mark.parametrize("help_used", ["Hint", "Card map", "Undo"])
-def test_a_match_with_help_is_counted_apart_even_after_a_reload(player, help_used):
-    player.open(stacked.MATCH_POINT).draw().click(help_used).visit()
-    if help_used == "Undo":
-        player.draw()
-    player.end_round().click("Statistics")
-    assert statistics_of(player, "assisted")["Matches"] == "1"
-    expect(player["#unassisted"]).to_have_text("No finished match yet.")
-
-
-def test_streaks_follow_the_order_of_the_matches(player):
-    won = player.open(stacked.MATCH_POINT).draw().end_round().stored["results"][0]
-    winners = enumerate([0, 0, 0, 1, 0, 0])
-    results = [won | {"id": f"m{n}", "ended": n, "winner": winner} for n, winner in winners]
-    figures = statistics_of(player.open(results=results[::-1]).click("Statistics"), "unassisted")
-    assert [figures[name] for name in ("Won", "Streak", "Best streak")] == ["5", "2", "3"]

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from dataclasses import asdict
-from itertools import cycle
+from itertools import chain, cycle
 
 import pytest
 from support import native_moves
@@ -29,7 +29,8 @@ def test_the_module_was_built_from_these_sources():
 
 @pytest.fixture(scope="module")
 def matches(page):
-    pairs = zip(cycle([*LEVELS, *BOTS]), cycle([*LEVELS, "expert"]))
+    searching = [("grandmaster", "champion"), ("easy", "grandmaster"), ("grandmaster", "expert")]
+    pairs = chain(searching, zip(cycle([*LEVELS, *BOTS]), cycle([*LEVELS, "expert"])))
     # Seven players and seven sets of rules would otherwise always meet in the same pairs.
     return [
         page("self-play", players=players, rules=RULES[(deal + deal // 7) % len(RULES)], deal=deal)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 from support import stacked
+from support.page_engine import within
 from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
 import gin_agents
@@ -15,15 +16,6 @@ from gin_agents.play.web import create_app
 from gin_env import PRESETS, Record, RecordError
 
 DATA = Path(__file__).parents[1] / "data"
-
-
-def within(ours, theirs):
-    """`ours` without the fields that only the page gives."""
-    if isinstance(theirs, dict):
-        return {key: within(ours[key], part) for key, part in theirs.items()}
-    if isinstance(theirs, list) and len(ours) == len(theirs):
-        return list(map(within, ours, theirs))
-    return ours
 
 
 def play(page, record, *moves):

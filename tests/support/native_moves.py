@@ -8,6 +8,7 @@ import numpy as np
 
 from gin_agents.model.forward import best_move
 from gin_agents.play.web.models import bots, models
+from gin_agents.search import grandmaster_move, style_of
 from gin_env import Record
 from gin_env.game.notation import MOVE_NAMES
 
@@ -24,6 +25,10 @@ def native_move(name, views):
         actions = np.zeros(1, np.int64)
         bots()[name](views, stream_for(views[0]), actions)
         return MOVE_NAMES[actions[0]]
+    if name == "grandmaster":
+        searcher = models()["searcher"]
+        searcher.rival[0] = style_of("you")
+        return MOVE_NAMES[grandmaster_move(searcher, views[0], stream_for(views[0]))]
     return MOVE_NAMES[best_move(models()[name], views[0])]
 
 

@@ -29,7 +29,7 @@ const routes = { ...match.routes, ...coach.routes, "self-play": selfPlay };
 for await (const line of createInterface({ input: process.stdin })) {
   const { path, body } = JSON.parse(line);
   try {
-    console.log(JSON.stringify(await routes[path](body, async () => {})));
+    console.log(JSON.stringify(await routes[path](body, () => {})));
   } catch (error) {
     if (!error.kind) throw error;
     console.log(JSON.stringify({ error: error.message, kind: error.kind }));

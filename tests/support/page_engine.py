@@ -23,5 +23,14 @@ class PageEngine:
         return json.loads(self.process.stdout.readline())
 
 
+def within(ours, theirs):
+    """`ours` without the fields that `theirs` lacks."""
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        return {key: within(ours[key], part) for key, part in theirs.items() if key in ours}
+    if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        return list(map(within, ours, theirs))
+    return ours
+
+
 def as_json(value):
     return json.loads(json.dumps(value))

@@ -21,12 +21,12 @@ from gin_env.game.notation import CARD_NAMES
 from gin_env.game.rules import RulesLike, resolve_rules
 from gin_env.game.seeding import deal_streams
 
-from ...coach import hint
+from ...coach import hint, load_coach
 from .guards import OwnOriginOnly, SecurityHeaders, read_body
 from .match import Match
 from .reviews import JsonLinesResponse, Reviewer
 from .rivals import RivalFailedError, Rivals, UnknownRivalError
-from .scenes import YOU, Json
+from .scenes import RIVAL, YOU, Json
 from .site import MEDIA_TYPES, PAGE, site_files
 
 SEEDED_MATCHES = 1000
@@ -104,13 +104,15 @@ def replay_deal(request: Request, body: Body) -> Response:
 
 @api.post("/hint")
 def advice(request: Request, body: Body) -> Response:
-    view = _match(request, body).view_to_move()
-    return JSONResponse(hint(request.app.state.rivals.coach, view).to_json())
+    match = _match(request, body)
+    advice = hint(load_coach(), match.view_to_move(), rival=match.record.players[RIVAL])
+    return JSONResponse(advice.to_json())
 
 
 @api.post("/beliefs")
 def beliefs(request: Request, body: Body) -> Response:
-    chances = request.app.state.rivals.coach.beliefs(_match(request, body).view().data)[0]
+    match = _match(request, body)
+    chances = load_coach().beliefs(match.view(), match.record.players[RIVAL])[0]
     by_card = zip(CARD_NAMES, chances.tolist(), strict=True)
     return JSONResponse({"chances": {card: round(chance, 3) for card, chance in by_card}})
 

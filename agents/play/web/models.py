@@ -1,13 +1,15 @@
-"""The players that the page runs for itself."""
+"""The players and the coach that the page runs for itself."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import Any
 
 from ... import bots as bots_package
+from ...coach.records import new_desk
 from ...levels import LEVELS
 from ...model.agent import load_policy
 from ...registry import BOTS
+from ...search import load_searcher
 
 
 def bots() -> dict[str, Callable[..., None]]:
@@ -17,4 +19,5 @@ def bots() -> dict[str, Callable[..., None]]:
 
 def models() -> dict[str, Any]:
     """The weights and work space that compiled code is given, as tuples of arrays."""
-    return {level: load_policy(level).network for level in LEVELS}
+    networks = {level: load_policy(level).network for level in LEVELS}
+    return networks | {"searcher": load_searcher(), "desk": new_desk()}

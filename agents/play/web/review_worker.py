@@ -14,8 +14,7 @@ from typing import Any
 
 from gin_env import GinError, Record
 
-from ...coach import review_round
-from ...model.agent import PolicyAgent, load_policy
+from ...coach import load_coach, review_round
 
 NICENESS = 5
 
@@ -32,7 +31,7 @@ def _read_jobs() -> None:
     os._exit(0)
 
 
-def _review(policy: PolicyAgent, job: dict[str, Any]) -> None:
+def _review(job: dict[str, Any]) -> None:
     def send(**message: Any) -> None:
         print(json.dumps(message | {"id": job["id"]}), flush=True)
 
@@ -43,7 +42,7 @@ def _review(policy: PolicyAgent, job: dict[str, Any]) -> None:
 
     try:
         record = Record.from_json(job["record"])
-        review = review_round(policy, record, job["round"], job["seat"], progress=progress)
+        review = review_round(load_coach(), record, job["round"], job["seat"], progress=progress)
         send(review=review.to_json())
     except GinError as error:
         send(error=str(error))
@@ -53,11 +52,10 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     threading.Thread(target=_read_jobs, daemon=True).start()
-    policy = load_policy("champion")
     while True:
         if job := _jobs.get():
             with suppress(_SupersededError):
-                _review(policy, job)
+                _review(job)
 
 
 if __name__ == "__main__":

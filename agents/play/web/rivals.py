@@ -1,7 +1,6 @@
 """The rivals that a browser may name. No text from a browser ever reaches the agent registry."""
 
 import threading
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from gin_env.errors import GinError, quote
 
 from ...agent import Agent
 from ...levels import RIVALS
-from ...model.agent import PolicyAgent, load_policy
 from ...registry import BOTS, load, load_on_one_thread
 
 BUILT_IN = (*RIVALS, *BOTS)
@@ -36,10 +34,6 @@ class Rivals:
             self._agents[CUSTOM] = load_on_one_thread(preferred)
         # An external engine answers in order, and one core gains nothing from overlap.
         self._one_at_a_time = threading.Lock()
-
-    @cached_property
-    def coach(self) -> PolicyAgent:
-        return load_policy("champion")
 
     @property
     def offered(self) -> list[str]:

@@ -14,7 +14,10 @@ from gin_env.game.view import Phase
 from gin_env.storage.files import write_atomically
 
 from ... import narration
-from ...levels import LEVELS, RIVALS
+from ...coach import Price, words
+from ...levels import RIVALS
+from ...registry import NAMES
+from ...search import style_of
 from . import wasm
 from .models import bots, models
 from .wasm.layout import image
@@ -66,6 +69,8 @@ def _vocabulary() -> dict[str, Any]:
         ],
         "house_rules": [rule.name for rule in HOUSE_RULES],
         "narration": narration.CATALOGUE,
+        "coach": words.CATALOGUE,
+        "price_fields": list(Price.__annotations__),
     }
 
 
@@ -73,15 +78,16 @@ def _engine_files(served: bool) -> dict[str, bytes]:
     """Weights are laid out now, from the shipped checkpoints, so new ones need no new module."""
     files, images = {}, {}
     for name, model in models().items():
-        plan, content = image(model)
-        files[f"engine/{name}.bin"] = content
-        images[name] = plan | {"integrity": _integrity(content)}
+        images[name], content = image(model)
+        if content:
+            files[f"engine/{name}.bin"] = content
+            images[name]["integrity"] = _integrity(content)
     data = json.loads(wasm.DESCRIPTION.read_bytes())
     del data["sources"]
     data |= _vocabulary() | {
         "models": images,
         "rivals": RIVALS,
-        "players": {level: level for level in LEVELS},
+        "styles": {name: style_of(name) for name in ("you", *NAMES)},
         "bots": {name: moves.__name__ for name, moves in bots().items()},
         "served": served,
     }

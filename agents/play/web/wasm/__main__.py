@@ -23,6 +23,7 @@ from gin_env.storage.files import write_atomically
 from . import DESCRIPTION, MODULE, source_hash, source_name
 from .entries import CONSTANTS, RECORDS, entry_points
 from .frames import framed, result_dtype, word_kinds
+from .frontend import linked, lowering_only
 from .layout import layout
 
 TRIPLE = "wasm64-unknown-unknown"
@@ -34,16 +35,15 @@ MATH = {name + width for name in ("exp", "log", "log1p", "pow", "tanh") for widt
 
 def _linked_entries() -> tuple[Any, dict[str, Any]]:
     """One LLVM module with every entry point, and their signatures."""
-    module, signatures = llvm.parse_assembly(""), {}
-    for function, examples in entry_points().items():
-        arguments = numba.typeof(examples)
-        entry = framed(function, arguments)
-        part = llvm.parse_assembly(entry.library.get_llvm_str())
-        assert function.__name__ not in signatures, function
-        part.get_function(entry.fndesc.llvm_func_name).name = function.__name__
-        module.link_in(part)
-        results = layout(result_dtype(entry.signature.return_type))
-        signatures[function.__name__] = {"words": word_kinds(arguments), "results": results}
+    examples = {function: numba.typeof(values) for function, values in entry_points().items()}
+    with lowering_only():
+        entries = {function: framed(function, kinds) for function, kinds in examples.items()}
+    module, signatures = linked(entry.library for entry in entries.values()), {}
+    for function, entry in entries.items():
+        name, results = function.__name__, result_dtype(entry.signature.return_type)
+        assert name not in signatures, name
+        module.get_function(entry.fndesc.llvm_func_name).name = name
+        signatures[name] = {"words": word_kinds(examples[function]), "results": layout(results)}
     return module, signatures
 
 

@@ -1,6 +1,7 @@
 """What the page can call. Any `@compiled` function can be added, with example arguments."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,21 @@ from gin_env.core.table import advance_table
 from gin_env.core.tally import tally
 from gin_env.core.view import observe
 
+from ....coach import advice, judging, records
 from ....model.forward import best_move
+from ....search import grandmaster_move, hold_chances
 from ..models import bots, models
 
-RECORDS = {"GAME": state.GAME, "VIEW": state.VIEW, "TABLE": state.TABLE}
+RECORDS = {
+    "GAME": state.GAME,
+    "VIEW": state.VIEW,
+    "TABLE": state.TABLE,
+    "STEP": records.STEP,
+    "SUMMARY": records.SUMMARY,
+}
 CONSTANTS = {
     name: value
-    for module in (actions, cards, state)
+    for module in (actions, cards, state, advice, judging, records)
     for name, value in vars(module).items()
     if name.isupper() and type(value) is int and abs(value) < 2**53
 } | {"BIT_PLACES": [bit.bit_length() - 1 for bit in cards.BIT.tolist()]}
@@ -26,6 +35,8 @@ def entry_points() -> dict[Callable[..., Any], tuple[Any, ...]]:
     game, views = state.blank_games(1)[0], state.blank_views(1)
     table, view, stream = game["table"], views[0], np.zeros(1, np.uint64)
     small, whole = np.zeros(1, np.int8), np.zeros(1, np.int64)
+    steps, summary = np.zeros(1, records.STEP), np.zeros(1, records.SUMMARY)[0]
+    network, searcher, desk = itemgetter("champion", "searcher", "desk")(models())
     return {
         chance.random_below: (stream, 0),
         chance.shuffle: (stream, small),
@@ -46,5 +57,10 @@ def entry_points() -> dict[Callable[..., Any], tuple[Any, ...]]:
         advance_table: (table, 0),
         observe: (game, 0, view),
         **dict.fromkeys(bots().values(), (views, stream, whole)),
-        best_move: (models()["champion"], view),
+        best_move: (network, view),
+        grandmaster_move: (searcher, view, stream),
+        hold_chances: (searcher, view, stream, np.zeros(1, np.float32)),
+        advice.advise: (searcher, view, 0, 0, 0, 0, 0, desk),
+        judging.review_step: (searcher, game, whole, 0, 0, 0, 0, 0, desk, steps),
+        judging.sum_up: (steps, 0, summary),
     }

@@ -70,5 +70,4 @@ def framed(function: Callable[..., Any], arguments: Any) -> Any:
         return function(*read(frame))
 
     kinds = word_kinds(arguments)
-    wrapper = numba.njit((FRAME,), _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-    return wrapper(entry).overloads[FRAME,]
+    return numba.njit((FRAME,), _nrt=False)(entry).overloads[FRAME,]

@@ -2,58 +2,18 @@
 
 import { Refusal } from "./engine/refusal.js";
 import { dismiss, notify } from "./notices.js";
-import { scriptUrl } from "./scripts.js";
+import { AwayError, Engine } from "./workers.js";
 
 export { Refusal };
 
 const TIMEOUT_MS = 60_000;
 const RETRY_MS = [250, 500, 1000, 2000];
 const GATEWAY_ERRORS = [502, 503, 504];
-const COACHING = ["hint", "beliefs", "prices", "review", "match-review"];
+const COACHING = ["hint", "beliefs", "prices"];
 /** What the page calls a rival that only the server of `gin-rummy play` can run. */
 const CUSTOM = "custom";
 
-/** Something did not arrive, and may if it is asked for again. */
-class AwayError extends Error {}
-
-class Engine {
-  #worker = null;
-  #waiting = new Map();
-  #requests = 0;
-
-  #start() {
-    const worker = new Worker(scriptUrl("engine"), { type: "module" });
-    worker.onmessage = ({ data }) => this.#waiting.get(data.id)?.(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      worker.terminate();
-      this.#worker = null;
-      // A script that did not arrive gives an event with no message.
-      const failure = { fault: event.message ?? "the engine did not arrive", away: !event.message };
-      for (const answer of this.#waiting.values()) answer(failure);
-    };
-    return worker;
-  }
-
-  /** Long requests report to `onProgress`, and wait while any of a lower `rank` is in hand. */
-  ask(path, body = {}, { onProgress, signal, rank = 0 } = {}) {
-    const [id, worker] = [this.#requests++, (this.#worker ??= this.#start())];
-    signal?.addEventListener("abort", () => worker.postMessage({ id, cancel: true }));
-    worker.postMessage({ id, path, body, rank });
-    return new Promise((resolve, reject) => {
-      this.#waiting.set(id, ({ progress, reply, refusal, record, fault, away }) => {
-        if (progress !== undefined) return onProgress?.(progress);
-        this.#waiting.delete(id);
-        if (reply) return resolve(reply);
-        if (away) return reject(new AwayError(fault));
-        const failure = { error: `the engine failed (${fault})`, kind: "server" };
-        reject(Object.assign(new Refusal(refusal ?? failure), { record }));
-      });
-    });
-  }
-}
-
-// The coach has a thread of its own, so that no move waits for a review.
+// The coach has a thread of its own, so that no move waits for a hint.
 const [table, coach] = [new Engine(), new Engine()];
 
 /** What `gin-rummy play` was started with. A static site has none of it. */
@@ -62,11 +22,11 @@ let launch = {};
 async function askServer(path, body, timeout = TIMEOUT_MS) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" } };
   const options = body ? { ...post, body: JSON.stringify(body) } : {};
-  const response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout(timeout) })
-    .then(async (got) => ({ ok: got.ok, status: got.status, json: await got.json().catch(() => null) }))
-    .catch(() => null);
-  if (response?.ok && response.json) return response.json;
-  if (response?.json?.kind) throw new Refusal(response.json);
+  const signal = AbortSignal.timeout(timeout);
+  const response = await fetch(`api/${path}`, { ...options, signal }).catch(() => null);
+  const json = await response?.json().catch(() => null);
+  if (json?.kind) throw new Refusal(json);
+  if (response?.ok && json) return json;
   if (!response || response.ok || GATEWAY_ERRORS.includes(response.status)) {
     throw new AwayError("the server that runs this rival is not answering");
   }
@@ -102,7 +62,7 @@ async function setup() {
 /** The table's reply. Whenever the custom rival is to move, the server is asked for its move. */
 async function play(path, body) {
   const custom = launch.preferred === CUSTOM ? CUSTOM : undefined;
-  for (const moves = []; ; ) {
+  for (const moves = []; ;) {
     try {
       return await table.ask(path, { ...body, custom, rival_moves: moves });
     } catch (error) {
@@ -118,18 +78,8 @@ function nextDeal(number = 0) {
   return deals[number % deals.length] ?? crypto.getRandomValues(new Uint32Array(1))[0];
 }
 
-/** The coach's answer, or a Refusal. Unlike the table, it never waits for the network. */
-export async function consult(path, body, options) {
-  try {
-    return await coach.ask(path, body, options);
-  } catch (error) {
-    if (!(error instanceof AwayError)) throw error;
-    throw new Refusal({ error: `${error.message}; check the connection`, kind: "server" });
-  }
-}
-
 export function ask(path, body) {
-  if (COACHING.includes(path)) return patiently(() => askServer(path, body));
+  if (COACHING.includes(path)) return coach.consult(path, body);
   if (path === "setup") return patiently(setup);
   const request = path === "new" ? { ...body, deal: body.deal ?? nextDeal(body.number) } : body;
   return patiently(() => play(path, request));
@@ -150,12 +100,4 @@ export function fetchSvg(path) {
     request.send();
   };
   return patiently(() => new Promise(load));
-}
-
-/** Each line of a streamed reply, as it arrives. */
-export async function* stream(path, body, signal) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" } };
-  const response = await fetch(`api/${path}`, { ...post, body: JSON.stringify(body), signal });
-  if (!response.ok) throw new Refusal(await response.json());
-  for (const line of (await response.text()).trim().split("\n")) yield JSON.parse(line);
 }

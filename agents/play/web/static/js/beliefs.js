@@ -8,15 +8,19 @@ const SHADES = [0.1, 0.2, 0.35, 0.5, 0.7];
 const SEEN = { own: "in your hand", pile: "in the pile", known: "picked up" };
 
 const unseen = (text) => h("span.unseen", {}, text);
+/** Any unseen card may be held, and none surely is. */
+const figure = (chance) => Math.min(99, Math.round(chance * 100)) || "<1";
 
+/** Without `chances`, it is the same grid while they are awaited. */
 export function beliefMap(chances, { hand, pile, rival_known: known }) {
   const places = { own: [...hand.melds.flat(), ...hand.unmelded], pile, known };
   function cell(card) {
     const seen = Object.keys(places).find((place) => places[place].includes(card));
     if (seen) return h("td", { "data-seen": seen }, unseen(SEEN[seen]));
+    if (!chances) return h("td.awaited");
     const shade = SHADES.filter((step) => chances[card] >= step).length;
     const attributes = { "data-shade": shade, title: percent(chances[card]) };
-    return h("td", attributes, Math.min(99, Math.round(chances[card] * 100)), unseen("%"));
+    return h("td", attributes, figure(chances[card]), unseen("%"));
   }
   const heads = [...RANKS].map((rank) => h("th", { scope: "col" }, rankText(rank)));
   const rows = [...SUITS].reverse().map((suit) =>
@@ -43,6 +47,8 @@ export function beliefMap(chances, { hand, pile, rival_known: known }) {
       h("tbody", {}, rows),
     ),
     h("p.key", { "aria-hidden": true }, key),
-    h("p.aside", {}, "Chances in percent, judged only from what you have seen."),
+    chances
+      ? h("p.aside", {}, "Chances in percent, judged only from what you have seen.")
+      : h("p.aside.thinking", {}, "Working out the chances…"),
   ];
 }

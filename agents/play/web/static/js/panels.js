@@ -1,19 +1,22 @@
 // The panels beside the table, or over it on a small screen.
 
-import { Refusal, ask } from "./api.js";
+import { ask } from "./api.js";
 import { beliefMap } from "./beliefs.js";
-import { chip, withChips } from "./cards.js";
+import { chip } from "./cards.js";
+import { failure } from "./coaching.js";
 import { $, enable, fill, h } from "./dom.js";
-import { announce, notify } from "./notices.js";
+import { hintList } from "./hint.js";
+import { announce } from "./notices.js";
 import { markAssisted } from "./session.js";
 import { rivalName, set, state } from "./state.js";
-import { saved } from "./store.js";
-import { ENDINGS, RIVAL, YOU, moveLabel, percent, splitMove } from "./words.js";
+import { RIVAL, YOU, splitMove } from "./words.js";
 
 const roomy = matchMedia("(min-width: 1000px)");
 
-/** The position that the card map was last asked about. */
-let mapped = null;
+/** For the hint and the map: the `match` last asked about, and then its `answer` or `error`. */
+const asked = { hint: {}, map: {} };
+/** What each of the two shows. Drawing it again would lose the reader's place. */
+const drawn = {};
 
 export function togglePanel(name) {
   const wasOpen = state.panels.has(name);
@@ -24,56 +27,60 @@ export function togglePanel(name) {
   if (!wasOpen && name !== "hint") $(`panel-${name}`).focus();
 }
 
-/** The coach's answer about the position on screen, or null if the table has moved on since. */
-async function consult(path) {
-  const { match } = state;
-  markAssisted();
+/** An answer counts as help only if it is shown: the panel is open, on the same position. */
+async function consult(name, path, onShown) {
+  const request = (asked[name] = { match: state.match });
   try {
-    const answer = await ask(path, { record: match.record });
-    return match === state.match ? answer : null;
+    request.answer = await ask(path, { record: request.match.record });
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    notify("refused", `The coach cannot help: ${error.message}.`);
-    return null;
+    request.error = failure(error, () => {
+      consult(name, path, onShown);
+      set();
+    });
   }
+  if (request !== asked[name]) return;
+  if (request.match !== state.match || !state.panels.has(name)) asked[name] = {};
+  else if (request.answer) {
+    markAssisted(request.match.record);
+    onShown?.(request.answer);
+  }
+  set();
 }
 
-export async function toggleHint() {
-  if (state.hint && state.panels.has("hint")) return set({ hint: null });
+export function toggleHint() {
+  if (state.panels.has("hint")) {
+    state.hint = null;
+    return togglePanel("hint");
+  }
   if (state.busy || !state.table) return;
-  const hint = await consult("hint");
-  if (!hint) return;
-  state.hint = hint;
-  if (state.panels.has("hint")) set();
-  else togglePanel("hint");
-  announce(`Hint: ${moveLabel(hint.moves[0].move)}. ${hint.moves[0].reason}`);
+  state.hint = null;
+  consult("hint", "hint", (hint) => {
+    state.hint = hint;
+    announce(`Hint: ${hint.moves[0].label}. ${hint.moves[0].reason}`);
+  });
+  togglePanel("hint");
 }
 
-async function keepMapCurrent() {
-  if (state.busy || mapped === state.match) return;
-  mapped = state.match;
-  const answer = await consult("beliefs");
-  if (answer) set({ chances: answer.chances });
+function draw(name, key, content) {
+  if (drawn[name] !== key) fill($(`${name}-body`), content());
+  drawn[name] = key;
 }
 
-function hintList({ moves }) {
-  const items = moves.map(({ move, probability, reason }) =>
-    h(
-      "li",
-      { "--share": probability, "data-move": move },
-      h(
-        "p.advice",
-        {},
-        h("b", {}, withChips(moveLabel(move))),
-        h("span", {}, percent(probability)),
-      ),
-      h("p", {}, withChips(reason)),
-    ),
+function renderHint() {
+  const { answer, error } = asked.hint;
+  const thinking = () => h("p.thinking", { role: "status" }, "Playing out your best moves…");
+  draw("hint", answer ?? error ?? asked.hint, () =>
+    answer ? hintList(answer) : (error ?? thinking()),
   );
-  return [
-    h("ol.hints", {}, items),
-    h("p.aside", {}, "How strongly the champion prefers each move."),
-  ];
+}
+
+/** The last turn's chances are never shown for this one, nor while moves are being played. */
+function renderMap() {
+  const { match, table, busy } = state;
+  if (!busy && asked.map.match !== match) consult("map", "beliefs");
+  const { answer, error } =
+    asked.map.match === match && table === state.reply.table ? asked.map : {};
+  draw("map", answer ?? error ?? table, () => error ?? beliefMap(answer?.chances, table));
 }
 
 function discardHistory({ history, upcard }) {
@@ -94,41 +101,9 @@ function discardHistory({ history, upcard }) {
   );
 }
 
-function scoreSheet({ rounds, scores }) {
-  const rows = rounds.map(({ kind, winner, points }, index) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, h("span", {}, index + 1), ` ${ENDINGS[kind]}`),
-      [YOU, RIVAL].map((seat) => h("td", {}, seat === winner ? points : "–")),
-    ),
-  );
-  const heads = ["Round", "You", rivalName()].map((text) => h("th", { scope: "col" }, text));
-  const totals = [h("th", { scope: "row" }, "Total"), scores.map((score) => h("td", {}, score))];
-  return [
-    h(
-      "table.sheet",
-      {},
-      h("thead", {}, h("tr", {}, heads)),
-      h("tbody", {}, rows),
-      h("tfoot", {}, h("tr", {}, totals)),
-    ),
-    h("p.aside", {}, howItCounts()),
-  ];
-}
-
-function howItCounts() {
-  const { match, results } = saved();
-  if (match?.practice) return "An imported record is not counted in the statistics.";
-  const result = results.find(({ id }) => id === match?.id);
-  if (result && !state.reply.standing.is_over) return "This match has been counted already.";
-  return (result ?? match)?.assisted
-    ? "Played with help, so counted apart in the statistics."
-    : "The coach and undo mark a match as played with help.";
-}
-
 export function renderPanels() {
-  const { table, hint, chances, reply, panels, busy } = state;
+  const { table, match, reply, panels, busy } = state;
+  const hint = asked.hint.match === match && (state.hint || !asked.hint.answer);
   const available = { hint, map: table, history: table, scores: true };
   for (const [name, isAvailable] of Object.entries(available)) {
     if (!isAvailable) panels.delete(name);
@@ -140,10 +115,8 @@ export function renderPanels() {
   enable($("tool-hint"), !busy);
   enable($("undo"), reply.can_undo && !busy);
   enable($("replay"), reply.can_undo && !busy);
-  if (hint) fill($("hint-body"), hintList(hint));
+  if (panels.has("hint")) renderHint();
   if (table) fill($("history-body"), discardHistory(table));
-  fill($("scores-body"), scoreSheet(reply.standing));
-  if (!panels.has("map")) return fill($("map-body"));
-  if (!chances) keepMapCurrent();
-  else if (!busy) fill($("map-body"), beliefMap(chances, table));
+  if (panels.has("map")) renderMap();
+  else draw("map", null, () => []);
 }

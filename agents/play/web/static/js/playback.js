@@ -53,7 +53,7 @@ export async function playBack(match, reply, dealt) {
   // The scores wait for the result, so that they do not give the ending away.
   const meanwhile = { ...reply, standing: isMove ? state.reply.standing : reply.standing };
   const table = isMove ? state.table : (reply.opening ?? state.table);
-  const fresh = { match, lobby: false, hint: null, chances: null };
+  const fresh = { match, lobby: false, hint: null };
   state.selected = null;
   if (table && (dealt || reply.steps.length)) {
     set({ ...fresh, reply: meanwhile, table });

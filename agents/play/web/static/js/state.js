@@ -26,7 +26,6 @@ export const state = {
   objection: null,
   panels: new Set(),
   hint: null,
-  chances: null,
 };
 
 const renderers = [];

@@ -50,11 +50,14 @@ export class Game {
       }
       call.next_round(state);
     }
-    if (first !== state.table.first) refuse("record", `${place}: "first" must be ${1 - first} here`);
+    if (first !== state.table.first)
+      refuse("record", `${place}: "first" must be ${1 - first} here`);
     state.deck.set(deck);
     call.deal(state, first);
     record.rounds.push({ first, deck, moves: [] });
-    moves.forEach((action, count) => blaming(`${place}, move ${count + 1}`, () => this.play(action)));
+    moves.forEach((action, count) =>
+      blaming(`${place}, move ${count + 1}`, () => this.play(action)),
+    );
   }
 
   get roundIsOver() {

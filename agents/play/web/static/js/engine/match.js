@@ -73,6 +73,7 @@ export const routes = {
     rules: Object.keys(data.presets),
     presets: data.presets,
     rule_fields: data.rule_fields,
+    glossary: data.coach.glossary,
     served: data.served,
   }),
 
@@ -109,6 +110,13 @@ export const routes = {
   }),
 
   "replay-deal": route((game) => rewound(game, 0)),
+
+  "finished-rounds"({ record }) {
+    const { results } = new Game(parseRecord(record));
+    return results.length
+      ? { rounds: [...results.keys()] }
+      : refuse("request", "no round is finished yet");
+  },
 
   frames({ record: json, round }) {
     const record = withFinishedRound(json, round);

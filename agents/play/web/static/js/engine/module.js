@@ -3,7 +3,9 @@
 import { Heap, wordsOf } from "./memory.js";
 
 const FRAME_WORDS = 1024;
-const SPARE_BYTES = 2 ** 22;
+const SPARE_BYTES = 2 ** 20;
+/** Room for the steps of 400 rounds that each use the whole stock. */
+const LOAN_BYTES = 2 ** 24;
 
 /** What `gin-rummy site` wrote to engine/data.json: layouts, constants, presets and sentences. */
 export let data;
@@ -13,6 +15,7 @@ export let C;
 export const call = {};
 
 let heap;
+let loan;
 const models = new Map();
 
 /** A file that did not arrive. Asking again may help. */
@@ -32,17 +35,25 @@ async function download(name, integrity) {
 /** Zeros: a record by its name in Python, or an array of records or of a NumPy type. */
 export const zeros = (kind, ...shape) => heap.zeros(data.records[kind] ?? kind, shape);
 
+/** Zeroed records that last until the next are borrowed, or null if there are too many. */
+export function borrow(kind, count) {
+  const layout = data.records[kind];
+  if (count * layout.size > LOAN_BYTES) return null;
+  return heap.at(loan.fill(0, 0, count * layout.size).byteOffset, layout, [count]);
+}
+
 /** What `make` returns, made at the first call. Buffers are kept so, since none is ever freed. */
 export function once(make) {
   let made;
   return () => (made ??= make());
 }
 
-/** A network or a searcher. Each is fetched only when it is first needed. */
+/** A network, a searcher or work space. Each is fetched only when it is first needed. */
 export function model(name) {
   if (!models.has(name)) {
     const image = data.models[name];
-    const loading = download(`${name}.bin`, image.integrity).then((got) => heap.unpack(image, got));
+    const content = image.integrity ? download(`${name}.bin`, image.integrity) : Promise.resolve(0);
+    const loading = content.then((bytes) => heap.unpack(image, bytes));
     loading.catch(() => models.delete(name));
     models.set(name, loading);
   }
@@ -78,6 +89,7 @@ export async function start() {
   for (const name of data.imports) env[name] = Math[name.replace(/f$/, "")];
   const { exports } = (await WebAssembly.instantiate(binary, { env })).instance;
   const needed = Object.values(data.models).reduce((sum, { size }) => sum + size, SPARE_BYTES);
-  heap = new Heap(exports.memory, Number(exports.__heap_base.value), needed);
+  heap = new Heap(exports.memory, Number(exports.__heap_base.value), needed + LOAN_BYTES);
+  loan = zeros("uint8", LOAN_BYTES);
   bind(exports);
 }

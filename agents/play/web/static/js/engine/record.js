@@ -15,7 +15,9 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 /** Whether two words differ by one letter at most, in any order. */
 function isNearly(word, meant) {
   const left = [...meant];
-  const extra = [...word].filter((char) => !left.includes(char) || !left.splice(left.indexOf(char), 1));
+  const extra = [...word].filter(
+    (char) => !left.includes(char) || !left.splice(left.indexOf(char), 1),
+  );
   return extra.length <= 1 && left.length <= 1;
 }
 
@@ -37,7 +39,10 @@ function checkRule(name, value) {
   const [isValid, wanted] =
     kind === "bool"
       ? [typeof value === "boolean", "true or false"]
-      : [Number.isInteger(value) && value >= low && value <= high, `a whole number from ${low} to ${high}`];
+      : [
+          Number.isInteger(value) && value >= low && value <= high,
+          `a whole number from ${low} to ${high}`,
+        ];
   if (!isValid) refuse("request", `rule ${name} must be ${wanted}, not ${quote(value)}`);
 }
 
@@ -66,7 +71,10 @@ function checkFormat(label) {
     refuse("record", `"format" is ${given}; it must be "${FORMAT}"`);
   }
   if (Number(version[1]) > NEWEST) {
-    refuse("record", `${version[0]} is newer than gin-record/${NEWEST}; upgrade the game to read it`);
+    refuse(
+      "record",
+      `${version[0]} is newer than gin-record/${NEWEST}; upgrade the game to read it`,
+    );
   }
 }
 
@@ -105,7 +113,10 @@ export function parseRecord(json) {
     refuse("record", `"players" must be a list of two names`);
   }
   if (!isPair(scores, (n) => Number.isInteger(n) && n >= 0 && n < rules.target_score)) {
-    refuse("record", `"start_scores" must be two whole numbers from 0 to ${rules.target_score - 1}`);
+    refuse(
+      "record",
+      `"start_scores" must be two whole numbers from 0 to ${rules.target_score - 1}`,
+    );
   }
   if (!Array.isArray(rounds)) refuse("record", `"rounds" must be a list, not ${quote(rounds)}`);
   if (!rounds.length) refuse("record", "the record has no rounds");

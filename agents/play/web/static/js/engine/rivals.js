@@ -11,6 +11,13 @@ export function streamFor(view) {
   return stream;
 }
 
+/** The searcher, set to expect this player's style. A name that it does not know is a person. */
+export function expecting(searcher, player) {
+  const name = player.trim().toLowerCase();
+  searcher.rival[0] = BigInt(data.styles[Object.hasOwn(data.styles, name) ? name : "you"]);
+  return searcher;
+}
+
 /** A function from a batch of one view to an action, or null if there is no such rival. */
 export async function loadRival(spec) {
   const name = spec.trim().toLowerCase();
@@ -20,9 +27,12 @@ export async function loadRival(spec) {
       return Number(buffers().actions[0]);
     };
   }
-  if (!Object.hasOwn(data.players, name)) return null;
-  const weights = await model(data.players[name]);
-  return name === "grandmaster"
-    ? ([view]) => Number(call.grandmaster_move(weights, view, streamFor(view)))
-    : ([view]) => Number(call.best_move(weights, view));
+  if (name === "grandmaster") {
+    const searcher = await model("searcher");
+    return ([view]) =>
+      Number(call.grandmaster_move(expecting(searcher, "you"), view, streamFor(view)));
+  }
+  if (!data.rivals.includes(name)) return null;
+  const network = await model(name);
+  return ([view]) => Number(call.best_move(network, view));
 }
