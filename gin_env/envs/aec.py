@@ -24,6 +24,7 @@ from .episodes import Episodes, Options, action_id, checked_limit, info_values
 AGENTS = ("player_0", "player_1")
 _SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
 _NO_REWARDS = dict.fromkeys(AGENTS, 0.0)
+_NO_MOVES = np.zeros(ACTIONS, np.int8)
 _REFUSED = -1
 
 
@@ -140,8 +141,9 @@ class GinRummyAEC(AECEnv):
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         episodes = self.episodes
-        out, mask = np.empty(self._shape, self._dtype), np.empty(ACTIONS, np.int8)
-        self.encoding.show_one(episodes.games, self._seat(agent), episodes.views, out, mask)
+        seat = _SEATS[agent] if episodes.started and agent in _SEATS else self._seat(agent)
+        out, mask = np.empty(self._shape, self._dtype), _NO_MOVES.copy()
+        self.encoding.show_one(episodes.games, seat, episodes.views, out, mask)
         if self.truncations.get(agent, True) or self.terminations[agent]:
             mask.fill(0)
         return {"observation": out, "action_mask": mask}
@@ -155,8 +157,8 @@ class GinRummyAEC(AECEnv):
         return self.episodes.view(0, self._seat(agent))
 
     def _seat(self, agent: str) -> int:
-        if not self.episodes.started or agent not in _SEATS:
-            self.episodes.require_reset()
+        self.episodes.require_reset()
+        if agent not in _SEATS:
             raise GinError(f"unknown agent {quote(agent)}; choose from {', '.join(AGENTS)}")
         return _SEATS[agent]
 
