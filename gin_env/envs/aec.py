@@ -23,7 +23,6 @@ from .episodes import Episodes, Options, action_id, checked_limit, info_values
 
 AGENTS = ("player_0", "player_1")
 _SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
-_NO_REWARDS = dict.fromkeys(AGENTS, 0.0)
 _NO_MOVES = np.zeros(ACTIONS, np.int8)
 _REFUSED = -1
 
@@ -73,6 +72,9 @@ class GinRummyAEC(AECEnv):
         self.state_space = self.episodes.state_space
         self.max_cycles = max_cycles
         self._most_actions = len(AGENTS) * checked_limit(max_cycles, "max_cycles")
+        self._games, self._by_round = self.episodes.games, self.episodes.schedule.by_round
+        self.agent_selection = AGENTS[0]
+        self.terminations: dict[str, bool] = {}
 
     def observation_space(self, agent: str) -> Space:
         return self.observation_spaces[agent]
@@ -83,12 +85,12 @@ class GinRummyAEC(AECEnv):
     def reset(self, seed: int | None = None, options: Options = None) -> None:
         """`options` may hold `decks` and `scores`, as for `Game`, and `first`, the non-dealer."""
         self.episodes.reset(seed, options)
-        self._actions = 0
+        self._actions_left, self._decks = self._most_actions, self.episodes.schedule.decks
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[self.episodes.games["table"]["first"][0]]
         self._skip_agent_selection = None
-        self.rewards = _NO_REWARDS.copy()
-        self._cumulative_rewards = _NO_REWARDS.copy()
+        self.rewards = dict.fromkeys(AGENTS, 0.0)
+        self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
         self.terminations = dict.fromkeys(AGENTS, False)
         self.truncations = dict.fromkeys(AGENTS, False)
         self.infos: dict[str, dict[str, int]] = {}
@@ -97,20 +99,20 @@ class GinRummyAEC(AECEnv):
             self.render()
 
     def step(self, action: Any) -> None:
-        episodes = self.episodes
-        agent = self.agent_selection if episodes.started else None
+        agent = self.agent_selection
         # The flags decide, since a wrapper ends an episode by setting them.
-        if agent is None or self.terminations.get(agent, True) or self.truncations[agent]:
+        if agent not in self.terminations or self.terminations[agent] or self.truncations[agent]:
             self._retire(action)
             return
-        action, schedule = action_id(action), episodes.schedule
-        status, seat = _play(episodes.games, action, schedule.by_round, schedule.decks)
+        if type(action) is not np.int64:  # The usual type is left to the compiled check.
+            action = action_id(action)
+        status, seat = _play(self._games, int(action), self._by_round, self._decks)
         if status == _REFUSED:
-            episodes.refuse(0, action)
+            self.episodes.refuse(0, action_id(action))
         self.agent_selection = AGENTS[seat]
-        self.rewards, self._cumulative_rewards[agent] = _NO_REWARDS.copy(), 0.0
-        self._actions += 1
-        if self._actions >= self._most_actions and status < TERMINATED:
+        self.rewards["player_0"] = self.rewards["player_1"] = self._cumulative_rewards[agent] = 0.0
+        self._actions_left -= 1
+        if self._actions_left == 0 and status < TERMINATED:
             status = TRUNCATED
         if status != RUNNING:
             self._report(status)
@@ -129,10 +131,9 @@ class GinRummyAEC(AECEnv):
         self._was_dead_step(action)
 
     def _report(self, status: int) -> None:
-        episodes = self.episodes
         for seat, agent in enumerate(AGENTS):
-            reward, info = _standing(episodes.games, seat, episodes.schedule.by_round)
-            self.infos[agent] = dict(zip(episodes.info_keys, info, strict=False))
+            reward, info = _standing(self._games, seat, self._by_round)
+            self.infos[agent] = dict(zip(self.episodes.info_keys, info, strict=False))
             if status == TRUNCATED:
                 self.truncations[agent] = True
             elif status == TERMINATED:

@@ -1,6 +1,7 @@
 """What every environment shares: its settings, its games, and the checks on what a user passes."""
 
 import math
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
@@ -91,10 +92,12 @@ class Episodes:
             raise GinError(f"options must be a dictionary, not {quote(options)}")
         first, scores = options.get("first"), options.get("scores")
         first = None if first is None else checked_seat(first, "the first seat")
-        schedule = self.schedule._replace(
-            decks=np.array(parse_decks(options.get("decks")), np.int8).reshape(-1, CARDS),
-            scores=(0, 0) if scores is None else checked_scores(scores, self.rules),
-        )
+        schedule = Schedule(self.schedule.by_round, self.schedule.restart)
+        if (decks := options.get("decks")) is not None:
+            stacked = np.array(parse_decks(decks), np.int8).reshape(-1, CARDS)
+            schedule = schedule._replace(decks=stacked)
+        if scores is not None:
+            schedule = schedule._replace(scores=checked_scores(scores, self.rules))
         reseeding = seed is not None or not self._seeded
         if reseeding:
             self.games["stream"][:, 0] = self._streams(seed)
@@ -137,8 +140,8 @@ class Episodes:
         raise IllegalMoveError(culprit + view.objection(action))
 
 
-def checked_limit(limit: int | None, name: str) -> float:
-    return math.inf if limit is None else whole_number(limit, name, 1)
+def checked_limit(limit: int | None, name: str) -> int:
+    return sys.maxsize if limit is None else whole_number(limit, name, 1)
 
 
 def action_id(action: Any) -> int:
