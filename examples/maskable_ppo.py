@@ -17,6 +17,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 import gin_env
 from gin_agents import Agent
+from gin_env.core.state import Views
 from gin_env.storage.files import write_atomically
 
 # Only the weights are kept, because loading sb3's own zip files runs pickle.
@@ -36,7 +37,7 @@ class Trained(Agent):
         self.policy = new_model().policy
         self.policy.load_state_dict(load_file(WEIGHTS))
 
-    def act(self, views: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def act(self, views: Views, rng: np.random.Generator) -> np.ndarray:
         seen = gin_env.encode(views, "planes")
         return self.policy.predict(seen, deterministic=True, action_masks=seen["action_mask"])[0]
 
