@@ -124,21 +124,21 @@ class Learner:
         )
         minibatches = Minibatches(config.minibatches, self.rng, self.ranks.device)
         played = (rollout.masks, rollout.choices, rollout.probabilities, scaled, returns)
-        seen = (rollout.critic_inputs, rollout.luck_features)
+        appraised = (rollout.critic_inputs, rollout.luck_features, returns + rollout.luck)
 
         halved = self._dtype == torch.bfloat16
         totals: defaultdict[str, float] = defaultdict(float)
         side_losses = policy.side_losses(minibatches)
-        for inputs, samples, sample_weights, (outcomes, *critic_inputs) in zip(
+        for inputs, samples, sample_weights, critic_samples in zip(
             minibatches.picked(picked, *policy.inputs),
             minibatches.picked(picked, *played),
             torch.from_numpy(weights).to(self.ranks.device).tensor_split(config.minibatches),
-            minibatches.shuffled(returns + rollout.luck, *seen),
+            minibatches.shuffled(*appraised),
             strict=True,
         ):
             with torch.autocast(self.ranks.device.type, torch.bfloat16, halved):
                 logits, values = policy.forward(*inputs)
-                others = {"losses/critic": critic_loss(self.critic, *critic_inputs, outcomes)}
+                others = {"losses/critic": critic_loss(self.critic, *critic_samples)}
                 others |= next(side_losses)
             batch = Samples._make([*samples, sample_weights])
             loss, figures = policy_loss(logits, values, batch, policy.kinds, coef)

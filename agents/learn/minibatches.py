@@ -21,5 +21,6 @@ class Minibatches:
             yield [torch.from_numpy(array.take(indices, 0)).to(self.device) for array in flat]
 
     def shuffled(self, *arrays: np.ndarray) -> Iterator[list[Tensor]]:
-        steps, games = arrays[0].shape[:2]
+        """Over the steps that all the arrays have."""
+        steps, games = min(map(len, arrays)), arrays[0].shape[1]
         return self.picked(self.rng.permutation(steps * games), *arrays)

@@ -123,7 +123,7 @@ class BuiltInPolicy(Policy):
         rows, beliefs, truths = (each[:4] for each in self._watched)
         unseen = rows[..., UNSEEN] > 0
         held = truths[..., HELD][unseen] > 0
-        guesses = {
+        guesses: dict[str, np.ndarray] = {
             "beliefs/log_loss": beliefs[..., HELD][unseen],
             "beliefs/uniform_log_loss": rows[..., HIDDEN_SHARE][unseen] / 2,
         }
@@ -174,9 +174,8 @@ class CustomPolicy(Policy):
 def _example_observations(config: Config) -> np.ndarray:
     """Three openings, under the rules that give this run its longest observations."""
     rules = max(config.rules, key=lambda each: each.max_turns)
-    games = [Game(rules, seed=seed) for seed in range(3)]
-    views = as_views([game.view(game.to_move) for game in games])
-    return encode(views, config.observation)["observation"]
+    views = [Game(rules, seed=seed).view(0) for seed in range(3)]
+    return encode(as_views(views), config.observation)["observation"]
 
 
 def _rehearse(network: nn.Module, observations: np.ndarray) -> None:

@@ -52,7 +52,8 @@ class SelfPlay:
             chosen = self.variants == variant
             fresh = new_games(each, streams[chosen], firsts[chosen])
             # As bytes: NumPy leaves a record's padding undefined, and it is saved with the run.
-            self.games.view(np.uint8).reshape(count, -1)[chosen] = fresh[:, None].view(np.uint8)
+            rows = fresh.view(np.uint8).reshape(len(fresh), -1)
+            self.games.view(np.uint8).reshape(count, -1)[chosen] = rows
         self.summaries = np.zeros((count, 2, SUMMARY), np.float32)
         """What each seat's policy made of its latest decision this round."""
         self.round_points = np.tile(first_guess(), (len(self.rules), 1))

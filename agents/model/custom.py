@@ -83,7 +83,8 @@ def move_probabilities(
     device = next(network.parameters(), torch.empty(0)).device
     logits, _ = run_network(network.eval(), torch.from_numpy(observations).to(device))
     illegal = torch.from_numpy(masks == 0)
-    return logits.cpu().nan_to_num().masked_fill(illegal, -torch.inf).softmax(1).numpy()
+    masked = logits.cpu().nan_to_num().masked_fill(illegal, -torch.inf)
+    return masked.softmax(1).masked_fill(illegal, 0).numpy()
 
 
 class CustomAgent(Agent):

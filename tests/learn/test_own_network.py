@@ -1,12 +1,15 @@
 """A user's network: it trains, resumes and plays, and no checkpoint can import it."""
 
+import os
 import signal
+import socket
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import torch
-from support.training import ITERATION, state_of, train_tiny
+from support.training import ITERATION, state_of, tiny_arguments, train_tiny
 
 import gin_agents
 from gin_agents.arena import play_matches
@@ -88,6 +91,19 @@ def test_it_plays_only_when_the_user_names_its_class(tmp_path, own, capsys):
     view = Game(seed=0).view(0)
     assert gin_agents.load(spec).choose(view) in view.legal_moves()
     assert main(["evaluate", spec, "simple", "--matches", "2"]) == 0
+
+
+def test_it_trains_under_torchrun(tmp_path, own):
+    run = tmp_path / "run"
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        address = ["--master-addr=127.0.0.1", f"--master-port={spare.getsockname()[1]}"]
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", *address]
+    arguments = tiny_arguments(run, "--steps", 4 * ITERATION, extra=own())
+    loopback = {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
+    command = [*torchrun, "-m", "gin_agents", *arguments]
+    subprocess.run(command, env=os.environ | loopback, check=True, timeout=280)
+    details = state_of(run).details
+    assert (details["ranks"], details["iterations"]) == (2, 2)
 
 
 def test_a_saved_state_alone_imports_nothing(tmp_path, own):
