@@ -217,7 +217,8 @@ class Experiment:
         if not problem and job.seen > before and is_mid_save(self.folder):
             phase = "in a save"
         self.moments[phase] += 1
-        self.losses += bool(problem)
+        if problem:  # The run counts as spoilt, and the next kill gets a new one.
+            self.losses, self.runs = self.losses + 1, self.runs + 1
         start = "new" if cold else "forked"
         line = f"{self.moments.total():4} {start} process, {victim} killed {phase} at {job.seen:,}"
         print(line, problem, file=sys.stderr)
