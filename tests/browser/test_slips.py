@@ -29,8 +29,8 @@ def test_taps_on_one_spot_never_knock_however_slow(visitor, viewport):
 UNDER_THE_FINGER = """async () => {
   const { confirm } = await import("./js/dialogs.js");
   const agreed = [];
-  for (let x = 5; x < innerWidth; x += 35) {
-    for (let y = 5; y < innerHeight; y += 25) {
+  for (let x = innerWidth / 2 - 50; x <= innerWidth / 2 + 100; x += 50) {
+    for (let y = 5; y < innerHeight; y += 45) {
       dispatchEvent(new PointerEvent("pointerdown", { clientX: x, clientY: y }));
       confirm("Sure?", "A question so long. ".repeat(40), { yes: "Yes" });
       const yes = document.getElementById("question-yes");

@@ -47,6 +47,9 @@ function standClear(dialog, { x, y }) {
   dialog.dataset.place = PLACES[clearances.indexOf(Math.max(...clearances))];
 }
 
+export const questionAnswered = () =>
+  new Promise((answered) => $("question").addEventListener("close", answered, { once: true }));
+
 /** True for `yes`, false for `no`, and null for Escape or Back. Focus starts on `no`. */
 export function confirm(title, body, { yes, no = "Cancel" }) {
   const dialog = $("question");

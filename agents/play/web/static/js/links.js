@@ -1,8 +1,8 @@
 // Sharing a deal, and being invited to one.
 
 import { LinkError, dayOf, linkTo, readLink } from "./deals.js";
-import { closeDialogs, confirm, makeDialog } from "./dialogs.js";
-import { fill, h } from "./dom.js";
+import { closeDialogs, confirm, makeDialog, questionAnswered } from "./dialogs.js";
+import { $, fill, h } from "./dom.js";
 import { fitsField } from "./houserules.js";
 import { dismiss, notify } from "./notices.js";
 import { asSettings, fieldLabel, ruleValues, rulesText } from "./rules.js";
@@ -69,6 +69,7 @@ function matchOf({ deal, rival, preset, house }) {
 }
 
 async function invite(match) {
+  if ($("question").open) await questionAnswered();
   const current = saved().match;
   const isAtStake = current && !current.standing?.over;
   const day = dayOf(match.deal);
@@ -96,7 +97,7 @@ async function invite(match) {
 export async function openLink() {
   const { hash } = location;
   if (!hash) return;
-  history.replaceState(history.state, "", new URL(location.search, location.href.split("#")[0]));
+  history.replaceState(history.state, "", location.href.split("#")[0]);
   dismiss("link");
   try {
     await invite(matchOf(readLink(hash)));

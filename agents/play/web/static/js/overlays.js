@@ -20,7 +20,8 @@ function closer() {
 
 function syncHistory() {
   const [isWanted, isThere] = [Boolean(closer()), Boolean(history.state?.overlay)];
-  if (isDroppingEntry || isWanted === isThere) return;
+  // A link's fragment is about to be taken off this entry, and must not stay behind on another.
+  if (isDroppingEntry || isWanted === isThere || location.hash) return;
   isDroppingEntry = isThere;
   if (isThere) history.back();
   else history.pushState({ overlay: true }, "");

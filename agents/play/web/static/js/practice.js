@@ -5,10 +5,11 @@ import { withChips } from "./cards.js";
 import { closeDialogs, confirm, makeDialog } from "./dialogs.js";
 import { fill, h } from "./dom.js";
 import { awaited, beginExercise, exclusively, showStoredMatch } from "./session.js";
+import { sheetHead, sheetRow } from "./sheet.js";
 import { state } from "./state.js";
 import { saved, update } from "./store.js";
 import { DAYS_AWAY, isLearnt, studyProgress, studyWhileOpen } from "./studies.js";
-import { finePercent, moveLabel } from "./words.js";
+import { finePercent } from "./words.js";
 
 const DAY_MS = 86_400_000;
 /** A move that wins back this share of what the mistake cost is as good as the best. */
@@ -35,29 +36,14 @@ function answerSheet(prices, chosen, puzzle) {
       .join(", ");
   const rows = prices
     .filter(({ move }, rank) => rank < MOVES_SHOWN || noteOn(move))
-    .map(({ move, win_chance: chance }) =>
-      h(
-        "tr",
-        { "aria-current": move === chosen },
-        h(
-          "th",
-          { scope: "row" },
-          withChips(moveLabel(move)),
-          " ",
-          h("small.aside", {}, noteOn(move)),
-        ),
-        h("td", {}, finePercent(chance)),
-      ),
-    );
-  const heads = ["Move", "Chance of winning"].map((text) => h("th", { scope: "col" }, text));
+    .map(({ move, label, win_chance: chance }) => {
+      const named = [withChips(label), " ", h("small.aside", {}, noteOn(move))];
+      return sheetRow(named, [finePercent(chance)], { "aria-current": move === chosen });
+    });
+  const [{ label, reason }] = prices;
   return [
-    h("table.sheet.answers", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows)),
-    h(
-      "p",
-      {},
-      h("b", {}, withChips(`${moveLabel(prices[0].move)}. `)),
-      withChips(prices[0].reason),
-    ),
+    h("table.sheet.answers", {}, sheetHead(["Move", "Chance of winning"]), h("tbody", {}, rows)),
+    h("p", {}, h("b", {}, withChips(`${label}. `)), withChips(reason)),
   ];
 }
 

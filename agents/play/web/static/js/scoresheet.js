@@ -3,19 +3,12 @@
 import { $, fill, h } from "./dom.js";
 import { sameJson } from "./merging.js";
 import { openReview } from "./review.js";
+import { sheetHead, sheetRow } from "./sheet.js";
 import { rivalName, state } from "./state.js";
 import { saved } from "./store.js";
 import { ENDINGS, RIVAL, YOU } from "./words.js";
 
 let shown = null;
-
-const row = (label, cells) =>
-  h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, label),
-    cells.map((cell) => h("td", {}, cell)),
-  );
 
 function roundRow({ kind, winner, points }, index) {
   const onclick = () => openReview(state.match.record, index);
@@ -24,7 +17,7 @@ function roundRow({ kind, winner, points }, index) {
     { onclick, "aria-label": `Round ${index + 1}, ${ENDINGS[kind]}: review` },
     ENDINGS[kind],
   );
-  return row(
+  return sheetRow(
     [h("span", {}, index + 1), " ", review],
     [YOU, RIVAL].map((seat) => (seat === winner ? points : "–")),
   );
@@ -35,14 +28,14 @@ export const hasBonuses = ({ scores, final_scores: final }) =>
   Boolean(final) && !sameJson(final, scores);
 
 function totals(standing) {
-  if (!hasBonuses(standing)) return row("Total", standing.scores);
+  if (!hasBonuses(standing)) return sheetRow("Total", standing.scores);
   const rows = standing.tally.map(({ label, points }) =>
-    row(
+    sheetRow(
       label,
       points.map((each) => each || "–"),
     ),
   );
-  return [rows, row("Final tally", standing.final_scores)];
+  return [rows, sheetRow("Final tally", standing.final_scores)];
 }
 
 function howItCounts() {
@@ -62,13 +55,13 @@ export function renderScoreSheet() {
   const content = [standing, rivalName(), howItCounts(), canShare];
   if (sameJson(content, shown)) return; // A redraw would lose the focus and the scrolling.
   shown = content;
-  const heads = ["Round", "You", rivalName()].map((text) => h("th", { scope: "col" }, text));
+  const head = sheetHead(["Round", "You", rivalName()]);
   fill(
     $("scores-body"),
     h(
       "table.sheet",
       {},
-      h("thead", {}, h("tr", {}, heads)),
+      head,
       h("tbody", {}, standing.rounds.map(roundRow)),
       h("tfoot", {}, totals(standing)),
     ),

@@ -4,6 +4,7 @@ import { makeDialog } from "./dialogs.js";
 import { fill, h } from "./dom.js";
 import { mistakesChart } from "./mistakes.js";
 import { rulesText } from "./rules.js";
+import { sheetHead, sheetRow } from "./sheet.js";
 import { saved } from "./store.js";
 import { studyProgress, studyWhileOpen } from "./studies.js";
 import { RIVAL, YOU, nameOf, percent } from "./words.js";
@@ -49,18 +50,12 @@ const FACETS = {
   Rules: ({ rules, house }) => rulesText(house ?? rules),
 };
 
-const row = (label, cells) =>
-  h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, label),
-    cells.map((cell) => h("td", {}, cell)),
-  );
-
 function summary(id, title, results) {
   const heading = h("h3", { id: `${id}-title` }, title);
   if (!results.length) return h("div", {}, heading, h("p.aside", { id }, "No finished match yet."));
-  const rows = Object.entries(MEASURES).map(([label, measure]) => row(label, [measure(results)]));
+  const rows = Object.entries(MEASURES).map(([label, measure]) =>
+    sheetRow(label, [measure(results)]),
+  );
   return h(
     "div",
     {},
@@ -77,16 +72,11 @@ function breakdown(facet, results) {
   const names = results.map(FACETS[facet]);
   const rows = [...new Set(names)].map((name) => {
     const some = results.filter((_, index) => names[index] === name);
-    return row(name, [won(alone(some)), won(helped(some))]);
+    return sheetRow(name, [won(alone(some)), won(helped(some))]);
   });
-  const heads = [facet, "Won alone", "With help"].map((text) => h("th", { scope: "col" }, text));
+  const head = sheetHead([facet, "Won alone", "With help"]);
   const id = `by-${facet.toLowerCase()}`;
-  return h(
-    "table.sheet.breakdown",
-    { id },
-    h("thead", {}, h("tr", {}, heads)),
-    h("tbody", {}, rows),
-  );
+  return h("table.sheet.breakdown", { id }, head, h("tbody", {}, rows));
 }
 
 function figures(results) {

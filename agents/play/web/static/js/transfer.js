@@ -49,8 +49,11 @@ async function choose(title, sentence, yes) {
 }
 
 function mayReplaceMatch(match) {
-  const current = saved().match;
-  if (!current || current.standing?.over || samePosition(current, match)) return true;
+  const { match: current, past } = saved();
+  if (samePosition(current, match)) return true;
+  const overtakes = (kept) => kept.id === match.id && !continues(match.record, kept.record);
+  if (past.some(overtakes)) return false;
+  if (!current || current.standing?.over) return true;
   const sentence =
     current.id === match.id
       ? "The file holds another copy of the match in progress."
