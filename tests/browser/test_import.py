@@ -119,7 +119,9 @@ def test_a_bare_record_can_be_saved_and_played_on_but_is_not_counted(player):
     assert player.stored["results"] == []
 
 
-def test_a_bad_file_changes_nothing_and_the_message_says_why(player):
+def test_a_bad_file_changes_nothing_and_the_message_says_why(player, tmp_path):
+    large = tmp_path / "large.json"
+    large.write_text(" " * (8 * 2**20 + 1))
     before = player.open(stacked.KNOCK).click("Settings").stored
     illegal = stacked.record_of(
         stacked.stacked_round(stacked.NEARLY, stacked.LOOSE, moves=["draw"])
@@ -129,7 +131,7 @@ def test_a_bad_file_changes_nothing_and_the_message_says_why(player):
         ({"format": "gin-browser/9"}, "upgrade"),
         (stored_data(results=[{"id": "x"}]), "statistics are not valid"),
         (stored_data(illegal), "round 1, move 1"),
-        (" " * (8 * 2**20 + 1), "over 8 MB"),
+        (large, "over 8 MB"),
     ]:
         expect(player.import_file(content)).to_contain_text(cause)
         assert player.stored == before

@@ -169,11 +169,13 @@ class Player:
         return started.value.path().read_text()
 
     def import_file(self, content, name="data.json"):
-        """With the settings open."""
-        text = content if isinstance(content, str) else json.dumps(content)
+        """With the settings open. `content` is a path, a text or JSON."""
+        if not isinstance(content, Path):
+            text = content if isinstance(content, str) else json.dumps(content)
+            content = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
         with self.page.expect_file_chooser() as chooser:
             self.button("Import").click()
-        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        chooser.value.set_files(content)
         return self["#import-status"]
 
     @property

@@ -11,7 +11,7 @@ import { attempt, bigGin, discard, knock, tapPile } from "./moves.js";
 import { toggleHint, togglePanel } from "./panels.js";
 import { openPast } from "./past.js";
 import { openPractice } from "./practice.js";
-import * as reviews from "./review.js";
+import { openMatchReview, openReview } from "./review.js";
 import {
   beginMatch,
   leaveLobby,
@@ -51,8 +51,8 @@ export const commands = {
   history: () => togglePanel("history"),
   scores: () => togglePanel("scores"),
   review: () =>
-    state.reply.result && reviews.openReview(state.match.record, state.match.record.rounds.length - 1),
-  reviewMatch: () => reviews.openMatchReview(state.match.record),
+    state.reply.result && openReview(state.match.record, state.match.record.rounds.length - 1),
+  reviewMatch: () => openMatchReview(state.match.record),
   undo: aided(() => state.reply.can_undo && undo()),
   async replayDeal() {
     if (state.busy || !state.reply.can_undo) return;

@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 import { shareDeal } from "./links.js";
 import { MATCHES_KEPT } from "./merging.js";
 import { openReplay } from "./replay.js";
-import * as reviews from "./review.js";
+import { openMatchReview, openReview } from "./review.js";
 import { rulesText } from "./rules.js";
 import { beginExercise, takeUp } from "./session.js";
 import { saved } from "./store.js";
@@ -44,7 +44,7 @@ function roundLine(record, { kind, winner, points }, round) {
       h("b", { "data-winner": winner }, score),
     ),
     link("Replay", openReplay),
-    link("Review", reviews.openReview),
+    link("Review", openReview),
     link("Play again", playAgain),
   );
 }
@@ -67,7 +67,7 @@ function contents(match) {
       "div.buttons",
       {},
       standing?.over
-        ? button("Review the match", () => reviews.openMatchReview(record))
+        ? button("Review the match", () => openMatchReview(record))
         : button("Take it up", resume),
       deal !== null && button("Share the deal", () => shareDeal(match)),
       button("Save record", () => exportRecord(match)),

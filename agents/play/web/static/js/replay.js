@@ -3,9 +3,10 @@
 import { Refusal, ask } from "./api.js";
 import { withChips } from "./cards.js";
 import { makeDialog } from "./dialogs.js";
-import { enable, fill, h, icon } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { frameTable } from "./frame.js";
 import { notify } from "./notices.js";
+import { makeStepper } from "./stepper.js";
 import { rivalOf } from "./words.js";
 
 const { dialog, body } = makeDialog("watch", "Replay");
@@ -13,36 +14,15 @@ const { dialog, body } = makeDialog("watch", "Replay");
 function present(steps, names) {
   const table = h("div");
   const told = h("p", { "aria-live": "polite" });
-  const slider = h("input", {
-    type: "range",
-    max: steps.length - 1,
-    value: 0,
-    "aria-label": "Move",
-    oninput: () => step(0),
-  });
-  const arrow = (name, label, stride) =>
-    h("button.button.round", { "aria-label": label, onclick: () => step(stride) }, icon(name));
-  const [back, forward] = [arrow("back", "Previous move", -1), arrow("forward", "Next move", 1)];
-  function step(stride) {
-    slider.valueAsNumber += stride;
-    const place = slider.valueAsNumber;
-    const count = `Move ${place + 1} of ${steps.length}`;
-    slider.setAttribute("aria-valuetext", count);
-    enable(back, place > 0);
-    enable(forward, place < steps.length - 1);
+  const stepper = makeStepper(dialog, steps.length, (place) => {
+    const count = h("span.aside", {}, `Move ${place + 1} of ${steps.length} `);
     fill(table, frameTable(steps[place], names));
-    fill(told, h("span.aside", {}, `${count} `), h("b", {}, withChips(steps[place].text)));
-  }
-  dialog.onkeydown = (event) => {
-    const stride = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!stride) return;
-    event.preventDefault();
-    step(stride);
-  };
-  fill(body, table, h("div", {}, h("div.stepper", {}, back, slider, forward), told));
-  step(0);
+    fill(told, count, h("b", {}, withChips(steps[place].text)));
+  });
+  fill(body, table, h("div", {}, stepper.element, told));
+  stepper.goTo(0);
   dialog.showModal();
-  forward.focus({ preventScroll: true });
+  stepper.focus();
 }
 
 export async function openReplay(record, round) {

@@ -4,7 +4,7 @@ import { Refusal } from "./api.js";
 import { digest } from "./deals.js";
 import { h } from "./dom.js";
 import { continues } from "./merging.js";
-import * as reviews from "./review.js";
+import { reviewQuietly } from "./review.js";
 import { saved, update } from "./store.js";
 import { counted } from "./words.js";
 
@@ -88,7 +88,7 @@ function backlog() {
 
 async function study({ key, record, round }) {
   try {
-    learnFrom(await reviews.reviewQuietly(record, round));
+    learnFrom(await reviewQuietly(record, round));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   } finally {
@@ -99,7 +99,7 @@ async function study({ key, record, round }) {
 
 /** Review the backlog for as long as `dialog` is open, and `render` before, between and after. */
 export async function studyWhileOpen(dialog, render) {
-  for (render(); reviews.reviewQuietly && dialog.open && backlog().length; render())
+  for (render(); dialog.open && backlog().length; render())
     await (underWay ??= study(backlog()[0]));
 }
 
