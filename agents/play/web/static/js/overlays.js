@@ -8,7 +8,8 @@ const roomy = matchMedia("(min-width: 1000px)");
 
 /** The open dialogs, in the order in which they opened. */
 let dialogs = [];
-let isDroppingEntry = false;
+/** The history is between two entries, and is left alone until it has arrived. */
+let isMoving = false;
 
 /** What closes the top overlay, if there is one. */
 function closer() {
@@ -21,16 +22,18 @@ function closer() {
 function syncHistory() {
   const [isWanted, isThere] = [Boolean(closer()), Boolean(history.state?.overlay)];
   // A link's fragment is about to be taken off this entry, and must not stay behind on another.
-  if (isDroppingEntry || isWanted === isThere || location.hash) return;
-  isDroppingEntry = isThere;
+  if (isMoving || isWanted === isThere || location.hash) return;
+  isMoving = isThere;
   if (isThere) history.back();
   else history.pushState({ overlay: true }, "");
 }
 
 function onHistoryMove() {
   // With a fragment it is a link being opened, and not Back.
-  if (!isDroppingEntry && !location.hash) closer()?.();
-  isDroppingEntry = false;
+  const isBack = !isMoving && !location.hash;
+  isMoving = true;
+  if (isBack) closer()?.();
+  isMoving = false;
   queueMicrotask(syncHistory);
 }
 
