@@ -73,13 +73,12 @@ def study(agent: str, opponent: str, rules: str, runs: int, matches: int, seed: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("agents", nargs="*", metavar="AGENT", help="two, in place of the list")
+    parser.add_argument("--pair", nargs=2, metavar="AGENT", help="in place of the list")
     parser.add_argument("--runs", type=int, default=160)
     parser.add_argument("--matches", type=int, default=200, help="in each run")
     args = parser.parse_args()
-    for agent, opponent, rules, share in (
-        [(*args.agents, "standard", 1)] if args.agents else PAIRINGS
-    ):
+    chosen = [(args.pair[0], args.pair[1], "standard", 1.0)] if args.pair else PAIRINGS
+    for agent, opponent, rules, share in chosen:
         found = study(agent, opponent, rules, round(share * args.runs), args.matches)
         print(
             f"{agent} vs {opponent}, {rules}, {found.pooled.matches:,} matches: "

@@ -45,8 +45,8 @@ def played(agent: str, opponent: str, matches: int) -> Pool:
     for block in plan_blocks(matches, "standard", 0):
         referee = Referee(block, agents, (agent, opponent))
         referee.play()
-        games, *moves = referee.replays()
-        luck.append(measure_luck(games, *moves))
+        games, trace, lengths = referee.replays()
+        luck.append(measure_luck(games, trace, lengths))
         won.append(games["winner"] == np.arange(len(games)) % 2)
     lucks = np.concatenate(luck)
     # The pool stands for all deals, over which the mean luck is zero.

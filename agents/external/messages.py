@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from gin_env.core.actions import DRAW, KNOCK, PASS, TAKE
 from gin_env.core.cards import BIT, HAND_SIZE, NO_CARD
 from gin_env.core.legal import is_legal
-from gin_env.core.state import DISCARDING, ROUND_OVER, VIEW
+from gin_env.core.state import DISCARDING, ROUND_OVER, ViewRecord, blank_views
 from gin_env.core.table import advance_table, open_table, top_discard
 from gin_env.core.view import unseen
 from gin_env.errors import GinError, quote
@@ -98,7 +96,7 @@ def _deal(fields: dict[str, Any]) -> View:
         raise GinError(f'"dealt" needs {HAND_SIZE} cards, not {dealt.bit_count()}')
     if dealt & BIT[upcard]:
         raise GinError(f'the upcard {CARD_NAMES[upcard]} is also in "dealt"')
-    data = np.zeros(1, VIEW)
+    data = blank_views(1)
     data["hand"] = data["dealt"] = dealt
     data["table"]["rules"], data["table"]["scores"] = rules.to_record(), scores
     open_table(data[0]["table"], _ME if first else _RIVAL, upcard)
@@ -142,7 +140,7 @@ def _follow(view: View, seat: int, action: int, drawn: int) -> None:
         raise GinError(f"'{MOVE_NAMES[action]}' ends the round, so no move is due")
 
 
-def _rival_could_play(record: np.void, action: int) -> bool:
+def _rival_could_play(record: ViewRecord, action: int) -> bool:
     table = record["table"]
     # Hidden cards count only while the rival's eleven are not all known. Knocks need no check of
     # their deadwood, since a history that holds one is refused anyway.

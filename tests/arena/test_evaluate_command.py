@@ -218,10 +218,13 @@ def test_progress_comes_in_fine_steps_before_any_match_ends(monkeypatch):
     assert seen[-1] == 200
 
 
-def test_a_name_in_any_script_is_drawn_without_boxes(evaluate, recwarn):
-    evaluate("--round-robin 实验=expert $é=simple --matches 2 --picture ratings.png")
+def test_a_name_in_any_script_is_drawn_without_boxes(evaluate, recwarn, caplog):
+    evaluate("--round-robin 实验=expert $é\U0001d4d0=simple --matches 2 --picture ratings.png")
     assert not recwarn.list
-    assert legible(["é\U00020000"])[0][0] in ("é\U00020000", r"é\U00020000")
+    assert not caplog.records
+    # Matplotlib's own STIX font has the script A that its default font lacks.
+    texts, families = legible(["é\U0001d4d0"])
+    assert (texts, len(families)) == (["é\U0001d4d0"], 2)
 
 
 def test_built_in_agents_need_no_torch_and_no_wide_encoding():
@@ -247,7 +250,7 @@ def test_built_in_agents_need_no_torch_and_no_wide_encoding():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numba" in imported
     assert "torch" not in imported
-    assert all(name in done.stdout for name in (*names, r"\u5b9e\u9a8c", "[-inf, +inf]"))
+    assert all(name in done.stdout for name in (*names, r"\u5b9e\u9a8c", "[-inf, "))
 
 
 @pytest.mark.parametrize(

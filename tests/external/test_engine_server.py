@@ -1,5 +1,6 @@
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -42,11 +43,26 @@ def as_seat_zero(view):
     return data
 
 
-@pytest.mark.parametrize("rules", [*PRESETS, Rules(knock_limit=5, target_score=250)])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *PRESETS,
+        Rules(knock_limit=5, target_score=250),
+        Rules(upcard_sets_limit=True, ace_limit=1, tie_undercuts=False, spades_double=True),
+    ],
+)
 def test_a_request_rebuilds_the_whole_view(rules):
     for view in mover_views(rules, 120):
         request = json.loads(json.dumps(write_request(view, 1)))
         assert read_request(request).data == as_seat_zero(view)
+
+
+def test_without_house_rules_an_engine_gets_the_released_requests():
+    lines = (Path(__file__).parents[1] / "data/gin-engine-1/requests.jsonl").read_text()
+    sent = [json.loads(line) for line in lines.splitlines() if '"legal"' in line]
+    assert len(sent) > 20
+    assert [write_request(read_request(each), each["id"]) for each in sent] == sent
+    assert len(write_request(mover_views(Rules(knock_limit=5), 1)[0], 1)["rules"]) == 11
 
 
 @pytest.mark.parametrize("spec", ["expert", "champion"])
