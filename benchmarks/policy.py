@@ -1,87 +1,71 @@
-"""A policy's time for one decision, and how well it predicts the rival's hidden cards.
+"""Whole decisions of a policy on one core: compiled, beside PyTorch in the same run.
 
-The policy plays itself. Beliefs are scored at every decision, over the cards that the mover has
-not seen, beside a uniform guess. Intervals are 95%, from resampling whole matches.
+Both sides go from view records to action ids. The ratios are medians over interleaved trials.
 """
 
 import argparse
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-import torch
+from positions import self_play
 
-import gin_agents
-from gin_agents.learn.monitor import log_loss
-from gin_agents.model.agent import load_policy
-from gin_env import Game, View
-from gin_env.game.notation import parse_cards
+from gin_agents.learn.launch import prepare_process
+from gin_agents.model.agent import PolicyAgent, load_policy
+from gin_agents.model.inference import read
+from gin_agents.model.reading import input_buffers
+from gin_env.core.state import Views
+from gin_env.observations import cards
 
-BINS = 10
-MOST_MILLISECONDS = 2.0
-
-
-def ratio_with_interval(sums: np.ndarray, counts: np.ndarray) -> str:
-    """Both arrays have one entry a match."""
-    picks = np.random.default_rng(0).integers(len(sums), size=(2000, len(sums)))
-    resampled = sums[picks].sum(1) / counts[picks].sum(1).clip(1)
-    low, high = np.quantile(resampled, (0.025, 0.975))
-    return f"{sums.sum() / counts.sum():.3f} ({low:.3f} to {high:.3f})"
+# By the size of a batch, the least ratio that is wanted.
+TARGETS = {1: 5.0, 1024: 1.5}
+POSITIONS = 2048
+# PyTorch is fastest on parts that stay in the cache.
+CHUNK = 256
 
 
-def milliseconds(agent: gin_agents.Agent, views: list[View]) -> np.ndarray:
-    times = []
-    for view in views:
-        started = time.perf_counter()
-        agent.choose(view)
-        times.append(time.perf_counter() - started)
-    return np.array(times[1:]) * 1000
+def act_with_torch(policy: PolicyAgent, views: Views) -> np.ndarray:
+    size, actions = min(len(views), CHUNK), []
+    observations, buffers = np.empty((size, cards.SIZE), np.float32), input_buffers(size)
+    for start in range(0, len(views), size):
+        cards.encode_all(views[start : start + size], observations)
+        reading = read(policy.player, observations, *buffers)
+        actions.append(reading.slot_actions[np.arange(size), reading.probabilities.argmax(1)])
+    return np.concatenate(actions)
+
+
+def microseconds(act: Callable[[Views], np.ndarray], views: Views, size: int) -> float:
+    started = time.perf_counter()
+    for start in range(0, len(views), size):
+        act(views[start : start + size])
+    return (time.perf_counter() - started) / len(views) * 1e6
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("policy", nargs="?", default="champion")
-    parser.add_argument("--matches", type=int, default=300)
+    parser.add_argument("--trials", type=int, default=15)
     args = parser.parse_args()
-    torch.set_num_threads(1)
-    policy, rng = load_policy(args.policy), np.random.default_rng(0)
-
-    games = {seed: Game(seed=seed) for seed in range(args.matches)}
-    model_loss, uniform_loss = np.zeros((2, args.matches))
-    guesses, expected, held = np.zeros((3, args.matches, BINS))
-    timed: list[View] = []
-    while games := {seed: game for seed, game in games.items() if not game.is_over}:
-        views = [game.view(game.to_move or 0) for game in games.values()]
-        batch = np.concatenate([view.data for view in views])
-        timed += views[:10]
-        turns = zip(
-            games.items(), views, policy.beliefs(batch), policy.act(batch, rng), strict=True
+    prepare_process()
+    policy = load_policy(args.policy)
+    _, views = next(self_play(policy, policy, POSITIONS, seed=0))
+    sides = partial(policy.act, rng=np.random.default_rng(0)), partial(act_with_torch, policy)
+    print(f"the same move in {(sides[0](views) == sides[1](views)).sum()} of {len(views)}")
+    short = False
+    for size, target in TARGETS.items():
+        times = np.array(
+            [[microseconds(side, views, size) for side in sides] for _ in range(args.trials)]
         )
-        for (seed, game), view, beliefs, action in turns:
-            unseen, rival = view.unseen, game.view(1 - view.seat).hand
-            chances, truths = beliefs[parse_cards(unseen)], np.array([c in rival for c in unseen])
-            model_loss[seed] += log_loss(chances, truths).sum()
-            uniform_loss[seed] += log_loss(truths.mean(), truths).sum()
-            bins = (chances * BINS).astype(int).clip(max=BINS - 1)
-            for tally, weights in ((guesses, None), (expected, chances), (held, truths)):
-                tally[seed] += np.bincount(bins, weights, BINS)
-            game.play(action)
-
-    print(f"{args.matches} matches, {guesses.sum():,.0f} guesses")
-    print(f"log-loss a card: {ratio_with_interval(model_loss, guesses.sum(1))}")
-    print(f"uniform guess:   {ratio_with_interval(uniform_loss, guesses.sum(1))}")
-    for band in np.flatnonzero(guesses.sum(0)):
-        count = guesses[:, band].sum()
-        truth = ratio_with_interval(held[:, band], guesses[:, band])
-        print(f"said {expected[:, band].sum() / count:.3f}, held {truth}, {count:,.0f} guesses")
-
-    ours, peer = milliseconds(policy, timed), milliseconds(gin_agents.load("expert"), timed)
-    median, slow = np.quantile(ours, (0.5, 0.99))
-    print(
-        f"one decision, of {len(ours):,}: median {median:.2f} ms, 99th percentile {slow:.2f} ms "
-        f"(target {MOST_MILLISECONDS:g} ms); {median / np.median(peer):.1f} times expert's"
-    )
-    return int(median > MOST_MILLISECONDS)
+        ours, torch = np.median(times, 0)
+        low, ratio, high = np.quantile(times[:, 1] / times[:, 0], (0, 0.5, 1))
+        print(
+            f"batch of {size}: {ours:.1f} µs a decision, PyTorch {torch:.1f}; {ratio:.2f} times "
+            f"as fast ({low:.2f} to {high:.2f} over {args.trials} trials; target {target})"
+        )
+        short |= ratio < target
+    return int(short)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import config, float32, int32, types
+from numba import config, float32, float64, int32, types
 from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
@@ -120,7 +120,9 @@ def _tile(rows: int, vectors: int) -> Any:
     return tile
 
 
-# Twelve sums, three weights and one input fill the sixteen registers that most targets have.
+# Twelve sums, three weights and one input fill sixteen registers. Without a fused multiply and
+# add, as in WebAssembly, the product needs one more.
+_MOST_VECTORS = 3 if _LANES > 4 else 2
 _BLOCK_3, _BLOCK_2, _BLOCK_1 = (_tile(TILE_ROWS, vectors) for vectors in (3, 2, 1))
 _ROW_10, _ROW_4, _ROW_1 = (_tile(1, vectors) for vectors in (10, 4, 1))
 
@@ -144,7 +146,7 @@ def dense(
             else:
                 _ROW_1(x, weights, out[column:], x_pitch, inputs, step, floor)
         else:
-            vectors = 2 if left == 4 else min(left, 3)
+            vectors = 2 if left == 4 else min(left, _MOST_VECTORS)
             for row in range(0, rows, TILE_ROWS):
                 source, target = x[row * x_pitch :], out[row * step + column :]
                 if vectors == 3:
@@ -172,6 +174,19 @@ def exp(x: float) -> float:
     series = float32(1 / 2) + rest * (float32(1 / 6) + rest * series)
     series = float32(1) + rest * (float32(1) + rest * series)
     return series * _as_float(int32(int32(twos) + 127 << 23))
+
+
+@compiled
+def log(x: float) -> float:
+    """Of a positive number. Like `exp`, it is the same on every target."""
+    twos, rest = 0, float64(x)
+    while rest < 0.75:
+        twos, rest = twos - 1, rest * 2
+    while rest > 1.5:
+        twos, rest = twos + 1, rest / 2
+    ratio = (rest - 1) / (rest + 1)
+    square = ratio * ratio
+    return twos * 0.69314718056 + 2 * ratio * (1 + square * (1 / 3 + square * (0.2 + square / 7)))
 
 
 @compiled

@@ -93,7 +93,7 @@ def deal_again(searcher: Searcher, view: ViewRecord, stream: Stream) -> None:
 
 
 @compiled
-def _as_chance(searcher: Searcher, game: GameRecord, seat: int, reward: float) -> float:
+def as_chance(searcher: Searcher, game: GameRecord, seat: int, reward: float) -> float:
     target, scores = int64(game.table.rules.target_score), game.table.scores
     own, other = int64(scores[seat]), int64(scores[1 - seat])
     swing = look_up(searcher.equity, target, own, other, int64(SCALE))
@@ -122,7 +122,7 @@ def play_out(
         for index in range(len(actions)):
             follow(searcher, actions[index], int64(PRICING_TURNS), values)
             place = deal * len(actions) + index
-            wins[place] = _as_chance(searcher, searcher.games[DEAL], int64(view.seat), values[last])
+            wins[place] = as_chance(searcher, searcher.games[DEAL], int64(view.seat), values[last])
             points[place] = values[last + 1]
 
 
@@ -142,5 +142,5 @@ def appraise(searcher: Searcher, game: GameRecord, seat: int) -> float:
     else:
         run_critic(searcher.critic, game, searcher.equity)
         reward = searcher.critic.work[REWARD]
-    chance = min(max(_as_chance(searcher, game, mover, reward), 0), 1)
+    chance = min(max(as_chance(searcher, game, mover, reward), 0), 1)
     return chance if seat == mover else 1 - chance

@@ -1,0 +1,132 @@
+"""The compiled networks against the PyTorch ones that they are trained as."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from release import pinned
+
+import gin_agents
+import gin_env
+from gin_agents.arena import play_matches
+from gin_agents.learn.appraisal import CriticNetwork
+from gin_agents.learn.hands import HandNetwork, make_examples
+from gin_agents.levels import LEVELS, shipped_checkpoint
+from gin_agents.model import appraisal, hands
+from gin_agents.model.agent import PolicyAgent, load_policy
+from gin_agents.model.appraisal_inputs import LOOSE_INPUTS, MOST_ROWS, TABLE_INPUTS, write_inputs
+from gin_agents.model.checkpoint import read_tensors
+from gin_agents.model.dense import exp, log
+from gin_agents.model.hand_inputs import DEADWOODS, MELDED_COUNTS, write_picks, write_stage
+from gin_agents.model.inference import read
+from gin_agents.model.network import Player, Shape
+from gin_agents.model.reading import input_buffers
+from gin_agents.search import load_searcher
+from gin_agents.search.searcher import adopt_rules
+from gin_env import Phase, Rules
+from gin_env.core.cards import BIT
+from gin_env.core.view import unseen
+
+
+def assert_reads_as_torch_does(agent):
+    views = pinned.views(movers_only=True)
+    observations = gin_env.encode(views, "cards")["observation"]
+    expected = read(agent.player, observations, *input_buffers(len(views)))
+    for ours, theirs in zip(agent.read(views), expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=2e-4)
+
+
+def shipped(network, name, label):
+    read_tensors(shipped_checkpoint(name), label).fill(network, "network")
+    return network.requires_grad_(False)
+
+
+def positions():
+    found = pinned.positions(pinned.matches()["champion"][0])
+    return (game for number, (game, _) in enumerate(found) if number % 5 == 0)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_levels(level):
+    assert_reads_as_torch_does(load_policy(level))
+
+
+@pytest.mark.parametrize("widths", [(2, 2, 2), (17, 35, 201), (130, 7, 64), (3, 300, 5)])
+def test_players_of_any_width(widths):
+    torch.manual_seed(0)
+    assert_reads_as_torch_does(PolicyAgent(Player(Shape(*widths))))
+
+
+def test_the_critic():
+    network, searcher = shipped(CriticNetwork(), "critic", appraisal.FORMAT), load_searcher()
+    rows, table = np.zeros(MOST_ROWS * LOOSE_INPUTS, "f"), np.zeros((1, TABLE_INPUTS), "f")
+    states = [game.state.copy() for game in positions() if game.view(0).phase != Phase.DISCARD]
+    assert len(states) > 10
+    for (state,) in states:
+        adopt_rules(searcher, state["table"]["rules"])
+        counts = np.array([write_inputs(state, searcher.equity, rows, table[0])])
+        expected = network(rows, counts, table, np.zeros(1, int))[0]
+        appraisal.run_critic(searcher.critic, state, searcher.equity)
+        np.testing.assert_allclose(searcher.critic.work[: len(expected)], expected, atol=1e-4)
+
+
+def test_the_hand_model():
+    network, compiled = shipped(HandNetwork(), "hands", hands.FORMAT), load_searcher().hands
+    zero, work = np.zeros(1, np.int64), compiled.work
+    for game in positions():
+        view = game.view(0).data[0]
+        seen = make_examples(game.state, zero, zero, zero + 2, np.random.default_rng(0))
+        state, whole = network.trunk(*map(torch.tensor, (seen.cards, seen.context, seen.possible)))
+        hands.read_round(compiled, view, 2)
+        held = network["held_head"](state).ravel()
+        np.testing.assert_allclose(work[hands._HELD_AT :][:52], held, atol=1e-3)
+        given = network["given_melded"](torch.cat([whole, torch.eye(MELDED_COUNTS)[3:4]], 1))
+        odds = work[hands._DEADWOODS_AT + 3 * DEADWOODS :][:DEADWOODS]
+        expected = network["deadwood_head"](given.relu()).softmax(1)[0]
+        np.testing.assert_allclose(odds / odds.sum(), expected, atol=1e-4)
+
+        have, free = view["table"]["known"][1], unseen(view)
+        stage, packed = seen.stages[0, 0], seen.picks[0, 1].ravel()
+        write_stage(have, free, 3, 2, 15, stage)
+        write_picks(have, 0, free, 3, 2, 15, packed)
+        cards = np.flatnonzero(free & BIT)
+        seen.picks[0, 0, cards] = seen.picks[0, 1, : len(cards)]
+        logits = network.pick_logits(state, torch.tensor(seen.stages), torch.tensor(seen.picks))
+        hands.write_pick_logits(compiled, have, 0, free, 3, 2, 15)
+        np.testing.assert_allclose(work[hands._ONE :][: len(cards)], logits[0, 0, cards], atol=2e-3)
+
+
+def test_exp_and_log():
+    for x in np.linspace(-80, 80, 641, dtype=np.float32):
+        assert exp(x) == pytest.approx(np.exp(float(x)), rel=5e-7)
+        assert log(np.exp(x)) == pytest.approx(x, abs=2e-5)
+
+
+def test_policies_take_views_lists_of_them_and_records():
+    champion, views = load_policy("champion"), [gin_env.Game(seed=s).view(0) for s in (0, 1)]
+    records = np.concatenate([view.data for view in views])
+    for method in (champion.probabilities, champion.beliefs, champion.danger):
+        np.testing.assert_array_equal(method(views), method(records))
+        np.testing.assert_array_equal(method(views[1]), method(records)[1:])
+    with pytest.raises(gin_env.GinError, match="expected a View"):
+        champion.probabilities(gin_env.Game())
+
+
+def test_bonuses_far_beyond_training_leave_the_champion_strong():
+    rules = Rules(gin_bonus=1000, big_gin_bonus=1000, undercut_bonus=1000)
+    stats = play_matches(gin_agents.load("champion"), gin_agents.load("simple"), 300, rules)
+    assert stats.win_rate > 0.8
+
+
+def test_playing_and_searching_import_no_torch():
+    program = """
+import sys, gin_agents, gin_env
+from gin_agents.search import sample_games
+view = gin_env.Game(seed=0).view(0)
+print(gin_agents.load("grandmaster").choose(view), gin_agents.load("easy").choose(view))
+sample_games(view, 1)
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,0 +1,93 @@
+import random
+
+import numpy as np
+import pytest
+from support.driving import noisy_positions, reshuffle_hidden
+from support.positions import mover_views
+from support.tables import THREE_MELDS, stacked
+
+import gin_agents
+from gin_agents.model.equity import win_chance
+from gin_agents.search import appraise, load_searcher, play_out, sample_games
+from gin_agents.search.searcher import adopt_rules
+from gin_env import Game, Rules
+from gin_env.game.notation import parse_move
+
+
+def values(view, moves, deals):
+    actions, (wins, points) = np.array([parse_move(m) for m in moves]), np.zeros((2, deals, 2))
+    stream = np.ones(1, np.uint64)
+    play_out(load_searcher(), view.data[0], actions, deals, stream, wins.ravel(), points.ravel())
+    return wins, points
+
+
+def test_values_agree_with_plain_games_from_sampled_deals():
+    moves = ("take", "discard Qh", "draw", "discard 6h")
+    view = stacked("As 2s 3s 7c 8c Jd Js Qh Ks 5h", "Kc", moves=moves).view(0)
+    champion, plain = gin_agents.load("champion"), []
+    for game in sample_games(view, 600, seed=0):
+        outcome = game.play("take")
+        while not outcome:
+            outcome = game.play(champion.choose(game.view(game.to_move)))
+        plain.append(outcome.points * (1 if outcome.winner == 0 else -1))
+    points = values(view, ["take", "draw"], 600)[1][:, 0]
+    error = np.hypot(np.std(plain), points.std()) / 600**0.5
+    assert abs(points.mean() - np.mean(plain)) < 3 * error
+    assert points.std() < 0.7 * np.std(plain)
+
+
+def test_gin_at_match_point_is_a_certain_win():
+    game = Game(decks=[stacked(f"{THREE_MELDS} Qh", "5c").rounds[0].deck], scores=(90, 95))
+    game.play("take")
+    wins, points = values(game.view(0), ["knock Qh", "discard 2s"], 50)
+    assert wins[:, 0] == pytest.approx(1)
+    assert points[:, 0].min() > 25
+    assert wins[:, 1].mean() < 0.97
+    assert appraise(load_searcher(), game.state[0], 0) == pytest.approx(1)
+    game.play("knock Qh")
+    assert appraise(load_searcher(), game.state[0], 1) == 0
+
+
+@pytest.mark.parametrize("target", [1, 100, 151, 500, 10_000])
+def test_a_lead_is_worth_more_the_larger_it_is_in_a_match_of_any_length(target):
+    searcher = load_searcher()
+    adopt_rules(searcher, Rules(target_score=target).to_record()[()])
+    leads = sorted({0, min(target - 1, 20), target // 4, target})
+    chances = [win_chance(searcher.equity, target, lead, 0) for lead in leads]
+    assert chances[0] == pytest.approx(0.5)
+    assert chances[-1] == 1
+    assert (np.diff(chances) > 0).all()
+
+
+def test_the_match_is_solved_again_when_the_rules_change():
+    searcher, found = load_searcher(), []
+    for rules in (Rules(), Rules(gin_bonus=100), Rules()):
+        adopt_rules(searcher, rules.to_record()[()])
+        found.append(win_chance(searcher.equity, 100, 50, 0))
+    assert found[0] == found[2] > found[1] + 0.03
+
+
+@pytest.mark.parametrize("rules", ["standard", "straight", "oklahoma"])
+def test_the_grandmaster_plays_legal_moves_that_a_seed_fixes(rules):
+    views, grandmaster = mover_views(rules)[:60], gin_agents.load("grandmaster")
+    first, second = (grandmaster.act(views, np.random.default_rng(3)) for _ in range(2))
+    assert (first == second).all()
+    assert all(action in view.legal_actions() for action, view in zip(first, views, strict=True))
+
+
+def test_the_grandmaster_departs_from_the_champion_at_times_and_sees_only_its_view():
+    grandmaster, champion = gin_agents.load("grandmaster"), gin_agents.load("champion")
+    game, other, departures = Game(seed=2), Game(), 0
+    for _ in noisy_positions(game, 2, 150):
+        seat = game.to_move
+        other.state[:] = game.state
+        reshuffle_hidden(other.state[0], seat, random.Random(0))
+        move = grandmaster.choose(game.view(seat))
+        assert grandmaster.choose(other.view(seat)) == move
+        departures += move != champion.choose(game.view(seat))
+    assert 0 < departures < 40
+
+
+def test_the_grandmaster_refuses_a_seat_that_waits():
+    with pytest.raises(gin_agents.AgentError, match="no move"):
+        gin_agents.load("grandmaster").act(Game(seed=0).view(1).data, np.random.default_rng(0))
