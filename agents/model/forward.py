@@ -18,7 +18,7 @@ from gin_env.game.rules import PRESETS, Rules
 from gin_env.observations import cards
 from gin_env.observations.cards import CANDIDATES, EMPTY, SLOTS, SLOTS_START
 from gin_env.observations.cards_deck import CARD_RANK, CARD_VALUE, DECK_WIDTH, KNOCK_LIMIT
-from gin_env.observations.cards_hand import IS_FOCUS, LIMIT
+from gin_env.observations.cards_hand import GIN_BONUS, IS_FOCUS, LIMIT, ROW_LIMIT, UNDERCUT_BONUS
 
 from .dense import (
     PADDING,
@@ -45,7 +45,7 @@ LAYERS = (
 )
 _BELIEF_FIRST, _BELIEF_SECOND, _BELIEF_HEAD, _CARD_FIRST, _CARD_SECOND = range(5)
 _TABLE_FIRST, _TABLE_SECOND, _CHOICE, _CONTEXT, _CARD_HEAD, _TABLE_HEAD, _SUMMARY = range(5, 12)
-GIN_BONUS, UNDERCUT_BONUS, _ROW_LIMIT = 2, 3, 27
+_LIMITS, _GIN_BONUSES, _UNDERCUT_BONUSES = range(3)
 
 # Where each result lies in `Network.work`.
 _ROWS = CANDIDATES + 1  # a whole number of tiles
@@ -71,9 +71,10 @@ def pack_player(tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = ())
     )
     # Stored as one more layer: the least values as its biases, and the most as its weights.
     ranges = (values.max(0), values.min(0)) if known else (np.full(3, np.inf), np.zeros(3))
-    widest = max(DECK_WIDTH, *(len(bias) for _, bias in layers)) + PADDING
+    # The largest need is for the beliefs: two activations, with a row for each card.
+    scratch = 2 * CARDS * (max(DECK_WIDTH, *(len(bias) for _, bias in layers)) + PADDING)
     return pack_layers(
-        [*layers, (ranges[0][:, None], ranges[1])], TABLE_AT + TABLE_INPUTS + 112 * widest
+        [*layers, (ranges[0][:, None], ranges[1])], TABLE_AT + TABLE_INPUTS + scratch
     )
 
 
@@ -93,7 +94,7 @@ def _run_beliefs(network: Network, described: int) -> None:
     for row in range(rows):
         target = one[row * DECK_WIDTH :]
         copy(work[lowest_card(left) * DECK_WIDTH :], target, DECK_WIDTH)
-        target[KNOCK_LIMIT] = _within_training(network, 0, target[KNOCK_LIMIT])
+        target[KNOCK_LIMIT] = _within_training(network, _LIMITS, target[KNOCK_LIMIT])
         left &= left - 1
     dense(network, _BELIEF_FIRST, one, DECK_WIDTH, rows, other, True)
     dense(network, _BELIEF_SECOND, other, size, rows, one, True)
@@ -121,12 +122,12 @@ def _run_policy(network: Network) -> None:
     state = second[_ROWS * card_size :]
     spare = state[table_size:]
 
-    table[LIMIT] = _within_training(network, 0, table[LIMIT])
-    table[GIN_BONUS] = _within_training(network, 1, table[GIN_BONUS])
-    table[UNDERCUT_BONUS] = _within_training(network, 2, table[UNDERCUT_BONUS])
+    table[LIMIT] = _within_training(network, _LIMITS, table[LIMIT])
+    table[GIN_BONUS] = _within_training(network, _GIN_BONUSES, table[GIN_BONUS])
+    table[UNDERCUT_BONUS] = _within_training(network, _UNDERCUT_BONUSES, table[UNDERCUT_BONUS])
     for slot in range(CANDIDATES):
-        place = slot * ROW_INPUTS + _ROW_LIMIT
-        rows[place] = _within_training(network, 0, rows[place])
+        place = slot * ROW_INPUTS + ROW_LIMIT
+        rows[place] = _within_training(network, _LIMITS, rows[place])
     dense(network, _CARD_FIRST, rows, ROW_INPUTS, CANDIDATES, first, True)
     dense(network, _CARD_SECOND, first, card_size, CANDIDATES, second, True)
 

@@ -25,10 +25,9 @@ from gin_env.core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
 from gin_env.core.view import unseen
 from gin_env.observations.cards import TABLE_START
 from gin_env.observations.cards_deck import DECK_WIDTH, KNOCK_LIMIT
-from gin_env.observations.cards_hand import LIMIT, TABLE_WIDTH
+from gin_env.observations.cards_hand import GIN_BONUS, LIMIT, TABLE_WIDTH, UNDERCUT_BONUS
 
 from .dense import Floats, copy
-from .forward import GIN_BONUS, UNDERCUT_BONUS
 
 VERSION = 1
 

@@ -35,6 +35,7 @@ VERSION = 1
 HELD, MELDED, WANTED, EXTENDS = range(4)
 BELIEFS = 4
 
+_SAME_RANK = 2  # in a trio of deck columns
 _DECK_COLUMNS = np.array(
     [
         deck.REJECTED,
@@ -44,11 +45,11 @@ _DECK_COLUMNS = np.array(
         deck.OPEN_FOUR,
         deck.PICKUP_EXTENSION,
         deck.NEAR_PICKUP,
-        deck.NEAR_PICKUP + 2,
+        deck.NEAR_PICKUP + _SAME_RANK,
         deck.NEAR_SHED,
-        deck.NEAR_SHED + 2,
+        deck.NEAR_SHED + _SAME_RANK,
         deck.NEAR_RECENT_SHED,
-        deck.NEAR_RECENT_SHED + 2,
+        deck.NEAR_RECENT_SHED + _SAME_RANK,
     ]
 )
 

@@ -1,4 +1,8 @@
-"""The grandmaster's choice: a race between the policy's likeliest moves, on the same deals."""
+"""The grandmaster's choice: a race between the policy's likeliest moves, on the same deals.
+
+A move's score is its mean value, plus a little for the policy's liking of it. After each lap, a
+move leaves the race unless it may still turn out to be usefully better than the leader.
+"""
 
 import numpy as np
 from numba import int64
@@ -9,34 +13,81 @@ from gin_env.core.state import ViewRecord
 from gin_env.observations.cards import SLOTS
 
 from ..model import forward
+from ..model.dense import log
 from .searcher import Searcher
 from .values import consider, deal_again, follow
 
-MOST_MOVES, LEAST_PROBABILITY = 4, 0.002
-PRIOR = 0.005
-TURNS = 3
-DEALS_A_ROUND, MOST_ROUNDS = 16, 12
-DROP_AT = 2.0
+MOST_MOVES = 4
+LEAST_PROBABILITY = 0.001
+PRIOR = 0.004
+"""What a move gains in value for each unit of its log-probability."""
+TURNS = 2
+DEALS_A_LAP, MOST_LAPS = 16, 20
+HOPE = 1.5
+"""The standard errors by which a move may be better than it looks."""
+USEFUL = 0.004
+
+# Where each tally lies, by move. The last is by pair of moves.
+_PRIORS, _SUMS, _VALUES, _RACING, _SQUARES = range(0, 5 * MOST_MOVES, MOST_MOVES)
+_TALLIES = _SQUARES + MOST_MOVES**2
+
+
+@compiled
+def _enter_moves(searcher: Searcher) -> int:
+    """List the likeliest moves of the position that the policy last read, and count them."""
+    probabilities, tallies = searcher.policy.work[forward.PROBABILITIES_AT :], searcher.tallies
+    tallies[:_TALLIES] = 0
+    for move in range(MOST_MOVES):
+        likeliest = 0
+        for slot in range(SLOTS):
+            if probabilities[slot] > probabilities[likeliest]:
+                likeliest = slot
+        if probabilities[likeliest] < LEAST_PROBABILITY:
+            return move
+        searcher.moves[move] = forward.slot_action(searcher.policy, likeliest)
+        tallies[_PRIORS + move], tallies[_RACING + move] = PRIOR * log(probabilities[likeliest]), 1
+        probabilities[likeliest] = 0
+    return MOST_MOVES
+
+
+@compiled
+def _judge(searcher: Searcher, moves: int, deals: int) -> tuple[int, int]:
+    """Drop the hopeless. Return the leader, and how many moves are still in the race."""
+    tallies, leader, best, racing = searcher.tallies, 0, -np.inf, 1
+    for move in range(moves):
+        score = tallies[_SUMS + move] / deals + tallies[_PRIORS + move]
+        if tallies[_RACING + move] and score > best:
+            leader, best = move, score
+    for move in range(moves):
+        if tallies[_RACING + move] and move != leader:
+            gap = (tallies[_SUMS + move] - tallies[_SUMS + leader]) / deals
+            squares = tallies[_SQUARES + move * MOST_MOVES + leader] / deals
+            error = np.sqrt(max(squares - gap * gap, 0) / (deals - 1))
+            gap += tallies[_PRIORS + move] - tallies[_PRIORS + leader]
+            tallies[_RACING + move] = gap + HOPE * error > USEFUL
+            racing += int64(tallies[_RACING + move])
+    return leader, racing
 
 
 @compiled
 def grandmaster_move(searcher: Searcher, view: ViewRecord, stream: Stream) -> int:
-    moves, sums = searcher.moves, searcher.tallies
-    moves[0] = forward.best_move(searcher.policy, view)
-    probabilities, count = searcher.policy.work[forward.PROBABILITIES_AT :], 0
-    while count < MOST_MOVES:
-        slot = np.argmax(probabilities[:SLOTS])
-        if probabilities[slot] < LEAST_PROBABILITY:
-            break
-        moves[count] = forward.slot_action(searcher.policy, slot)
-        sums[count] = 96 * PRIOR * np.log(probabilities[slot])
-        probabilities[slot], count = 0, count + 1
-    if count < 2:
-        return moves[0]
+    favourite = forward.best_move(searcher.policy, view)
+    moves, tallies, leader = _enter_moves(searcher), searcher.tallies, 0
+    if moves < 2:
+        return favourite
     consider(searcher, view)
-    for _ in range(96):
+    for deals in range(1, DEALS_A_LAP * MOST_LAPS + 1):
         deal_again(searcher, view, stream)
-        for index in range(count):
-            follow(searcher, moves[index], int64(TURNS), searcher.scratch)
-            sums[index] += searcher.scratch[2 * TURNS - 2]
-    return moves[np.argmax(sums[:count])]
+        for move in range(moves):
+            if tallies[_RACING + move]:
+                follow(searcher, searcher.moves[move], int64(TURNS), searcher.scratch)
+                tallies[_VALUES + move] = searcher.scratch[2 * (TURNS - 1)]
+                tallies[_SUMS + move] += tallies[_VALUES + move]
+        for pair in range(MOST_MOVES**2):
+            gap = tallies[_VALUES + pair // MOST_MOVES] - tallies[_VALUES + pair % MOST_MOVES]
+            tallies[_SQUARES + pair] += gap * gap
+        if deals % DEALS_A_LAP == 0:
+            leader, racing = _judge(searcher, moves, deals)
+            if racing == 1:
+                break
+    return searcher.moves[leader]

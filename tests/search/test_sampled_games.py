@@ -110,7 +110,9 @@ def test_late_hands_hold_melds_rather_than_scraps():
 
 def test_a_bot_that_knocks_at_once_holds_no_hand_that_could_have():
     def share_that_could_knock(rival):
-        return np.mean([melds.deadwood(hand) <= 10 for hand in rival_hands(late_view(), 400, rival)])
+        return np.mean(
+            [melds.deadwood(hand) <= 10 for hand in rival_hands(late_view(), 400, rival)]
+        )
 
     assert share_that_could_knock("champion") > 0.05
     assert share_that_could_knock("simple") < 0.02
