@@ -212,7 +212,7 @@ def _losses(
     variants = np.arange(_GAMES) * len(_RULES) // _GAMES
     equities = np.zeros((len(_RULES), MOST_POINTS, MOST_POINTS, 2))
     _solve_matches(games, margins, equities)
-    flat = Turns(*(array.reshape(-1, *array.shape[2:]) for array in turns))
+    flat = Turns._make(array.reshape(-1, *array.shape[2:]) for array in turns)
     stream = rng.integers(2**64, size=1, dtype=np.uint64)
     buffers = Schedule(restart=True), blank_views(1), blank_reports(1), stream, turns
     while True:

@@ -67,15 +67,16 @@ def pack_player(tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = ())
         [
             (rules.knock_limit / 10, rules.gin_bonus / 25, rules.undercut_bonus / 25)
             for rules in (*known, *PRESETS.values())
-        ]
+        ],
+        np.float32,
     )
     # Stored as one more layer: the least values as its biases, and the most as its weights.
-    ranges = (values.max(0), values.min(0)) if known else (np.full(3, np.inf), np.zeros(3))
+    least, most = values.min(0), values.max(0)
+    if not known:
+        least[:], most[:] = 0, np.inf
     # The largest need is for the beliefs: two activations, with a row for each card.
     scratch = 2 * CARDS * (max(DECK_WIDTH, *(len(bias) for _, bias in layers)) + PADDING)
-    return pack_layers(
-        [*layers, (ranges[0][:, None], ranges[1])], TABLE_AT + TABLE_INPUTS + scratch
-    )
+    return pack_layers([*layers, (most[:, None], least)], TABLE_AT + TABLE_INPUTS + scratch)
 
 
 @compiled

@@ -23,11 +23,11 @@ LEAST_PROBABILITY = 1e-5
 PRIOR = 0.002
 """What a move gains in value for each unit of its log-probability."""
 DEALS_A_LAP = 24
-HOPE = 1.75
+HOPE = 1.6
 """The standard errors by which a move may be better than it looks."""
 # The turns played in each deal, the most laps, the critic's own error, and the least useful gain.
 HEATS = (1, 5, 0.022, 0.0)
-FINAL = (3, 16, 0.0, 0.006)
+FINAL = (3, 11, 0.0, 0.008)
 
 # Where each tally lies, by move. The last is by pair of moves.
 _PRIORS, _RACING, _SUMS, _VALUES, _SQUARES = range(0, 5 * MOST_MOVES, MOST_MOVES)

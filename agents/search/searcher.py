@@ -1,7 +1,7 @@
 """All that a search needs: three networks, and room to work."""
 
-import os
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from ..model.weights import (
     read_weights,
 )
 
-Spec = str | os.PathLike[str]
+Spec = str | Path
 
 _SCRATCH = 256
 _PLAYS_LIKE = {"grandmaster": "champion", "champion-1": "champion"}
@@ -65,7 +65,7 @@ def load_searcher(
     hand_model: Spec = shipped_checkpoint("hands"),  # noqa: B008
     critic: Spec = shipped_checkpoint("critic"),  # noqa: B008
 ) -> Searcher:
-    """With work space of its own. Each file is read once."""
+    """With work space of its own. A process reads each file once."""
     *networks, margins = _read(policy, hand_model, critic)
     return Searcher(
         networks[0].copy(),
