@@ -101,7 +101,7 @@ class Config:
     learning_rate: float = _within(6e-3, 0, 10)
     """The peak. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
-    gae_lambda: float = _within(0.75, 0, 1)
+    gae_lambda: float = _within(0.85, 0, 1)
     """For one decision of either seat."""
     clip_coef: float = _within(0.2, 0, 10)
     ent_coef: float = _within(0.03, 0, 10)
