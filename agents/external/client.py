@@ -103,7 +103,7 @@ def _read_reply(line: bytes, request_id: int) -> int:
         ) from None
     if fields.get("error") is not None:
         raise ChildError(f"refused a request: {printable(str(fields['error']), 200)}")
-    if type(fields.get("id")) is not int or fields["id"] != request_id:
+    if type(fields.get("id")) not in (int, float) or fields["id"] != request_id:
         raise ChildError(f"replied with id {quote(fields.get('id'))} to request {request_id}")
     if not isinstance(fields.get("move"), str):
         raise ChildError(f'replied {excerpt(line)}, which has no "move" as text')

@@ -18,7 +18,7 @@ from gin_env.game.notation import (
     parse_move,
     to_bitboard,
 )
-from gin_env.game.rules import resolve_rules
+from gin_env.game.rules import checked_scores, resolve_rules
 from gin_env.game.view import View
 from gin_env.storage.jsontext import check_keys, check_version
 
@@ -80,15 +80,13 @@ def _cards(fields: dict[str, Any], key: str) -> int:
 
 def _deal(fields: dict[str, Any]) -> View:
     rules, scores, first = resolve_rules(fields["rules"]), fields["scores"], fields["first"]
-    if not (
-        isinstance(scores, list)
-        and len(scores) == 2
-        and all(type(score) is int and 0 <= score < rules.target_score for score in scores)
-    ):
+    try:
+        scores = checked_scores(scores, rules)
+    except GinError:
         raise GinError(
             f'"scores" must be two whole numbers from 0 to {rules.target_score - 1}, '
             f"not {quote(scores)}"
-        )
+        ) from None
     if not isinstance(first, bool):
         raise GinError(f'"first" must be true or false, not {quote(first)}')
     dealt, upcard = _cards(fields, "dealt"), parse_card(fields["upcard"])

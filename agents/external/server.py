@@ -31,6 +31,8 @@ def answer(agent: Agent, line: bytes, seed: int = 0) -> dict[str, Any]:
         if len(line) > MAX_LINE_BYTES:
             raise GinError(f"the request is over the limit of {MAX_LINE_BYTES:,} bytes")
         fields = object_fields(parse_json(decode_text(line), MAX_LINE_BYTES), "a request")
+        if type(fields.get("id")) is float and fields["id"].is_integer():
+            fields["id"] = int(fields["id"])
         if type(fields.get("id")) not in (int, str):
             raise GinError(f'"id" must be a whole number or text, not {quote(fields.get("id"))}')
         request_id = fields["id"]

@@ -229,7 +229,7 @@ def test_a_name_in_any_script_is_drawn_without_boxes(evaluate, recwarn, caplog):
 
 def test_built_in_agents_need_no_torch_and_no_wide_encoding():
     names = [name for name in NAMES if name != "openspiel"]
-    options = ["--round-robin", "--matches", "2", "--workers", "1", "--house", "max_rounds=1"]
+    options = ["--round-robin", "--matches", "2", "--workers", "1", "--house", "target_score=1"]
     done = subprocess.run(
         [
             sys.executable,
@@ -250,7 +250,8 @@ def test_built_in_agents_need_no_torch_and_no_wide_encoding():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numba" in imported
     assert "torch" not in imported
-    assert all(name in done.stdout for name in (*names, r"\u5b9e\u9a8c", "[-inf, "))
+    for expected in (*names, r"\u5b9e\u9a8c", "[-inf, "):
+        assert expected in done.stdout
 
 
 @pytest.mark.parametrize(

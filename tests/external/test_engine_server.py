@@ -74,6 +74,10 @@ def test_the_engine_gives_the_in_process_move_without_hand_or_legal(spec):
         assert answer(agent, json.dumps(request).encode()) == {"id": 1, "move": agent.choose(view)}
 
 
+def test_whole_numbers_may_have_a_point():
+    assert reply_to(EXAMPLE | {"id": 7.0, "scores": [12.0, 40.0]}) == reply_to(EXAMPLE)
+
+
 def test_a_request_holds_nothing_of_the_rivals_draw():
     own, rival = "As 2s 3s 7c 8c 9c Jd Jh Qs Kd", "2c 4c 6c 2d 4d 6d 2h 4h 6h Kh"
     moves = "pass", "pass", "draw", "discard Kd", "draw", "discard Kh"

@@ -26,6 +26,7 @@ for count, line in enumerate(sys.stdin, 1):
         print("thinking " * 200, file=sys.stderr)
         reply["comment"] = "x" * 2000
     elif fault == "spacious":
+        reply["id"] *= 1.0
         print("\r\n")
         print(f"request {count}", file=sys.stderr)
     elif count != 5:
