@@ -33,7 +33,7 @@ test: $(WITH_TESTS)
 	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
 
 test-browser: $(WITH_TESTS)
-	$(BIN)/python -m pytest tests/browser $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 tests/browser $(ARGS)
 
 lint: $(WITH_TESTS)
 	$(BIN)/ruff check .

@@ -70,7 +70,8 @@ def test_a_slow_or_failed_map_never_shows_the_last_turns(player):
 
 def test_the_map_prints_no_zero_for_a_card_that_may_be_held(player):
     script = """async () => {
-      const [{ beliefMap }, { state }] = await Promise.all([import("./js/beliefs.js"), import("./js/state.js")]);
+      const { beliefMap } = await import("./js/beliefs.js");
+      const { state } = await import("./js/state.js");
       const [map] = beliefMap(new Proxy({}, { get: () => 0.004 }), state.table);
       return map.querySelector("[data-shade]").textContent;
     }"""

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from configparser import ConfigParser
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +62,7 @@ def _vocabulary() -> dict[str, Any]:
         "spellings": notation._SPELLINGS,
         "plain_suits": {chr(code): chr(code).translate(suits) for code in suits},
         "separators": notation._SEPARATORS.pattern,
+        "switches": ConfigParser.BOOLEAN_STATES,
         "phases": list(Phase),
         "endings": list(Ending),
         "presets": {name: vars(rules) for name, rules in PRESETS.items()},

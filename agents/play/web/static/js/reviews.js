@@ -41,8 +41,7 @@ function jobFor(record, round) {
       dispatch();
     }
   });
-  const [oldestKey, oldest] = jobs.entries().next().value ?? [];
-  if (jobs.size >= KEPT && (oldest.share === 1 || !oldest.isQuiet)) jobs.delete(oldestKey);
+  if (jobs.size >= KEPT) jobs.delete([...jobs].find(([, { share }]) => share === 1)?.[0]);
   return jobs.set(key, job).get(key);
 }
 

@@ -12,10 +12,16 @@ const card = (id) => prettyCard(cardName(id)) ?? "";
 
 export const phrase = (name, values = {}) => fill(data.coach.phrases[name], values);
 export const lowerFirst = (text) => text.charAt(0).toLowerCase() + text.slice(1);
-const tenths = (number) => number.toFixed(1).replace("-0.0", "0.0");
+
+/** As Python rounds: an exact half goes to the even digit, where `toFixed` would round it up. */
+export function rounded(number, digits = 5) {
+  const [isHalf, scale] = [Math.abs(number * 2 ** (digits + 1)) % 2 === 1, 10 ** digits];
+  return isHalf ? (2 * Math.round((number * scale) / 2)) / scale : Number(number.toFixed(digits));
+}
+
+const tenths = (number) => rounded(number, 1).toFixed(1);
 const signed = (number) => tenths(number).replace(/^\d/, "+$&");
 export const percent = (share) => tenths(100 * share);
-export const rounded = (number, digits = 5) => Number(number.toFixed(digits));
 
 function sentence({ fact, against, count, versus, ...named }) {
   const cards = cardList(cardNames(named.cards));

@@ -44,7 +44,8 @@ export function parseDeck(deck) {
 /** The action id of a move given as text or as an id. */
 export function parseMove(move) {
   if (isId(move, C.ACTIONS)) return move;
-  const [verb, ...rest] = typeof move === "string" ? words(move.toLowerCase()) : [];
+  const text = typeof move === "string" ? move.normalize("NFKC").toLowerCase().trimEnd() : "";
+  const [verb, ...rest] = words(text.replace(/\.$/, ""));
   const name =
     ["discard", "knock"].includes(verb) && rest.length
       ? `${verb} ${cardName(parseCard(rest.join(" ")))}`

@@ -12,14 +12,21 @@ const plain = (text) => text.trim().toLowerCase();
 const plainKey = (key) => plain(key).replace(/[\s-]+/g, "_");
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Whether two words differ by one letter at most, in any order. */
+/** Whether two words differ by one letter, or by a swap of two. */
 function isNearly(word, meant) {
-  const left = [...meant];
-  const extra = [...word].filter(
-    (char) => !left.includes(char) || !left.splice(left.indexOf(char), 1),
-  );
-  return extra.length <= 1 && left.length <= 1;
+  const [a, b] = [[...word], [...meant]];
+  while (a.length && a[0] === b[0]) [a, b].forEach((letters) => letters.shift());
+  while (a.length && a.at(-1) === b.at(-1)) [a, b].forEach((letters) => letters.pop());
+  return Math.max(a.length, b.length) < 2 || (a.length === 2 && `${a.reverse()}` === `${b}`);
 }
+
+/** Some tools write numbers and switches as text. */
+const unquoted = (value) =>
+  typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+const unquotedSwitch = (value) =>
+  typeof value === "string" && Object.hasOwn(data.switches, plain(value))
+    ? data.switches[plain(value)]
+    : value;
 
 /** A JSON object's fields, with their keys trimmed and in lower case. */
 function fieldsOf(json, what, kind = "record") {
@@ -32,10 +39,11 @@ function fieldsOf(json, what, kind = "record") {
   return fields;
 }
 
-function checkRule(name, value) {
+function ruleValue(name, given) {
   const field = data.rule_fields.find((each) => each.name === name);
   if (!field) refuse("request", `unknown rule ${quote(name)}`);
   const { kind, low, high } = field;
+  const value = kind === "bool" ? unquotedSwitch(given) : unquoted(given);
   const [isValid, wanted] =
     kind === "bool"
       ? [typeof value === "boolean", "true or false"]
@@ -44,6 +52,7 @@ function checkRule(name, value) {
           `a whole number from ${low} to ${high}`,
         ];
   if (!isValid) refuse("request", `rule ${name} must be ${wanted}, not ${quote(value)}`);
+  return value;
 }
 
 /** Every field's value, from a preset's name or from the fields that differ from `standard`. */
@@ -54,7 +63,7 @@ export function parseRules(rules) {
     refuse("request", `unknown rules preset ${quote(rules)}; choose from ${names}`);
   }
   const fields = fieldsOf(rules, "rules that are not a preset's name", "request");
-  for (const [name, value] of fields) checkRule(name, value);
+  for (const [name, value] of fields) fields.set(name, ruleValue(name, value));
   return { ...data.presets.standard, ...Object.fromEntries(fields) };
 }
 
@@ -81,7 +90,8 @@ function checkFormat(label) {
 function parseRound(json, index) {
   const place = `round ${index + 1}`;
   const round = blaming(place, () => {
-    const { first, deck, moves } = Object.fromEntries(fieldsOf(json, "a round"));
+    const { first: seat, deck, moves } = Object.fromEntries(fieldsOf(json, "a round"));
+    const first = unquoted(seat);
     if (first !== 0 && first !== 1) refuse("record", `"first" must be 0 or 1, not ${quote(first)}`);
     if (typeof deck !== "string" && !Array.isArray(deck)) {
       refuse("record", `"deck" must list ${C.CARDS} cards, not ${quote(deck)}`);
@@ -106,7 +116,8 @@ export function parseRecord(json) {
     if (slip) refuse("record", `unknown key ${quote(slip)}; did you mean "${meant}"?`);
   }
   const { players = ["you", "rival"], rules: named = "standard" } = fields;
-  const { start_scores: scores = [0, 0] } = fields;
+  const { start_scores: start = [0, 0] } = fields;
+  const scores = Array.isArray(start) && start.map(unquoted);
   const rules = blaming("rules", () => parseRules(named));
   const isPair = (pair, isValid) => Array.isArray(pair) && pair.length === 2 && pair.every(isValid);
   if (!isPair(players, (name) => typeof name === "string")) {
