@@ -83,7 +83,7 @@ def seconds_to_load(browser: Browser, url: str) -> float:
         page = context.new_page()
         context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
         page.add_init_script(WHEN_READY)
-        page.goto(url)
+        page.goto(url, timeout=0)
         return float(page.evaluate("ready")) / 1000
 
 
@@ -91,7 +91,7 @@ def search_seconds(browser: Browser, url: str, rounds: int, moves: int) -> np.nd
     """For each batch of positions, the native time and the page's."""
     searcher, champion, game = load_searcher(), gin_agents.load("champion"), Game(seed=0)
     page, times = browser.new_page(service_workers="block"), []
-    page.goto(url)
+    page.goto(url, timeout=0)
     for batch in range(rounds + 1):
         views = []
         for _ in range(moves):
