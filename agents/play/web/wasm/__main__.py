@@ -73,11 +73,11 @@ def _link(code: bytes, exported: list[str], linker: str, optimiser: str) -> byte
         link = [objects, "-o", wide, "-mwasm64", "--no-entry", "--strip-all", "--stack-first"]
         link += [f"-zstack-size={STACK_BYTES}", f"--allow-undefined-file={imports}"]
         link += [f"--export={name}" for name in (*exported, "__heap_base")]
-        subprocess.run([*shlex.split(linker), *link], check=True)
+        subprocess.run([*shlex.split(linker), *map(str, link)], check=True)
         features = ("simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "memory64")
         lower = [wide, "-o", narrow, "--memory64-lowering", "-O2"]
         lower += [f"--enable-{feature}" for feature in (*features, "bulk-memory-opt")]
-        subprocess.run([*shlex.split(optimiser), *lower], check=True)
+        subprocess.run([*shlex.split(optimiser), *map(str, lower)], check=True)
         return narrow.read_bytes()
 
 

@@ -29,9 +29,9 @@ def _leave_unlinked(library: Any) -> None:
 def lowering_only() -> Iterator[None]:
     """What is compiled in here cannot be called, so it is kept out of the cache."""
     numba.njit(lambda: 0)()  # Numba's own runtime does have to be compiled.
-    library = {"finalize": _leave_unlinked, "get_pointer_to_function": lambda *_: 0}
     with (
-        mock.patch.multiple(JITCodeLibrary, _optimize_functions=_skip, **library),
+        mock.patch.multiple(JITCodeLibrary, _optimize_functions=_skip, finalize=_leave_unlinked),
+        mock.patch.multiple(JITCodeLibrary, get_pointer_to_function=lambda *_: 0),
         mock.patch.multiple(JITCPUCodegen, set_env=_skip),
         mock.patch.multiple(CPUContext, create_cpython_wrapper=_skip, create_cfunc_wrapper=_skip),
         mock.patch.multiple(DiskCache, load_overload=_skip, save_overload=_skip),
