@@ -1,6 +1,6 @@
 // Phones hide scrollbars, so whatever has more below gets `data-more`, and CSS draws a cue.
 
-const SCROLLERS = ".scrolls, .panel > div, dialog[open]";
+const SCROLLERS = ".scrolls, #panels, .panel > div, dialog[open]";
 const SLACK_PX = 12;
 
 let isScheduled = false;
