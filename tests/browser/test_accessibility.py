@@ -50,7 +50,7 @@ def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visitor, viewport):
             for violation in axe.run(player.page).response["violations"]
             if violation["impact"] in ("serious", "critical")
         ]
-        for area in player["html, dialog[open], dialog[open] > div, .panel.open > div"].all():
+        for area in player["html, dialog[open], dialog[open] > .scrolls, .panel.open > div"].all():
             assert area.evaluate("area => area.scrollWidth <= area.clientWidth"), screen
     assert findings == []
 
