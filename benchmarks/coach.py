@@ -123,7 +123,7 @@ def report(found: dict[str, Doubles]) -> Table:
     table = Table(f"{count} positions, 95%", "Match, %", "Round points", box=None)
     scaled = {name: values * (100, 1) for name, values in found.items() if name != "won"}
 
-    def add_row(label: str, columns: Doubles) -> None:
+    def add_row(label: str, columns: NDArray[np.floating]) -> None:
         table.add_row(label, *map(with_margin, columns.T))
 
     for what, label in (("gap", "the best move's lead"), ("price", "the best move's price")):

@@ -133,7 +133,8 @@ def _game_before_drawing(
     staying = iter(pile)
     tops = [takes.get(turn) or next(staying) for turn in range(turns + 1)]
     dealt = [[card for card in hand if card not in takes.values()], []]
-    stock, moves = [], [] if not turns or 0 in takes else ["pass", "pass"]
+    stock: list[str] = []
+    moves = [] if not turns or 0 in takes else ["pass", "pass"]
     for turn, seat in enumerate(seats):
         (dealt[seat] if turn in takes else stock).append(tops[turn + 1])
         moves += ["take" if turn in takes else "draw", f"discard {tops[turn + 1]}"]

@@ -112,6 +112,14 @@ def test_any_move_of_a_record(ask):
     assert recorded_position(due)[:2] == (due.replay().view(0), 3)
 
 
+def test_json_keeps_the_fields_of_its_first_version(ask):
+    sample = json.loads((CASES.parent / "gin-analysis-1.json").read_text())
+    answer = ask(CASES / "hint-decline-meld.json")
+    assert answer["format"] == sample["format"]
+    assert set(sample) <= set(answer)
+    assert set(sample["moves"][0]) <= set(answer["moves"][0])
+
+
 def test_the_text_has_the_table_the_prices_and_the_reasons(capsys):
     assert main(["analyze", "--hand", TEN, "--pile", "Kd 2c 5s"]) == 0
     text = " ".join(capsys.readouterr().out.split())

@@ -89,7 +89,7 @@ def test_the_coach_needs_neither_torch_nor_the_games():
 
 def test_choosing_a_move_does_not_flatter_its_price():
     # The jacks mirror each other, so whichever is chosen is truly no better than the other.
-    view = after_drawing("As 2s 3s 7c 8c 9c Ac 3c Jh Jd", "4s").view(0)
+    view = after_drawing("As 2s 3s 3c 4c 5c 7c 8c 9c Jh", "Jd", rules="straight").view(0)
     leads = []
     for seed in range(30):
         moves = analyze(load_coach(), view, seed=seed, budget=500).moves

@@ -26,9 +26,9 @@ def review_of(game, move):
     return review, review.steps[place]
 
 
-def case(name, round_index=0, budget=SMALL):
+def case(name, budget):
     record = Record.load(CASES / f"review-{name}.json")
-    return review_round(load_coach(), record, round_index, 0, budget=budget)
+    return review_round(load_coach(), record, 0, 0, budget=budget)
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +80,13 @@ def test_throwing_an_equivalent_card_costs_nothing():
 
 
 def test_passing_up_a_knock_at_match_point_is_not_praised():
-    review = case("match-point", round_index=2, budget=24_000)
+    # The first release's coach knocked here, and praised the player who did not.
+    record = Record.load(CASES / "review-match-point.json")
+    steps = review_round(load_policy("champion-1"), record, 2, 0).steps
     passed_up = [
-        step.comparison
-        for step in review.steps
-        if step.comparison and step.coach_move.startswith("knock") and "discard" in step.move
+        step.comparison for step in steps if step.comparison and "knock" in step.coach_move
     ]
-    assert any(each.cost < -5 and "wins the match" in each.reason for each in passed_up)
+    assert any(each.interval[1] < 0 for each in passed_up)  # Playing on does score more points.
     assert all(each.verdict != Verdict.BETTER for each in passed_up)
 
 

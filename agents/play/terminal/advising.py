@@ -26,8 +26,8 @@ def show_hint(screen: Screen, hint: Hint) -> None:
 def show_analysis(screen: Screen, view: View, analysis: Hint, source: Mapping[str, Any]) -> None:
     """`source` has the `round`, `move_number` and move `played` of a position from a record."""
     own, other = view.scores[view.seat], view.scores[1 - view.seat]
-    place = source and f"Round {source['round']}, move {source['move_number']}, seat {view.seat}. "
-    screen.say(f"{place or ''}You have {own} to {other}, with {rules_phrase(view.rules)}.")
+    where = source and f"Round {source['round']}, move {source['move_number']}, seat {view.seat}. "
+    screen.say(f"{where or ''}You have {own} to {other}, with {rules_phrase(view.rules)}.")
     show_table(screen, view)
 
     def row(advice: Advice) -> list[str]:
