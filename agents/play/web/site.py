@@ -97,10 +97,13 @@ def _engine_files(served: bool) -> dict[str, bytes]:
 
 
 def _preloads(files: dict[str, bytes]) -> bytes:
-    """Without these, a browser finds the page's modules one level of imports at a time."""
-    names = [name for name in files if name.count("/") == 1 and name.endswith(".js")]
-    modules = [name for name in names if name != "js/support.js"]
-    return "\n".join(f'<link rel="modulepreload" href="{name}">' for name in modules).encode()
+    """Without these, a browser finds the scripts one level of imports at a time."""
+    scripts = [name for name in files if name.endswith(".js") and name != "js/support.js"]
+    engine = [name for name in scripts if name.startswith("js/engine/")]
+    links = [("modulepreload", name) for name in scripts if name not in engine]
+    # A worker shares only the page's HTTP cache.
+    links += [("prefetch", name) for name in (*engine, DATA, f"engine/{wasm.MODULE.name}")]
+    return "\n".join(f'<link rel="{kind}" href="{name}">' for kind, name in links).encode()
 
 
 def site_files(served: bool = False) -> dict[str, bytes]:
