@@ -49,7 +49,7 @@ def main() -> int:
             sampled, real = np.array([deadwood(each) for each in hands]), deadwood(hand)
             hidden, table = unseen(view) & BIT != 0, view["table"]
             losses = [log_loss(each[hidden], hand & BIT[hidden]) for each in (held, beliefs)]
-            splits = index, table["turns"] // 2, int(table["known"][1]).bit_count()
+            place = index, table["turns"] // 2, int(table["known"][1]).bit_count()
             rows.append(
                 (*splits, real, sampled.mean(), real <= 10, (sampled <= 10).mean(), *losses)
             )

@@ -7,9 +7,9 @@ light head then picks each card in the light of those already picked.
 from collections.abc import Mapping
 
 import numpy as np
-from numba import float32
+from numba import float32, int64
 
-from gin_env.core.cards import BIT, CARDS, RANKS, count, lowest_card
+from gin_env.core.cards import BIT, CARDS, HAND_SIZE, RANKS, count, lowest_card
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.jit import compiled
 from gin_env.core.melds import deadwood
@@ -60,7 +60,8 @@ _SIZES = (CARDS * WIDTH, CARDS, MELDED_COUNTS, MELDED_COUNTS * DEADWOODS, 2 * WH
 _KEYS_AT, _HELD_AT, _MELDED_AT, _DEADWOODS_AT, _SHARED_AT, _ONE, _TWO, _THREE, _END = np.cumsum(
     [0, *(size + -size % PADDING for size in _SIZES), *[CARDS * 2 * WIDTH] * 3]
 ).tolist()
-_MOST_TRIES = 3
+_USUAL_TRIES, _MOST_TRIES = 3, 30
+_WORST_MISS = 200
 
 
 def pack_hands(tensors: Mapping[str, Floats]) -> Network:
@@ -208,15 +209,20 @@ def _build(network: Network, view: ViewRecord, melded: int, wanted: int, stream:
 
 @compiled
 def sample_hand(network: Network, view: ViewRecord, stream: Stream) -> int:
-    """The rival's whole hand. One that misses its chosen deadwood by much is built again."""
+    """The rival's whole hand. One that misses its chosen deadwood by much is built again.
+
+    So is one that is gin after a discard, since its holder would have gone out.
+    """
     melded = _draw(network.work[_MELDED_AT:], hidden_count(view) + 1, stream)
     wanted = _draw(network.work[_DEADWOODS_AT + melded * DEADWOODS :], DEADWOODS, stream)
-    nearest, least_miss = 0, 1000
-    for _ in range(_MOST_TRIES):
+    would_be_out = view.table.discarded[1 - view.seat] != 0
+    nearest, least_miss, wanted = 0, 1000, max(wanted, int64(would_be_out))
+    for tries in range(1, _MOST_TRIES + 1):
         hand = _build(network, view, melded, wanted, stream)
-        miss = abs(deadwood(hand) - wanted)
+        is_gin = would_be_out and count(hand) == HAND_SIZE and deadwood(hand) == 0
+        miss = _WORST_MISS if is_gin else abs(deadwood(hand) - wanted)
         if miss < least_miss:
             nearest, least_miss = hand, miss
-        if miss <= 1 + wanted // 16:
+        if miss <= 1 + wanted // 16 or (tries >= _USUAL_TRIES and least_miss < _WORST_MISS):
             break
     return nearest

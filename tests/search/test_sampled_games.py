@@ -14,8 +14,19 @@ from gin_env.core.cards import BIT
 from gin_env.game.notation import parse_cards
 
 
-def rival_hands(view, count, rival="champion"):
-    return sample_deals(view, count, 0, rival)["hands"][:, 1 - view.seat]
+def rival_hands(view, count, rival="champion", seed=0):
+    return sample_deals(view, count, seed, rival)["hands"][:, 1 - view.seat]
+
+
+def decisions(agent, rounds):
+    """At some draws of its rounds against itself: a seed, the view, and the other hand."""
+    for seed in range(rounds):
+        game = Game(seed=seed)
+        while not game.results:
+            view = game.view(game.to_move)
+            if view.phase == Phase.DRAW and view.stock_size % 4 == 0:
+                yield 100 * seed + view.stock_size, view, game.view(1 - view.seat).hand
+            game.play(agent.choose(view))
 
 
 def card_map(view):
@@ -87,15 +98,24 @@ def test_the_last_card_of_the_stock():
     assert (card_map(view) == (hand & BIT != 0)).all()
 
 
-def test_the_card_map_agrees_with_what_is_known_and_with_the_sampled_hands():
+def test_the_card_map_agrees_with_what_is_known():
     view = next(view for view in noisy_views(seed=6, moves=200) if len(view.rival_known) == 2)
     chances, unseen = card_map(view), parse_cards(view.unseen)
     assert chances.sum() == pytest.approx(10, abs=0.02)
     assert (chances[parse_cards(view.rival_known)] == 1).all()
     assert (chances[parse_cards(view.hand + view.pile)] == 0).all()
     assert chances[unseen].min() > 0
-    held = (rival_hands(view, 4000, "champion")[:, None] & BIT != 0).mean(axis=0)
-    assert np.abs(held - chances).max() < 0.08
+
+
+def test_the_card_map_and_the_sampled_hands_both_predict_better_than_the_policy():
+    champion, errors = gin_agents.load("champion"), []
+    for seed, view, hand in decisions(champion, 250):
+        truth = np.isin(np.arange(52), parse_cards(hand))
+        held = (rival_hands(view, 200, seed=seed)[:, None] & BIT != 0).mean(axis=0)
+        guesses = held, card_map(view), champion.beliefs(view)[0]
+        errors.append([((guess - truth) ** 2).sum() for guess in guesses])
+    sampled, mapped, policy = np.mean(errors, axis=0)
+    assert max(sampled, mapped) < policy
 
 
 def test_late_hands_hold_melds_rather_than_scraps():
@@ -109,28 +129,24 @@ def test_late_hands_hold_melds_rather_than_scraps():
 
 
 def test_a_bot_that_knocks_at_once_holds_no_hand_that_could_have():
+    late = [each for each in decisions(gin_agents.load("simple"), 60) if each[1].stock_size <= 20]
+
     def share_that_could_knock(rival):
-        return np.mean(
-            [melds.deadwood(hand) <= 10 for hand in rival_hands(late_view(), 400, rival)]
-        )
+        hands = np.concatenate([rival_hands(view, 20, rival, seed) for seed, view, _ in late])
+        return np.mean([melds.deadwood(hand) <= 10 for hand in hands])
 
     assert share_that_could_knock("champion") > 0.05
     assert share_that_could_knock("simple") < 0.02
 
 
 def test_sampled_hands_have_the_deadwood_of_real_ones_however_many_cards_were_taken():
-    champion, gaps = gin_agents.load("champion"), {}
-    for seed in range(400):
-        game = Game(seed=seed)
-        while not game.results:
-            view = game.view(game.to_move)
-            if view.phase == Phase.DRAW and view.stock_size % 4 == 0:
-                sampled = np.mean(list(map(melds.deadwood, rival_hands(view, 4))))
-                gap = sampled - deadwood(game.view(1 - view.seat).hand)
-                gaps.setdefault(min(len(view.rival_known), 3), {})[seed] = gap
-            game.play(champion.choose(view))
-    for pickups in range(4):
-        found = np.array(list(gaps[pickups].values()))
+    gaps = {pickups: {} for pickups in range(4)}
+    for seed, view, hand in decisions(gin_agents.load("champion"), 500):
+        sampled = np.mean(list(map(melds.deadwood, rival_hands(view, 4, seed=seed))))
+        # One position a round, so that the gaps are independent.
+        gaps[min(len(view.rival_known), 3)].setdefault(seed // 100, sampled - deadwood(hand))
+    for pickups, by_round in gaps.items():
+        found = np.array(list(by_round.values()))
         assert abs(found.mean()) < 3 * found.std() / len(found) ** 0.5, pickups
 
 
