@@ -50,9 +50,7 @@ def main() -> int:
             hidden, table = unseen(view) & BIT != 0, view["table"]
             losses = [log_loss(each[hidden], hand & BIT[hidden]) for each in (held, beliefs)]
             place = index, table["turns"] // 2, int(table["known"][1]).bit_count()
-            rows.append(
-                (*splits, real, sampled.mean(), real <= 10, (sampled <= 10).mean(), *losses)
-            )
+            rows.append((*place, real, sampled.mean(), real <= 10, (sampled <= 10).mean(), *losses))
     game, turn, pickups, real, guess, low, low_guess, loss, policy_loss = np.array(rows).T
     game, widest = game.astype(int), 0.0
     print("| Split | Positions | Real deadwood | Sampled, less real | 10 or less: real, sampled |")
