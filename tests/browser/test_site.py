@@ -140,6 +140,15 @@ def test_a_browser_that_cannot_run_it_is_told_why(player, script, cause):
     player.page.add_init_script(script)
     player.page.goto(player.url)
     expect(player["#cannot-start"]).to_contain_text(cause)
+    player.page.wait_for_load_state("networkidle")  # By now, a script that ran would have failed.
+
+
+@pytest.mark.parametrize("script", ["main.js", "app.js", "table.js"])
+def test_a_script_that_does_not_arrive_gets_a_sentence(browser, server, script):
+    with browser.new_page() as page:
+        page.route(f"**/js/{script}", lambda route: route.abort())
+        page.goto(server.url)
+        expect(page.locator("#cannot-start")).to_contain_text("did not arrive whole")
 
 
 def test_a_damaged_module_and_a_page_opened_as_a_file_get_a_sentence(browser, site, tmp_path):

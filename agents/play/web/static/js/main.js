@@ -1,80 +1,8 @@
-// Start the page, and choose which screen it shows.
+// Run none of the game in a browser that support.js has turned away.
 
-import { commands, listenToButtons } from "./commands.js";
-import { $, fill } from "./dom.js";
-import { listenToKeyboard } from "./keyboard.js";
-import { renderLesson } from "./lesson.js";
-import { openLink } from "./links.js";
-import { buildLobby, renderLobby } from "./lobby.js";
-import { watchOverflow } from "./overflow.js";
-import { watchOverlays } from "./overlays.js";
-import { renderPanels } from "./panels.js";
-import { listenToPointer } from "./pointer.js";
-import { renderResult } from "./result.js";
-import { renderScoreSheet } from "./scoresheet.js";
-import { followStore } from "./session.js";
-import { buildSettings, renderSettings } from "./settings.js";
-import { keepOffline, startUp } from "./startup.js";
-import { onChange, set, state } from "./state.js";
-import { openStore, saved } from "./store.js";
-import { listenToReviews } from "./studies.js";
-import { renderScoreboard, renderTable } from "./table.js";
-import { listenToImport } from "./transfer.js";
-
-function currentScreen() {
-  if (state.lobby) return "lobby";
-  if (!state.reply) return "loading";
-  return state.table ? "table" : "result";
+if (!document.getElementById("cannot-start")) {
+  await import("./app.js").catch((error) => {
+    cannotLoad();
+    throw error;
+  });
 }
-
-/** When what had the focus is gone, move it to where the player will act next. */
-function rescueFocus(screen) {
-  const { activeElement: focused, body } = document;
-  if (focused !== body && focused.getClientRects().length) return;
-  const next =
-    screen === "table" ? $("hand").querySelector('[tabindex="0"]') : $(`${screen}-title`);
-  next?.focus({ preventScroll: true });
-}
-
-function render() {
-  const screen = currentScreen();
-  Object.assign(document.body.dataset, { screen, busy: state.busy, waiting: state.waiting });
-  for (const id of ["loading", "lobby", "table", "result"]) $(id).hidden = id !== screen;
-  $("room").hidden = !["table", "result"].includes(screen);
-  renderSettings();
-  renderLesson();
-  if (screen === "lobby") renderLobby();
-  if (screen === "table") renderTable();
-  if (screen === "result") renderResult();
-  if (!$("room").hidden) {
-    renderScoreboard();
-    renderPanels();
-    renderScoreSheet();
-  }
-  rescueFocus(screen);
-}
-
-// The deck lives in the page. As a linked file, a browser would ask the server for it again with
-// each new card, and draw blanks whenever the server was away.
-const [setup, deck] = await startUp();
-fill($("deck"), deck);
-state.setup = setup;
-buildLobby();
-openStore(() => {
-  set();
-  followStore();
-});
-buildSettings();
-onChange(render);
-listenToButtons();
-listenToPointer();
-listenToKeyboard(commands);
-listenToReviews();
-listenToImport();
-watchOverlays();
-watchOverflow();
-set({ busy: false, lobby: !saved().match });
-await followStore();
-addEventListener("hashchange", openLink);
-openLink();
-keepOffline();

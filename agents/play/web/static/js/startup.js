@@ -1,7 +1,6 @@
 // Start the engine, keep the site for offline use, and take a new version only between matches.
 
 import { Refusal, ask, fetchSvg } from "./api.js";
-import { $ } from "./dom.js";
 import { dismiss, notify } from "./notices.js";
 import { scriptUrl } from "./scripts.js";
 import { onChange, state } from "./state.js";
@@ -29,7 +28,6 @@ async function takeUpdate() {
 
 /** The engine's setup and the deck. If they cannot be had, a sentence says why. */
 export async function startUp() {
-  if ($("cannot-start")) return never;
   try {
     return await Promise.all([ask("setup"), fetchSvg("art/cards.svg")]);
   } catch (error) {

@@ -35,10 +35,12 @@
     main.insertBefore(message, main.firstChild);
   };
 
-  if (obstacle()) window.cannotStart(obstacle());
-  document.querySelector('script[type="module"]').onerror = function () {
+  window.cannotLoad = function () {
     window.cannotStart(
       "The game's scripts did not arrive whole. Check the connection, and reload.",
     );
   };
+
+  if (obstacle()) window.cannotStart(obstacle());
+  document.querySelector('script[type="module"]').onerror = window.cannotLoad;
 })();
