@@ -5,7 +5,7 @@ with LLVM's portable vector types. Every target adds in the same order, so resul
 where a processor fuses a multiply and an add.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ TILE_ROWS = 4
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 _LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx2" in _FEATURES else 4
 _START, _INPUTS, _OUTPUTS = range(3)
+_FLOAT, _INDEX = ir.FloatType(), ir.IntType(64)
+_LISTED, _COPIED = 256, 8
 
 
 class Network(NamedTuple):
@@ -72,59 +74,84 @@ def pitch(network: Network, layer: int) -> int:
     return -(-width(network, layer) // PADDING) * PADDING
 
 
-def _tile(rows: int, vectors: int) -> Any:
+def _each_input(build: Any, x: Any, inputs: Any, sparse: bool) -> Iterator[Any]:
+    """Emit a loop over the places of a row's inputs, or with `sparse` those that are not zero."""
+    if not sparse:
+        with cgutils.for_range(build, inputs) as loop:
+            yield loop.index
+        return
+    # They are listed first, since a branch on each would be mispredicted half the time.
+    listed = cgutils.alloca_once(build, _INDEX, size=_LISTED)
+    with cgutils.for_range_slice(build, _INDEX(0), inputs, _INDEX(_LISTED)) as (first, _):
+        found, end = cgutils.alloca_once_value(build, _INDEX(0)), build.add(first, _INDEX(_LISTED))
+        end = build.select(build.icmp_signed("<", end, inputs), end, inputs)
+        with cgutils.for_range(build, end, start=first) as loop:
+            build.store(loop.index, build.gep(listed, [build.load(found)]))
+            counts = build.fcmp_unordered("!=", build.load(build.gep(x, [loop.index])), _FLOAT(0))
+            build.store(build.add(build.load(found), build.zext(counts, _INDEX)), found)
+        with cgutils.for_range(build, build.load(found)) as loop:
+            yield build.load(build.gep(listed, [loop.index]))
+
+
+def _emit_tile(build: Any, rows: int, vectors: int, *operands: Any) -> None:
     """Code for `rows` by `vectors` vectors of a layer's output, no lower than `floor`."""
+    x, weights, out, x_pitch, inputs, out_pitch, floor = operands
+    vector = ir.VectorType(_FLOAT, _LANES)
+
+    def at(data: Any, row: Any, step: Any, column: Any) -> Any:
+        return build.gep(data, [build.add(build.mul(row, step), column)])
+
+    def wide(data: Any, row: Any, place: int) -> Any:
+        return build.bitcast(at(data, row, out_pitch, _INDEX(place * _LANES)), vector.as_pointer())
+
+    def spread(number: Any) -> Any:
+        one = build.insert_element(vector(None), number, _INDEX(0))
+        return build.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), _LANES)(None))
+
+    biases = [build.load(wide(weights, _INDEX(0), v), align=4) for v in range(vectors)]
+    sums = [[cgutils.alloca_once_value(build, bias) for bias in biases] for _ in range(rows)]
+    # One row waits for its weights to come from the cache, and most of its inputs are zero.
+    for column in _each_input(build, x, inputs, sparse=rows == 1 and vectors > 3):
+        below = build.add(column, _INDEX(1))
+        factors = [build.load(wide(weights, below, v), align=4) for v in range(vectors)]
+        for row in range(rows):
+            value = spread(build.load(at(x, _INDEX(row), x_pitch, column)))
+            for total, factor in zip(sums[row], factors, strict=True):
+                product = build.fmul(value, factor, flags=["contract"])
+                build.store(build.fadd(build.load(total), product, flags=["contract"]), total)
+    lowest = spread(floor)
+    for row in range(rows):
+        for place, total in enumerate(map(build.load, sums[row])):
+            kept = build.select(build.fcmp_ordered("<", total, lowest), lowest, total)
+            build.store(kept, wide(out, _INDEX(row), place), align=4)
+
+
+def _tile(rows: int, most_vectors: int) -> Any:
+    """A function with a tile for each number of vectors up to the most."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
-        x, weights, out = (
+        data = [
             context.make_array(kind)(context, build, array).data
             for kind, array in zip(signature.args[:3], args, strict=False)
-        )
-        x_pitch, inputs, out_pitch, floor = args[3:]
-        vector, index = ir.VectorType(ir.FloatType(), _LANES), ir.IntType(64)
-
-        def at(data: Any, row: Any, step: Any, column: Any) -> Any:
-            return build.gep(data, [build.add(build.mul(row, step), column)])
-
-        def wide(data: Any, row: Any, place: int) -> Any:
-            start = at(data, row, out_pitch, index(place * _LANES))
-            return build.bitcast(start, vector.as_pointer())
-
-        def spread(number: Any) -> Any:
-            one = build.insert_element(vector(None), number, index(0))
-            return build.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), _LANES)(None))
-
-        biases = [build.load(wide(weights, index(0), v), align=4) for v in range(vectors)]
-        sums = [[cgutils.alloca_once_value(build, bias) for bias in biases] for _ in range(rows)]
-        with cgutils.for_range(build, inputs) as loop:
-            below = build.add(loop.index, index(1))
-            factors = [build.load(wide(weights, below, v), align=4) for v in range(vectors)]
-            for row in range(rows):
-                value = spread(build.load(at(x, index(row), x_pitch, loop.index)))
-                for total, factor in zip(sums[row], factors, strict=True):
-                    product = build.fmul(value, factor, flags=["contract"])
-                    build.store(build.fadd(build.load(total), product, flags=["contract"]), total)
-        lowest = spread(floor)
-        for row in range(rows):
-            for place, total in enumerate(map(build.load, sums[row])):
-                kept = build.select(build.fcmp_ordered("<", total, lowest), lowest, total)
-                build.store(kept, wide(out, index(row), place), align=4)
+        ]
+        for vectors in range(1, most_vectors + 1):
+            with build.if_then(build.icmp_signed("==", args[-1], _INDEX(vectors))):
+                _emit_tile(build, rows, vectors, *data, *args[3:-1])
 
     @intrinsic
     def tile(
-        _: Any, x: Any, weights: Any, out: Any, x_pitch: Any, inputs: Any, pitch: Any, floor: Any
+        _: Any, x: Any, w: Any, out: Any, x_pitch: Any, inputs: Any, pitch: Any, floor: Any, n: Any
     ) -> Any:
         whole = types.int64
-        return types.void(x, weights, out, whole, whole, whole, types.float32), emit
+        return types.void(x, w, out, whole, whole, whole, types.float32, whole), emit
 
     return tile
 
 
 # Twelve sums, three weights and one input fill sixteen registers. Without a fused multiply and
 # add, as in WebAssembly, the product needs one more.
-_MOST_VECTORS = 3 if _LANES > 4 else 2
-_BLOCK_3, _BLOCK_2, _BLOCK_1 = (_tile(TILE_ROWS, vectors) for vectors in (3, 2, 1))
-_ROW_10, _ROW_4, _ROW_1 = (_tile(1, vectors) for vectors in (10, 4, 1))
+_BLOCK_VECTORS, _ROW_VECTORS = 3 if _LANES > 4 else 2, 12
+_BLOCK, _ROW = _tile(TILE_ROWS, _BLOCK_VECTORS), _tile(1, _ROW_VECTORS)
 
 
 @compiled
@@ -135,26 +162,15 @@ def dense(
     start, inputs = network.layers[3 * layer + _START], network.layers[3 * layer + _INPUTS]
     step, floor = pitch(network, layer), float32(0 if relu else -np.inf)
     left, column = -(-width(network, layer) // _LANES), 0
-    while left:
-        weights = network.weights[start + column :]
+    # Tiles of even widths, since a narrow one waits on its own last sum.
+    for tiles in range(-(-left // (_ROW_VECTORS if rows == 1 else _BLOCK_VECTORS)), 0, -1):
+        weights, vectors = network.weights[start + column :], -(-left // tiles)
         if rows == 1:
-            vectors = 10 if left >= 10 else 4 if left >= 4 else 1
-            if vectors == 10:
-                _ROW_10(x, weights, out[column:], x_pitch, inputs, step, floor)
-            elif vectors == 4:
-                _ROW_4(x, weights, out[column:], x_pitch, inputs, step, floor)
-            else:
-                _ROW_1(x, weights, out[column:], x_pitch, inputs, step, floor)
+            _ROW(x, weights, out[column:], x_pitch, inputs, step, floor, vectors)
         else:
-            vectors = 2 if left == 4 else min(left, _MOST_VECTORS)
             for row in range(0, rows, TILE_ROWS):
                 source, target = x[row * x_pitch :], out[row * step + column :]
-                if vectors == 3:
-                    _BLOCK_3(source, weights, target, x_pitch, inputs, step, floor)
-                elif vectors == 2:
-                    _BLOCK_2(source, weights, target, x_pitch, inputs, step, floor)
-                else:
-                    _BLOCK_1(source, weights, target, x_pitch, inputs, step, floor)
+                _BLOCK(source, weights, target, x_pitch, inputs, step, floor, vectors)
         left, column = left - vectors, column + vectors * _LANES
 
 
@@ -194,9 +210,27 @@ def sigmoid(x: float) -> float:
     return float32(1) / (float32(1) + exp(-x))
 
 
+@intrinsic
+def _copy_vector(_: Any, source: Any, target: Any, place: Any) -> Any:
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
+        read, written = (
+            build.bitcast(
+                build.gep(context.make_array(kind)(context, build, array).data, args[2:]),
+                ir.VectorType(_FLOAT, _COPIED).as_pointer(),
+            )
+            for kind, array in zip(signature.args[:2], args, strict=False)
+        )
+        build.store(build.load(read, align=4), written, align=4)
+
+    return types.void(source, target, types.int64), emit
+
+
 @compiled
 def copy(source: Floats, target: Floats, size: int) -> None:
-    for place in range(size):
+    """Between contiguous arrays that do not overlap. A plain loop is slow on a short row."""
+    for place in range(0, size - _COPIED + 1, _COPIED):
+        _copy_vector(source, target, place)
+    for place in range(size - size % _COPIED, size):
         target[place] = source[place]
 
 

@@ -18,7 +18,7 @@ from gin_agents.model import appraisal, hands
 from gin_agents.model.agent import PolicyAgent, load_policy
 from gin_agents.model.appraisal_inputs import LOOSE_INPUTS, MOST_ROWS, TABLE_INPUTS, write_inputs
 from gin_agents.model.checkpoint import read_tensors
-from gin_agents.model.dense import exp, log
+from gin_agents.model.dense import copy, dense, exp, log, pack_layers
 from gin_agents.model.hand_inputs import DEADWOODS, MELDED_COUNTS, write_picks, write_stage
 from gin_agents.model.inference import read
 from gin_agents.model.network import Player, Shape
@@ -57,6 +57,27 @@ def test_the_levels(level):
 def test_players_of_any_width(widths):
     torch.manual_seed(0)
     assert_reads_as_torch_does(PolicyAgent(Player(Shape(*widths))))
+
+
+@pytest.mark.parametrize("inputs", [1, 255, 256, 257, 600])
+@pytest.mark.parametrize("zeros", [0, 0.7, 1])
+def test_a_row_that_skips_its_zeros_gives_the_same_bits_as_a_block(inputs, zeros):
+    rng = np.random.default_rng(inputs)
+    x = (rng.normal(size=(4, inputs)) * (rng.random((4, inputs)) >= zeros)).astype("f")
+    for outputs in range(4, 220, 4):
+        weight, bias = rng.normal(size=(outputs, inputs)), rng.normal(size=outputs)
+        network, (row, block) = pack_layers([(weight, bias)], 0), np.zeros((2, 4 * 224), "f")
+        dense(network, 0, x.ravel(), inputs, 1, row, False)
+        dense(network, 0, x.ravel(), inputs, 4, block, False)
+        np.testing.assert_array_equal(row[:outputs], block[:outputs])
+        np.testing.assert_allclose(row[:outputs], weight @ x[0] + bias, atol=1e-3)
+
+
+def test_a_copy_of_any_length_stops_at_its_end():
+    for size in range(20):
+        target = np.zeros(24, "f")
+        copy(np.arange(1, 25, dtype="f"), target, size)
+        assert target.tolist() == [*range(1, size + 1), *[0] * (24 - size)]
 
 
 def test_the_critic():
