@@ -102,7 +102,7 @@ def replay_round(
 ) -> tuple[int, int]:
     """Play a round from its deal, and fill `events`. Return the rows filled and the moves made."""
     _write_deal(game, events)
-    _write_card(game, int64(game.table.upcard), events, int64(UPCARD))
+    _write_card(game, int64(game.table.upcard), events, UPCARD)
     rows = FIRST_DRAW
     for move in range(len(actions)):
         if actions[move] == DRAW:
@@ -120,7 +120,7 @@ def _write_deal(game: GameRecord, events: Events) -> None:
     limit = _limit_before_upcard(game)
     mine = _hand_facts(own, points(own.loose), rival, stock, limit)
     theirs = _hand_facts(rival, points(rival.loose), own, stock, limit)
-    context, surprise = _open_row(game, events, int64(DEAL), limit)
+    context, surprise = _open_row(game, events, DEAL, limit)
     for fact in range(HAND_FACTS):
         context[fact] = context[HAND_FACTS + fact] = (mine[fact] + theirs[fact]) / 2
         surprise[fact] = (mine[fact] - theirs[fact]) / 2

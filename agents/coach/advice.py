@@ -57,7 +57,7 @@ def advise(
     if choosing:
         write_probabilities(searcher.policy, view, desk.probabilities)
     write_beliefs(searcher.policy, view, desk.beliefs)
-    legal, spent = list_moves(view, desk), int64(0)
+    legal, spent = list_moves(view, desk), 0
 
     if choosing:
         racing = min(legal, max(budget // (4 * DEALS_AT_ONCE), 1))
@@ -66,9 +66,9 @@ def advise(
         while racing > 1 and spent + racing * DEALS_AT_ONCE <= budget // 2:
             spent += _play_more(searcher, view, racing, desk)
             racing = drop_hopeless(desk, racing)
-        bring(desk, int64(racing > 1 and moves[1].merit > 0), int64(0))
+        bring(desk, int64(racing > 1 and moves[1].merit > 0), 0)
     else:
-        bring_action(desk, advised, int64(0))
+        bring_action(desk, advised, 0)
 
     priced = _shortlist(view, legal, most, played, desk)
     deals = budget // (2 * priced) if priced > 1 else min(budget // 2, DEALS_FOR_A_LONE_MOVE)
@@ -79,11 +79,11 @@ def advise(
             spent += _play_more(searcher, view, priced, desk)
         write_prices(desk, priced)
         if ranking:
-            sort_moves(desk, int64(1), priced)
+            sort_moves(desk, 1, priced)
         # Deals that clearly overturn the choice have made a new one, so they cannot price it.
         if not (may_overturn and priced > 1 and moves[1].win_cost < -moves[1].win_cost_margin):
             break
-        bring(desk, int64(1), int64(0))
+        bring(desk, 1, 0)
 
     for place in range(priced):
         if ranking:  # A move that came out just ahead is shown level.
@@ -104,7 +104,7 @@ def seed_stream(desk: Desk, seed: int, move: int) -> None:
 def _play_more(searcher: Searcher, view: ViewRecord, moves: int, desk: Desk) -> int:
     for place in range(moves):
         desk.actions[place] = desk.moves[place].action
-    deals = int64(DEALS_AT_ONCE)
+    deals = DEALS_AT_ONCE
     play_out(searcher, view, desk.actions[:moves], deals, desk.stream, desk.wins, desk.points)
     add_deals(view, desk, moves)
     return moves * deals

@@ -146,24 +146,24 @@ def _ways(card: int, pool: int) -> tuple[int, int]:
 
 @compiled
 def _for_knocking(view: ViewRecord, knock: MoveRecord, worse: MoveRecord, found: Sentences) -> None:
-    table, left, none = view.table, deadwood_left(view, knock), int64(0)
+    table, left = view.table, deadwood_left(view, knock)
     other_left, plain = deadwood_left(view, worse), worse.action < KNOCK
     if knock.action == BIG_GIN:
-        _offer(found, 40.0, Fact.BIG_GIN, none, showdown_points(table, left, none, True), none)
+        _offer(found, 40.0, Fact.BIG_GIN, 0, showdown_points(table, left, 0, True), 0)
     elif left == 0 and (plain or other_left > 0):
-        _offer(found, 40.0, Fact.GIN, none, showdown_points(table, left, none, False), none)
+        _offer(found, 40.0, Fact.GIN, 0, showdown_points(table, left, 0, False), 0)
     elif not plain:
         if left < other_left:
-            _offer(found, 10.0, Fact.LOWER_KNOCK, none, left, other_left)
+            _offer(found, 10.0, Fact.LOWER_KNOCK, 0, left, other_left)
     elif turns_left(table) == 0:
-        _offer(found, 30.0, Fact.LAST_CHANCE, none, percent(1 - knock.undercut), left)
+        _offer(found, 30.0, Fact.LAST_CHANCE, 0, percent(1 - knock.undercut), left)
     elif knock.undercut <= 0.5:
-        _offer(found, 30.0, Fact.KNOCK_WINS, none, percent(1 - knock.undercut), left)
+        _offer(found, 30.0, Fact.KNOCK_WINS, 0, percent(1 - knock.undercut), left)
     else:
-        _offer(found, 30.0, Fact.KNOCK_ENDS, none, none, left)
+        _offer(found, 30.0, Fact.KNOCK_ENDS, 0, 0, left)
     if plain and knock.clinch >= NOTABLE_CLINCH:
         weight = 35.0 if knock.clinch >= 0.5 else 25.0
-        _offer(found, weight, Fact.KNOCK_WINS_MATCH, none, percent(knock.clinch), left)
+        _offer(found, weight, Fact.KNOCK_WINS_MATCH, 0, percent(knock.clinch), left)
         # The same figure twice says nothing more.
         if found[1].fact == Fact.KNOCK_WINS.value and found[1].count == found[0].count:
             found[1].fact = Fact.NONE.value
@@ -173,47 +173,47 @@ def _for_knocking(view: ViewRecord, knock: MoveRecord, worse: MoveRecord, found:
 def _for_playing_on(
     view: ViewRecord, discard: MoveRecord, knock: MoveRecord, found: Sentences
 ) -> None:
-    table, kept, none = view.table, view.hand ^ BIT[discard.card], int64(0)
+    table, kept = view.table, view.hand ^ BIT[discard.card]
     turns, left = turns_left(table), deadwood(kept)
     if knock.undercut >= NOTABLE_UNDERCUT:
         fact = Fact.UNDERCUT if turns else Fact.VOID_NOT_UNDERCUT
-        _offer(found, 20 * knock.undercut, fact, none, percent(knock.undercut), none)
+        _offer(found, 20 * knock.undercut, fact, 0, percent(knock.undercut), 0)
     if deadwood_left(view, knock) == 0:
-        big_gins, cards = none, completers(kept) & unseen(view)
+        big_gins, cards = 0, completers(kept) & unseen(view)
         while cards and table.rules.big_gin and knock.action != BIG_GIN and turns > 1:
             if deadwood(kept | cards & -cards) == 0:
                 big_gins |= cards & -cards
             cards &= cards - 1
         if big_gins:
-            _offer(found, 1.0, Fact.PLAYS_FOR_BIG_GIN, big_gins, count(big_gins), none)
+            _offer(found, 1.0, Fact.PLAYS_FOR_BIG_GIN, big_gins, count(big_gins), 0)
         return
-    live = unseen(view) if turns > 1 else none
-    gins, outs = outs_among(kept, live, none), outs_among(kept, live, int64(ANY_DEADWOOD))
+    live = unseen(view) if turns > 1 else 0
+    gins, outs = outs_among(kept, live, 0), outs_among(kept, live, ANY_DEADWOOD)
     if gins:
-        _offer(found, 1.0 + count(gins), Fact.PLAYS_FOR_GIN, gins, count(gins), none)
+        _offer(found, 1.0 + count(gins), Fact.PLAYS_FOR_GIN, gins, count(gins), 0)
     elif outs:
-        _offer(found, 1.0, Fact.PLAYS_ON, outs, count(outs), none)
+        _offer(found, 1.0, Fact.PLAYS_ON, outs, count(outs), 0)
     if turns > 0 and 2 * left <= table.knock_limit:
-        _offer(found, 0.3, Fact.AMBUSH, none, left, none)
+        _offer(found, 0.3, Fact.AMBUSH, 0, left, 0)
 
 
 @compiled
 def _for_keeping_a_meld(view: ViewRecord, card: int, other: int, found: Sentences) -> None:
-    meld, none = _meld_of(view.hand, other), int64(0)
+    meld = _meld_of(view.hand, other)
     kept, broken = view.hand ^ BIT[card], view.hand ^ BIT[other]
     if meld and not meld & (BIT[card] | unmelded(kept)) and deadwood(kept) < deadwood(broken):
         if not meld & unmelded(broken):
             fact = Fact.MELDED
         else:
             fact = Fact.KEEPS_SET if set_cards(meld) else Fact.KEEPS_RUN
-        _offer(found, 30.0, fact, meld, none, none)
+        _offer(found, 30.0, fact, meld, 0, 0)
 
 
 @compiled
 def _for_safety(
     view: ViewRecord, beliefs: Beliefs, card: int, other: int, found: Sentences
 ) -> None:
-    known, none = view.table.known[1 - view.seat], int64(0)
+    known = view.table.known[1 - view.seat]
     risk, other_risk = danger(view, beliefs, card), danger(view, beliefs, other)
     gap = other_risk - risk
     if gap < CLEARLY_SAFER:
@@ -223,63 +223,63 @@ def _for_safety(
         _offer(found, 2 + 25 * gap, Fact.PICKUP, fed, percent(risk), percent(other_risk))
     else:
         fact = Fact.SAFER if risk else Fact.CANNOT_MELD
-        _offer(found, 20 * gap, fact, none, percent(risk), percent(other_risk))
+        _offer(found, 20 * gap, fact, 0, percent(risk), percent(other_risk))
 
 
 @compiled
 def _for_the_hand_kept(view: ViewRecord, card: int, other: int, found: Sentences) -> None:
-    kept, rest, none = view.hand ^ BIT[card], view.hand ^ BIT[other], int64(0)
+    kept, rest = view.hand ^ BIT[card], view.hand ^ BIT[other]
     left, other_left = deadwood(kept), deadwood(rest)
     if left < other_left:
-        _offer(found, 0.3 * (other_left - left), Fact.DEADWOOD, none, left, other_left)
+        _offer(found, 0.3 * (other_left - left), Fact.DEADWOOD, 0, left, other_left)
     # Outs need a draw to come. And a broken meld has outs that are nothing to boast of.
     breaks = count(unmelded(kept)) > count(unmelded(rest)) + 1
     if turns_left(view.table) < 2 or breaks or other_left == 0:
         return
     live = unseen(view)
-    outs, gain, gins, _ = count_outs(kept, live, none)
-    other_outs, other_gain, other_gins, _ = count_outs(rest, live, none)
-    most = none if gins > other_gins else int64(ANY_DEADWOOD)
+    outs, gain, gins, _ = count_outs(kept, live, 0)
+    other_outs, other_gain, other_gins, _ = count_outs(rest, live, 0)
+    most = 0 if gins > other_gins else ANY_DEADWOOD
     saved = outs_among(kept, live, most) & ~outs_among(rest, live, most)
     if gins > other_gins:
-        _offer(found, 3.0 * (gins - other_gins), Fact.GIN_OUTS, saved, count(saved), none)
+        _offer(found, 3.0 * (gins - other_gins), Fact.GIN_OUTS, saved, count(saved), 0)
     elif saved and (outs > other_outs or gain > other_gain):
         weight = 0.5 + 0.5 * max(outs - other_outs, 0) + 0.05 * max(gain - other_gain, 0)
-        _offer(found, weight, Fact.OUTS, saved, count(saved), none)
+        _offer(found, weight, Fact.OUTS, saved, count(saved), 0)
     elif count(unmelded(view.hand) & (BIT[card] | BIT[other])) == 2:
         ways, other_ways = _ways(card, live | rest)[0], _ways(other, live | kept)[0]
         if ways < other_ways:
-            _offer(found, 0.2 * (other_ways - ways), Fact.WAYS, none, ways, other_ways)
+            _offer(found, 0.2 * (other_ways - ways), Fact.WAYS, 0, ways, other_ways)
 
 
 @compiled
 def _most_outs_after_taking(view: ViewRecord, eleven: int) -> int:
     """Over the throws that break no meld, or else the cheapest ones."""
     throws = unmelded(eleven) & view.hand | best_discards(eleven, view.hand)[1]
-    most = int64(0)
+    most = 0
     while throws:
-        most = max(most, count_outs(eleven ^ throws & -throws, unseen(view), int64(0))[0])
+        most = max(most, count_outs(eleven ^ throws & -throws, unseen(view), 0)[0])
         throws &= throws - 1
     return most
 
 
 @compiled
 def _for_taking(view: ViewRecord, found: Sentences) -> None:
-    table, top, none = view.table, int64(top_discard(view.table)), int64(0)
+    table, top = view.table, int64(top_discard(view.table))
     eleven, before = view.hand | BIT[top], deadwood(view.hand)
     after, throws = best_discards(eleven, view.hand)
     meld = _meld_of(eleven ^ BIT[lowest_card(throws)], top)
     if after == 0:
-        _offer(found, 40.0, Fact.TAKE_GIN, none, none, none)
+        _offer(found, 40.0, Fact.TAKE_GIN, 0, 0, 0)
     elif after <= table.knock_limit < before:
-        _offer(found, 10.0, Fact.TAKE_KNOCK, none, after, before)
+        _offer(found, 10.0, Fact.TAKE_KNOCK, 0, after, before)
     if meld and 0 < after < before:
         _offer(found, 20.0, Fact.TAKE_MELD, meld, after, before)
     elif table.knock_limit < after < before or 0 < after < before <= table.knock_limit:
-        _offer(found, 0.3 * (before - after), Fact.TAKE_LOWER, none, after, before)
+        _offer(found, 0.3 * (before - after), Fact.TAKE_LOWER, 0, after, before)
     if after > 0 and turns_left(table) > 1:
         outs, more = (
-            count_outs(view.hand, unseen(view), none)[0],
+            count_outs(view.hand, unseen(view), 0)[0],
             _most_outs_after_taking(view, eleven),
         )
         # The cards with which it would meld, given one that is unseen.
@@ -287,31 +287,31 @@ def _for_taking(view: ViewRecord, found: Sentences) -> None:
         if more > outs and partners and not meld:
             _offer(found, 1.0 * (more - outs), Fact.TAKE_OUTS, partners, more, outs)
     if after > 0 and table.stock - table.rules.stock_reserve <= min(SHORT_STOCK, turns_left(table)):
-        _offer(found, 0.2, Fact.TAKE_LAST_DRAW, none, none, none)
+        _offer(found, 0.2, Fact.TAKE_LAST_DRAW, 0, 0, 0)
     if table.phase == FIRST_OFFER and not found[0].fact:
-        _offer(found, 0.1, Fact.TAKE_FIRST, none, none, none)
+        _offer(found, 0.1, Fact.TAKE_FIRST, 0, 0, 0)
 
 
 @compiled
 def _for_leaving(view: ViewRecord, draws: bool, found: Sentences) -> None:
-    top, none = int64(top_discard(view.table)), int64(0)
+    top = int64(top_discard(view.table))
     eleven, before = view.hand | BIT[top], deadwood(view.hand)
     after, throws = best_discards(eleven, view.hand)
     if after == 0:
         return
     melds = _meld_of(eleven ^ BIT[lowest_card(throws)], top) != 0
     loosened = unmelded(eleven) & ~unmelded(view.hand) & view.hand
-    gins = outs_among(view.hand, unseen(view), none)
-    outs = outs_among(view.hand, unseen(view), int64(ANY_DEADWOOD))
+    gins = outs_among(view.hand, unseen(view), 0)
+    outs = outs_among(view.hand, unseen(view), ANY_DEADWOOD)
     if not completers(view.hand) & BIT[top]:
-        _offer(found, 4.0, Fact.NO_MELD if after < before else Fact.USELESS, none, none, none)
+        _offer(found, 4.0, Fact.NO_MELD if after < before else Fact.USELESS, 0, 0, 0)
     elif melds and loosened:
-        _offer(found, 6.0, Fact.SPLITS_MELD, loosened, none, none)
+        _offer(found, 6.0, Fact.SPLITS_MELD, loosened, 0, 0)
     fewer = _most_outs_after_taking(view, eleven)
     if gins and draws:
-        _offer(found, 5.0, Fact.DRAW_GIN, gins, count(gins), none)
+        _offer(found, 5.0, Fact.DRAW_GIN, gins, count(gins), 0)
     elif count(outs) - fewer >= 2 + melds and turns_left(view.table) > 1:
         _offer(found, 3.0, Fact.COSTS_OUTS, outs, count(outs), fewer)
     elif outs and draws:
-        _offer(found, 2.0, Fact.DRAW_OUTS, outs, count(outs), none)
-    _offer(found, 0.1, Fact.HIDDEN, none, none, none)
+        _offer(found, 2.0, Fact.DRAW_OUTS, outs, count(outs), 0)
+    _offer(found, 0.1, Fact.HIDDEN, 0, 0, 0)

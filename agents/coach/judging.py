@@ -60,9 +60,7 @@ def review_step(
         describe(view, action, this.played)
     else:
         allowed = _allowance(steps, index, len(actions), budget)
-        priced, this.playouts = advise(
-            searcher, view, int64(2), advised, action, allowed, seed, desk
-        )
+        priced, this.playouts = advise(searcher, view, 2, advised, action, allowed, seed, desk)
         this.coach, this.played = desk.moves[0], desk.moves[priced - 1]
         if priced > 1:
             grade(this)
@@ -140,7 +138,7 @@ def _review_deal(
     searcher: Searcher, game: GameRecord, seat: int, seed: int, desk: Desk, this: StepRecord
 ) -> None:
     """Share the deal's luck between the hands, by dealing again around each in turn."""
-    seed_stream(desk, seed, int64(MOVE_CAPACITY))
+    seed_stream(desk, seed, MOVE_CAPACITY)
     first, other, lead = int64(game.table.first), desk.games[0], 0.0
     for kept in range(2):
         desk.games[0] = game

@@ -68,7 +68,7 @@ def list_moves(view: ViewRecord, desk: Desk) -> int:
             if action < DRAW:  # Among moves that the policy rules out, the cheapest come first.
                 move.merit -= 1e-8 * deadwood_left(view, move)
             legal += 1
-    sort_moves(desk, int64(0), legal)
+    sort_moves(desk, 0, legal)
     return legal
 
 
@@ -148,7 +148,7 @@ def drop_hopeless(desk: Desk, racing: int) -> int:
     for dropping in (False, True):
         for place in range(1, racing):
             move = moves[place]
-            cost, spread = _mean_and_spread(desk, int64(move.action), int64(WIN_COSTS))
+            cost, spread = _mean_and_spread(desk, int64(move.action), WIN_COSTS)
             error = spread / np.sqrt(desk.sums[move.action, DEALS])
             odds = moves[0].probability / max(move.probability, 1e-9)
             move.merit = -cost - error * min(0.5 * np.log(odds), MOST_DOUBT)
@@ -157,7 +157,7 @@ def drop_hopeless(desk: Desk, racing: int) -> int:
                 staying += 1
             elif dropping:
                 move.merit -= 2  # Below any that stays.
-    sort_moves(desk, int64(1), racing)
+    sort_moves(desk, 1, racing)
     return staying
 
 
@@ -173,11 +173,11 @@ def write_prices(desk: Desk, moves: int) -> None:
     for place in range(moves):
         move = desk.moves[place]
         action, sums = int64(move.action), desk.sums[move.action]
-        win_chance, move.win_margin = _estimate(desk, action, int64(WINS))
+        win_chance, move.win_margin = _estimate(desk, action, WINS)
         move.win_chance = min(max(win_chance, 0), 1)
-        move.points, move.points_margin = _estimate(desk, action, int64(POINTS))
-        move.win_cost, move.win_cost_margin = _estimate(desk, action, int64(WIN_COSTS))
-        move.points_cost, move.points_cost_margin = _estimate(desk, action, int64(POINTS_COSTS))
+        move.points, move.points_margin = _estimate(desk, action, POINTS)
+        move.win_cost, move.win_cost_margin = _estimate(desk, action, WIN_COSTS)
+        move.points_cost, move.points_cost_margin = _estimate(desk, action, POINTS_COSTS)
         move.deals, move.merit = sums[DEALS], -move.win_cost
         if KNOCK <= action < DRAW or action == BIG_GIN:
             move.undercut, move.clinch = sums[UNDERCUTS] / move.deals, sums[CLINCHES] / move.deals

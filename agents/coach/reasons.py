@@ -29,7 +29,7 @@ def explain(view: ViewRecord, legal: int, place: int, desk: Desk) -> None:
     """Write the sentences of one of `desk.moves`, which lists the legal moves, best first."""
     move = desk.moves[place]
     for sentence in (move.favour, move.support, move.drawback):
-        say(sentence, Fact.NONE, int64(move.card), int64(NO_CARD))
+        say(sentence, Fact.NONE, int64(move.card), NO_CARD)
     if legal == 1:
         move.favour.fact = Fact.FORCED.value
     elif DRAW <= move.action <= PASS:

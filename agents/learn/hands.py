@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numba import int64
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
@@ -146,7 +145,7 @@ def _write_examples(
         out.melded[place] = count(in_melds & ~known)
         wanted = out.deadwood[place] = min(deadwood(hand), DEADWOODS - 1)
         for each in range(out.stages.shape[1]):
-            have, latest = known, int64(0)
+            have, latest = known, 0
             for _ in range(random_below(stream, count(hand ^ known))):
                 latest = BIT[random_card(stream, _next_cards(hand, have))]
                 have |= latest

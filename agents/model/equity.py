@@ -70,7 +70,7 @@ def win_chance(equity: Doubles, target: int, own: int, other: int) -> float:
     """Between rounds, at any scores."""
     if max(own, other) >= target:
         return 1.0 if own >= target else 0.0
-    return look_up(equity, target, own, other, int64(CHANCE))
+    return look_up(equity, target, own, other, CHANCE)
 
 
 @compiled
@@ -78,7 +78,7 @@ def reward(equity: Doubles, target: int, own: int, other: int, points: int) -> f
     """The reward at this score for winning `points`, or for conceding them if negative."""
     after = win_chance(equity, target, own + max(points, 0), other + max(-points, 0))
     before = win_chance(equity, target, own, other)
-    return (after - before) / look_up(equity, target, own, other, int64(SCALE))
+    return (after - before) / look_up(equity, target, own, other, SCALE)
 
 
 @compiled

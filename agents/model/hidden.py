@@ -152,7 +152,7 @@ def _write_side(
     own, theirs, defended = points(loose), deadwood(other), _after_layoffs(hand, other)
     outs, gain, gins, knocks = count_outs(hand, stock_cards(game), limit)
     spare_outs, spare_gain, spare_gins, _ = count_outs(hand, unmelded(other), limit)
-    gin_reward = _knock_reward(game, equity, seat, int64(0), theirs)
+    gin_reward = _knock_reward(game, equity, seat, 0, theirs)
     knock_reward = _knock_reward(game, equity, seat, own, defended) if own else gin_reward
     out[Side.DEADWOOD], out[Side.LOW_DEADWOOD] = own / 30, min(own, 15) / 7 - 1
     out[Side.CAN_KNOCK], out[Side.IS_GIN] = own <= limit, own == 0
@@ -198,8 +198,8 @@ def write_facts(game: GameRecord, equity: Doubles, out: Floats) -> None:
     out[Shared.DRAWS_LEFT], out[Shared.FEW_DRAWS_LEFT] = draws_left / 15 - 1, 2 / (1 + draws_left)
     out[Shared.NO_DRAW_LEFT] = draws_left == 0
     out[Shared.HAS_LAST_DRAW] = draws_left % 2 / (1 + 0.2 * draws_left)
-    out[Shared.SMALL_WIN_REWARD] = round_reward(game, equity, seat, int64(8))
-    out[Shared.SMALL_LOSS_REWARD] = round_reward(game, equity, seat, int64(-8))
+    out[Shared.SMALL_WIN_REWARD] = round_reward(game, equity, seat, 8)
+    out[Shared.SMALL_LOSS_REWARD] = round_reward(game, equity, seat, -8)
 
 
 @compiled

@@ -1,7 +1,5 @@
 """Whole games that one seat cannot tell from the real one, built from its view alone."""
 
-from numba import int64
-
 from gin_env.core.actions import DRAW, TAKE
 from gin_env.core.cards import BIT, HAND_SIZE, count
 from gin_env.core.chance import Stream, random_card
@@ -77,8 +75,8 @@ def build_deal(view: ViewRecord, rival_hand: int, stream: Stream, game: GameReco
     game.winner, game.rounds = NOBODY, 0
     game.hands[view.seat], game.hands[1 - view.seat] = view.hand, rival_hand
     game.dealt[view.seat], game.dealt[1 - view.seat] = view.dealt, _undo(view, stream, game)
-    _lay_out(game, int64(0), game.dealt[table.first], stream)
-    _lay_out(game, int64(HAND_SIZE), game.dealt[1 - table.first], stream)
+    _lay_out(game, 0, game.dealt[table.first], stream)
+    _lay_out(game, HAND_SIZE, game.dealt[1 - table.first], stream)
     place = UPCARD_PLACE
     game.deck[place] = table.upcard
     for move in range(table.moves):

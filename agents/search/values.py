@@ -96,7 +96,7 @@ def deal_again(searcher: Searcher, view: ViewRecord, stream: Stream) -> None:
 def as_chance(searcher: Searcher, game: GameRecord, seat: int, reward: float) -> float:
     target, scores = int64(game.table.rules.target_score), game.table.scores
     own, other = int64(scores[seat]), int64(scores[1 - seat])
-    swing = look_up(searcher.equity, target, own, other, int64(SCALE))
+    swing = look_up(searcher.equity, target, own, other, SCALE)
     return win_chance(searcher.equity, target, own, other) + swing * reward
 
 
@@ -120,7 +120,7 @@ def play_out(
     for deal in range(deals):
         deal_again(searcher, view, stream)
         for index in range(len(actions)):
-            follow(searcher, actions[index], int64(PRICING_TURNS), values)
+            follow(searcher, actions[index], PRICING_TURNS, values)
             place = deal * len(actions) + index
             wins[place] = as_chance(searcher, searcher.games[DEAL], int64(view.seat), values[last])
             points[place] = values[last + 1]
@@ -137,7 +137,7 @@ def appraise(searcher: Searcher, game: GameRecord, seat: int) -> float:
     if table.phase == DISCARDING:
         searcher.games[DEAL] = game
         observe(game, mover, searcher.views[0])
-        follow(searcher, best_move(searcher.policy, searcher.views[0]), int64(1), searcher.scratch)
+        follow(searcher, best_move(searcher.policy, searcher.views[0]), 1, searcher.scratch)
         reward = searcher.scratch[0]
     else:
         run_critic(searcher.critic, game, searcher.equity)

@@ -43,10 +43,19 @@ def _cached(function: Function, **options: bool) -> Function:
         digest = hashlib.sha256(numba.core.serialize.dumps((names, values))).hexdigest()
         function.__qualname__ = f"{function.__name__.strip('<>')}_{digest[:12]}"
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    _once_for_all_constants(dispatcher)
     name = f"{function.__module__}.{function.__qualname__}-{function.__code__.co_firstlineno}"
     with suppress(OSError):  # Code with no source file is compiled by each process.
         dispatcher._cache = DiskCache(name, _sources(function))
     return cast(Function, dispatcher)
+
+
+def _once_for_all_constants(dispatcher: Any) -> None:
+    """Numba would compile a function again for each constant that compiled code passes to it."""
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda kinds, named: template(
+        tuple(map(numba.types.unliteral, kinds)), named
+    )
 
 
 def _sources(function: Callable[..., Any]) -> tuple[Path, ...]:

@@ -88,7 +88,7 @@ def play_moves(
             result = game.result
             report.ending, report.scorer, report.points = result.kind, result.winner, result.points
         if status == TERMINATED:
-            report.payoff = payoff(game, int64(0), schedule.by_round)
+            report.payoff = payoff(game, 0, schedule.by_round)
         if status >= TERMINATED and schedule.restart:
             # The roles swap between episodes as they do between rounds.
             _begin(game, 1 - game.table.first, schedule)

@@ -1,7 +1,6 @@
 """The state for a central critic. It shows both hands, so it is never an observation."""
 
 import numpy as np
-from numba import int64
 from numpy.typing import NDArray
 
 from ..core.cards import CARDS, RANKS, SUITS, write_cards
@@ -19,7 +18,7 @@ STATE_SHAPE = (PLANES, SUITS, RANKS)
 def write_states(games: Games, views: Views, out: NDArray[np.float32]) -> None:
     for index in range(len(games)):
         game, view = games[index], views[0]
-        observe(game, int64(0), view)
+        observe(game, 0, view)
         planes.encode_v2(view, out[index])
         write_cards(out[index], OTHER_HAND * CARDS, game.hands[1])
         write_cards(out[index], STOCK * CARDS, unseen(view) & ~game.hands[1])

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import gymnasium
 import numpy as np
-from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.actions import ACTIONS, PASS
@@ -112,7 +111,7 @@ def _opponent_turns(
     for index in range(len(games)):
         if status[index] < TERMINATED and games[index].table.to_move == OPPONENT:
             waiting[count] = index
-            observe(games[index], int64(OPPONENT), views[count])
+            observe(games[index], OPPONENT, views[count])
             count += 1
     return count
 
@@ -129,7 +128,7 @@ def _settle(games: Games, by_round: bool, progress: Progress, out: Results) -> N
         if progress.illegal[index]:
             out.rewards[index] = -_forfeit(game.table) if by_round else -1
         elif status == TERMINATED:
-            out.rewards[index] = payoff(game, int64(LEARNER), by_round)
+            out.rewards[index] = payoff(game, LEARNER, by_round)
 
 
 @compiled
@@ -145,7 +144,7 @@ def _describe(games: Games, progress: Progress, masks: NDArray[np.int8], infos: 
         if progress.status[index] >= TERMINATED:
             masks[index].fill(0)
             masks[index, PASS] = not progress.finished[index]
-        values = info_values(games[index], int64(LEARNER))
+        values = info_values(games[index], LEARNER)
         for key in range(len(infos)):
             infos[key, index] = values[key]
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from gin_env.core.jit import fingerprint
+from gin_env.core.jit import compiled, fingerprint
 
 USER = """
 from gin_env.core.jit import compiled
@@ -107,3 +107,18 @@ def test_a_closure_is_compiled_again_when_what_it_encloses_changes(toy, tmp_path
     assert answer_and_cache_hits(toy, tmp_path / "cache", before=wrapped) == (1, 1)
     (toy / "constants.py").write_text("NUMBER = 2\n")
     assert answer_and_cache_hits(toy, tmp_path / "cache", before=wrapped) == (2, 0)
+
+
+def test_a_function_is_compiled_once_whatever_constants_it_is_given(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIN_RUMMY_CACHE", str(tmp_path))
+
+    @compiled
+    def scaled(number, negative):
+        return -number if negative else number
+
+    @compiled
+    def total():
+        return scaled(1, False) + scaled(20, True) + scaled(300, False)
+
+    assert total() == 281
+    assert len(scaled.signatures) == 1
