@@ -37,7 +37,7 @@ def screens(player):
     expect(player.click("Start")["#lesson"]).to_be_visible()
     yield "puzzle"
     player.open(stacked.BLUNDER).click("Review")
-    expect(player["#review-body"]).to_be_visible(timeout=120_000)
+    expect(player["#review-note"]).to_be_visible(timeout=120_000)
     yield "review"
 
 
