@@ -87,25 +87,25 @@ class Config:
     """A checkpoint to start from. Its widths replace the four below."""
 
     belief_width: int = _within(32, 2, 4096)
-    card_width: int = _within(64, 2, 4096)
-    table_width: int = _within(128, 2, 4096)
-    critic_width: int = _within(128, 2, 4096)
+    card_width: int = _within(48, 2, 4096)
+    table_width: int = _within(96, 2, 4096)
+    critic_width: int = _within(96, 2, 4096)
 
     games: int = _within(512, 16, 2**20)
     """Played side by side on each rank."""
     horizon: int = _within(32, 1, 4096)
     """Decisions in each game between updates."""
-    sample_share: float = _within(0.35, 0.001, 1)
+    sample_share: float = _within(0.25, 0.001, 1)
     """The share of decisions that the policy learns from."""
     minibatches: int = _within(8, 1, 4096)
-    learning_rate: float = _within(6e-3, 0, 10)
+    learning_rate: float = _within(5e-3, 0, 10)
     """The peak. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
-    gae_lambda: float = _within(0.85, 0, 1)
+    gae_lambda: float = _within(0.88, 0, 1)
     """For one decision of either seat."""
     clip_coef: float = _within(0.2, 0, 10)
-    ent_coef: float = _within(0.03, 0, 10)
-    knock_barrier: float = _within(0.1, 0, 10)
+    ent_coef: float = _within(0.025, 0, 10)
+    knock_barrier: float = _within(0.05, 0, 10)
     """The weight of a log barrier that keeps both knocking and playing on in use."""
     take_barrier: float = _within(0.005, 0, 10)
     """The weight of a log barrier that keeps both taking and leaving the top discard in use."""
