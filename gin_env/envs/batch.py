@@ -11,9 +11,8 @@ from ..core.state import Games, Views
 from ..core.stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Reports, play_moves
 from ..core.view import observe_movers
 from ..game.rules import RulesLike
-from ..observations.encoding import MOVER
 from .episodes import Episodes, Options, checked_actions, memory_for
-from .streaming import aligned_rows, streaming, worth_streaming
+from .streaming import RowWriter, aligned_rows
 
 
 class Step(NamedTuple):
@@ -52,6 +51,7 @@ class Batch:
         self.episodes = Episodes(size, rules, episode, observation, restart=True)
         self.state_space = self.episodes.state_space
         """Of one row of `state()`."""
+        self._writer = RowWriter(self.episodes.encoding)
         size, space = self.episodes.count, self.episodes.space
         with memory_for(size):
             self._out = Step(
@@ -97,9 +97,5 @@ class Batch:
     def _show(self) -> Step:
         episodes, out = self.episodes, self._out
         _unpack(episodes.games, episodes.reports, out)
-        games, views, rows, masks = episodes.games, episodes.views, out.observation, out.action_mask
-        if worth_streaming(rows):
-            streaming(episodes.encoding)(games, views, np.empty_like(rows[0]), rows, masks)
-        else:
-            episodes.encoding.show(games, MOVER, views, rows, masks)
+        self._writer.show(episodes.games, episodes.views, out.observation, out.action_mask)
         return out

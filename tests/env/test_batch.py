@@ -1,3 +1,6 @@
+from types import SimpleNamespace
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from support.environments import CLONES, OBSERVATIONS, random_actions, same
@@ -6,6 +9,7 @@ import gin_agents
 import gin_env
 from gin_env import Batch, GinError, IllegalMoveError, Rules
 from gin_env.core.actions import DRAW, PASS, TAKE
+from gin_env.envs import streaming
 
 
 def noisy_actions(batch, step, rng):
@@ -42,11 +46,25 @@ def test_each_game_is_the_aec_environment(observation, episode):
 
 
 def test_thousands_of_games_get_their_own_deals():
-    batch = Batch(3000)  # So many that the observations are streamed.
+    batch = Batch(3000)
     batch.reset(seed=0)
     step = batch.step([TAKE, PASS] * 1500)
     assert same(step[:2], tuple(gin_env.encode(batch.views).values()))
     assert len(np.unique(step.observation[:, 0], axis=0)) == 3000
+
+
+@pytest.mark.parametrize("streams", [False, True])
+def test_a_large_batch_tries_both_kinds_of_store_and_keeps_the_quicker(streams, monkeypatch):
+    costs = [2] * streaming.TRIALS + [1 if streams else 3] * (streaming.TRIALS + 2)
+    clock = iter([reading for cost in costs for reading in (0, cost)])
+    monkeypatch.setattr(streaming, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
+    monkeypatch.setattr(streaming, "_streaming", spy := Mock(wraps=streaming._streaming))
+    batch = Batch(3000)
+    step = batch.reset(seed=0)
+    for _ in costs[1:]:
+        step = batch.step(step.action_mask.argmax(1))
+        assert same(step[:2], tuple(gin_env.encode(batch.views).values()))
+    assert spy.call_count == streaming.TRIALS + 2 * streams
 
 
 @pytest.mark.parametrize(
