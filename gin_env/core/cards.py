@@ -51,9 +51,13 @@ def _store_bits(_context: Any, out: Any, _start: Any, _bits: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         array, start, bits = args
         row = ir.VectorType(context.get_data_type(out.dtype), CARDS)
-        flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), 64))
-        places = ir.Constant(ir.VectorType(ir.IntType(32), CARDS), list(range(CARDS)))
-        flags = builder.shuffle_vector(flags, flags, places)
+        # Each lane tests its own bit. A vector of single bits is fast only with AVX-512.
+        size = out.dtype.bitwidth
+        words = builder.bitcast(bits, ir.VectorType(ir.IntType(size), 64 // size))
+        places = ir.VectorType(ir.IntType(32), CARDS)([i // size for i in range(CARDS)])
+        lanes = builder.shuffle_vector(words, words, places)
+        own = lanes.type([1 << i % size for i in range(CARDS)])
+        flags = builder.icmp_unsigned("==", builder.and_(lanes, own), own)
         values = builder.select(flags, ir.Constant(row, [1] * CARDS), ir.Constant(row, None))
         first = builder.gep(context.make_array(out)(context, builder, array).data, [start])
         builder.store(values, builder.bitcast(first, row.as_pointer()), align=1)

@@ -20,6 +20,8 @@ from .state import (
 
 _BLOCK = 64
 _IS_CARD = np.tile(np.arange(3) == LOG_CARD, MOVE_CAPACITY)
+# Read from place `n`, this clears the last `n` of a block. A comparison would use wide lanes.
+_KEPT = np.repeat(np.array([-1, 0], np.int8), _BLOCK)
 
 
 @compiled
@@ -32,14 +34,14 @@ def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
     # Whole blocks at unsigned places, with no branch, compile to a few vector instructions.
     for block in range(LOG_CARD, max(used, 3 * view.table.moves), _BLOCK):
         start = min(block, len(_IS_CARD) - _BLOCK)
-        kept = int8(max(min(used - start, _BLOCK), 0))
+        unused = _BLOCK - max(min(used - start, _BLOCK), 0)
         for offset in range(_BLOCK):
             place = uint64(start + offset)
             mover = source[uint64(start + offset - LOG_CARD + LOG_SEAT)]
             action = source[uint64(start + offset - LOG_CARD + LOG_ACTION)]
             hidden = _IS_CARD[place] & (action == DRAW) & (mover != int8(seat))
             # NO_CARD is all ones.
-            log[place] = (source[place] | NO_CARD * hidden) * (int8(offset) < kept)
+            log[place] = (source[place] | NO_CARD * hidden) & _KEPT[uint64(unused + offset)]
     view.table = table
     view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
 
