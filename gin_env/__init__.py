@@ -17,6 +17,8 @@ from .game.rules import PRESETS, RULE_FIELDS, Rules, with_house_rules
 from .game.view import Event, Phase, View
 from .observations import encode
 
+__version__ = "0.3.0"
+
 keep_old_paths()
 
 ENV_ID = "gin_env/GinRummy-v0"
