@@ -20,7 +20,7 @@ HOLD = """(path) => {
   window.release = end((worker, request) => post.call(worker, request));
   window.fail = end((worker, { id }) => worker.onmessage({ data: { id, fault: "no memory" } }));
 }"""
-REVIEW = "([name, ...args]) => import('./js/review.js').then((review) => review[name](...args))"
+REVIEW = "([name, ...args]) => import('./js/review/round-review.js').then((m) => m[name](...args))"
 AFTER_BLUNDER = stacked.BLUNDER | {
     "rounds": [
         *stacked.BLUNDER["rounds"],
@@ -53,7 +53,8 @@ def test_a_slow_hint_holds_up_no_move_and_is_no_help_if_it_never_shows(player):
     expect(player.click("Hint")["#hint-body"]).to_contain_text("Playing out")
     player.draw().page.evaluate("release()")
     player.page.evaluate(
-        "record => import('./js/api.js').then(({ ask }) => ask('hint', { record }))", stacked.KNOCK
+        "record => import('./js/workers/ask.js').then(({ ask }) => ask('hint', { record }))",
+        stacked.KNOCK,
     )
     expect(player["#panel-hint"]).to_be_hidden()
     assert not player.stored["match"]["assisted"]
@@ -70,7 +71,7 @@ def test_a_slow_or_failed_map_never_shows_the_last_turns(player):
 
 def test_the_map_prints_no_zero_for_a_card_that_may_be_held(player):
     script = """async () => {
-      const { beliefMap } = await import("./js/beliefs.js");
+      const { beliefMap } = await import("./js/review/rival-cards.js");
       const { state } = await import("./js/state.js");
       const [map] = beliefMap(new Proxy({}, { get: () => 0.004 }), state.table);
       return map.querySelector("[data-shade]").textContent;

@@ -12,7 +12,7 @@ from support.webserver import Server, StaticHost
 from gin_agents.levels import RIVALS, shipped_checkpoint
 from gin_agents.play.web import site as site_module
 
-ASK = "([path, body]) => import('./js/api.js').then(({ ask }) => ask(path, body))"
+ASK = "([path, body]) => import('./js/workers/ask.js').then(({ ask }) => ask(path, body))"
 
 
 def ask(player, path, **body):
@@ -143,7 +143,7 @@ def test_a_browser_that_cannot_run_it_is_told_why(player, script, cause):
     player.page.wait_for_load_state("networkidle")  # By now, a script that ran would have failed.
 
 
-@pytest.mark.parametrize("script", ["main.js", "app.js", "table.js"])
+@pytest.mark.parametrize("script", ["main.js", "app.js", "table/table.js"])
 def test_a_script_that_does_not_arrive_gets_a_sentence(browser, server, script):
     with browser.new_page() as page:
         page.route(f"**/js/{script}", lambda route: route.abort())

@@ -27,7 +27,7 @@ def test_taps_on_one_spot_never_knock_however_slow(visitor, viewport):
 
 
 UNDER_THE_FINGER = """async () => {
-  const { confirm } = await import("./js/dialogs.js");
+  const { confirm } = await import("./js/ui/dialogs.js");
   const agreed = [];
   for (let x = innerWidth / 2 - 50; x <= innerWidth / 2 + 100; x += 50) {
     for (let y = 5; y < innerHeight; y += 45) {

@@ -1,25 +1,25 @@
 // Start the page, and choose which screen it shows.
 
 import { commands, listenToButtons } from "./commands.js";
-import { $, fill } from "./dom.js";
-import { listenToKeyboard } from "./keyboard.js";
-import { renderLesson } from "./lesson.js";
-import { openLink } from "./links.js";
-import { buildLobby, renderLobby } from "./lobby.js";
-import { watchOverflow } from "./overflow.js";
-import { watchOverlays } from "./overlays.js";
-import { renderPanels } from "./panels.js";
-import { listenToPointer } from "./pointer.js";
-import { renderResult } from "./result.js";
-import { renderScoreSheet } from "./scoresheet.js";
-import { followStore } from "./session.js";
-import { buildSettings, renderSettings } from "./settings.js";
-import { keepOffline, startUp } from "./startup.js";
+import { renderLesson } from "./practice/banner.js";
+import { listenToReviews } from "./review/findings.js";
+import { buildLobby, renderLobby } from "./screens/lobby.js";
+import { renderResult } from "./screens/result.js";
+import { buildSettings, renderSettings } from "./screens/settings.js";
 import { onChange, set, state } from "./state.js";
-import { openStore, saved } from "./store.js";
-import { listenToReviews } from "./studies.js";
-import { renderScoreboard, renderTable } from "./table.js";
-import { listenToImport } from "./transfer.js";
+import { openLink } from "./storage/links.js";
+import { keepOffline, startUp } from "./storage/offline.js";
+import { followStore } from "./storage/session.js";
+import { openStore, saved } from "./storage/store.js";
+import { listenToImport } from "./storage/transfer.js";
+import { listenToKeyboard } from "./table/keyboard.js";
+import { renderPanels } from "./table/panels.js";
+import { listenToPointer } from "./table/pointer.js";
+import { renderScoreSheet } from "./table/scoresheet.js";
+import { renderScoreboard, renderTable } from "./table/table.js";
+import { watchOverlays } from "./ui/back-button.js";
+import { $, fill } from "./ui/dom.js";
+import { watchOverflow } from "./ui/scroll-cue.js";
 
 function currentScreen() {
   if (state.lobby) return "lobby";

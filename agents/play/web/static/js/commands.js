@@ -1,17 +1,14 @@
 // Everything that a button's `data-command` or a shortcut can ask for.
 
-import { todaysDeal } from "./deals.js";
-import { closeDialogs, confirm } from "./dialogs.js";
-import { $, fill, h } from "./dom.js";
-import { beginGuide } from "./guide.js";
-import { nextSort } from "./hand.js";
-import { openHelp } from "./help.js";
-import { shareDeal } from "./links.js";
-import { attempt, bigGin, discard, knock, tapPile } from "./moves.js";
-import { toggleHint, togglePanel } from "./panels.js";
-import { openPast } from "./past.js";
-import { openPractice } from "./practice.js";
-import { openMatchReview, openReview } from "./review.js";
+import { beginGuide } from "./practice/guided-round.js";
+import { openPractice } from "./practice/puzzles.js";
+import { openMatchReview, openReview } from "./review/round-review.js";
+import { openHelp } from "./screens/help.js";
+import { nextMatch } from "./screens/settings.js";
+import { set, state } from "./state.js";
+import { todaysDeal } from "./storage/deals.js";
+import { shareDeal } from "./storage/links.js";
+import { openPast } from "./storage/past.js";
 import {
   beginMatch,
   leaveLobby,
@@ -20,12 +17,15 @@ import {
   showStoredMatch,
   undo,
   whenIdle,
-} from "./session.js";
-import { nextMatch } from "./settings.js";
-import { set, state } from "./state.js";
-import { openStatistics } from "./statistics.js";
-import { exportAll } from "./store.js";
-import { exportRecord } from "./transfer.js";
+} from "./storage/session.js";
+import { openStatistics } from "./storage/statistics.js";
+import { exportAll } from "./storage/store.js";
+import { exportRecord } from "./storage/transfer.js";
+import { nextSort } from "./table/hand.js";
+import { attempt, bigGin, discard, knock, tapPile } from "./table/moves.js";
+import { toggleHint, togglePanel } from "./table/panels.js";
+import { closeDialogs, confirm } from "./ui/dialogs.js";
+import { $, fill, h } from "./ui/dom.js";
 
 /** The guided round and the puzzles are played without help. */
 const aided = (command) => () => ["guide", "puzzle"].includes(state.exercise?.kind) || command();

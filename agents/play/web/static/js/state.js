@@ -1,6 +1,6 @@
 // What is on screen now. Everything that must outlive a reload is in the store instead.
 
-import { nameOf, rivalOf, splitMove } from "./words.js";
+import { nameOf, rivalOf, splitMove } from "./ui/words.js";
 
 export const state = {
   /** The rivals and rules that the engine offers. */

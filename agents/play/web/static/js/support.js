@@ -4,7 +4,7 @@
   // The smallest module with a vector instruction: one function that returns i8x16.splat(0).
   var SIMD = [
     0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15,
-    11,
+    11
   ];
   var NEWER = " Try a recent Chrome, Edge, Firefox or Safari.";
 
@@ -37,7 +37,7 @@
 
   window.cannotLoad = function () {
     window.cannotStart(
-      "The game's scripts did not arrive whole. Check the connection, and reload.",
+      "The game's scripts did not arrive whole. Check the connection, and reload."
     );
   };
 

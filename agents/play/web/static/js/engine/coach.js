@@ -10,10 +10,10 @@ import {
   price,
   rounded,
 } from "./advice.js";
-import { Game, RIVAL, YOU, cutShort } from "./game.js";
+import { cutShort, Game, RIVAL, YOU } from "./game.js";
 import { checkOwnTurn, withFinishedRound } from "./match.js";
 import { bytesOf } from "./memory.js";
-import { C, borrow, call, data, model, once, zeros } from "./module.js";
+import { borrow, C, call, data, model, once, zeros } from "./module.js";
 import { person } from "./narration.js";
 import { moveName } from "./notation.js";
 import { parseRecord } from "./record.js";

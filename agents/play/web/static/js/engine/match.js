@@ -1,10 +1,10 @@
 // The table's requests. The record alone says what is on screen: a round in play, or its result.
 
-import { Game, RIVAL, YOU, cutShort, openingRound } from "./game.js";
+import { cutShort, Game, openingRound, RIVAL, YOU } from "./game.js";
 import { data } from "./module.js";
 import { moveName, parseMove } from "./notation.js";
 import { parseRecord, parseRules, recordJson } from "./record.js";
-import { Refusal, quote, refuse } from "./refusal.js";
+import { quote, Refusal, refuse } from "./refusal.js";
 import { loadRival } from "./rivals.js";
 import * as scenes from "./scenes.js";
 

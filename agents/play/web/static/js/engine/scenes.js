@@ -1,6 +1,6 @@
 // What the page shows, as JSON: the same as web/scenes.py gives. Every rule is a compiled call.
 
-import { RIVAL, YOU, seatOrNull } from "./game.js";
+import { RIVAL, seatOrNull, YOU } from "./game.js";
 import { bytesOf } from "./memory.js";
 import { C, call, data, once, zeros } from "./module.js";
 import { narrate, narrateMatch, narrateMove, narrateTally } from "./narration.js";
