@@ -27,7 +27,7 @@ def _bot(name: str) -> "Agent":
     return _make("bots.base:Bot", name, resolve_name(f"{__package__}.bots.{BOTS[name]}"))
 
 
-_policy = partial(_make, "model.agent:load_policy")
+_policy = partial(_make, "model.policy.agent:load_policy")
 
 # A compiled bot is one line here, a level one name in `levels`, and any other agent one line below.
 BOTS = {
@@ -127,4 +127,4 @@ def _load_checkpoint(path: str) -> "Agent":
     # Checked here too, so that a slip in a path does not wait for the network's code.
     if not _names_a_checkpoint(path):
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
-    return _make("model.agent:load_checkpoint", path)
+    return _make("model.policy.agent:load_checkpoint", path)

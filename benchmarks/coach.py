@@ -20,7 +20,7 @@ from gin_agents.coach.advice import HINT_BUDGET, HINT_MOVES, advise
 from gin_agents.coach.adviser import bench
 from gin_agents.coach.prices import STANDARD_ERRORS
 from gin_agents.coach.records import NO_ACTION
-from gin_agents.model.equity import SCALE, look_up, win_chance
+from gin_agents.model.value.equity import SCALE, look_up, win_chance
 from gin_agents.search import Searcher
 from gin_agents.search.values import DEAL, consider, deal_again, follow
 from gin_env import Game, Record, View

@@ -12,9 +12,9 @@ import torch
 from torch import Tensor, nn
 
 import gin_agents
-from gin_agents.arena import chance_events, luck
-from gin_agents.arena.matches import plan_blocks
-from gin_agents.arena.referee import Referee
+from gin_agents.arena.play.matches import plan_blocks
+from gin_agents.arena.play.referee import Referee
+from gin_agents.arena.stats import chance_events, luck
 from gin_env.core.stepping import Schedule
 from gin_env.storage.files import write_atomically
 

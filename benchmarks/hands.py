@@ -11,8 +11,8 @@ import numpy as np
 from positions import mean_and_margin, self_play
 
 import gin_agents
-from gin_agents.model.agent import load_policy
-from gin_agents.model.hands import read_round, sample_hand, write_held
+from gin_agents.model.hand_model.forward import read_round, sample_hand, write_held
+from gin_agents.model.policy.agent import load_policy
 from gin_agents.search import load_searcher
 from gin_env.core.cards import BIT, CARDS
 from gin_env.core.melds import deadwood

@@ -27,9 +27,9 @@ from pathlib import Path
 from scipy.stats import binomtest
 
 from gin_agents import cli
-from gin_agents.learn import launch
-from gin_agents.learn.folder import STATE_FILE, snapshots_in
-from gin_agents.learn.saving import digest_of, read_state
+from gin_agents.learn.parallel import launch
+from gin_agents.learn.runs.folder import STATE_FILE, snapshots_in
+from gin_agents.learn.runs.saving import digest_of, read_state
 from gin_agents.model.checkpoint import open_checkpoint
 from gin_agents.model.weights import POLICY_FILE
 from gin_env import GinError

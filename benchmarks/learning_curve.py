@@ -13,8 +13,8 @@ from matplotlib.ticker import PercentFormatter, ScalarFormatter
 
 import gin_agents
 from gin_agents.arena import play_matches
-from gin_agents.learn.folder import read_config, snapshots_in
-from gin_agents.learn.saving import total_spent
+from gin_agents.learn.runs.folder import read_config, snapshots_in
+from gin_agents.learn.runs.saving import total_spent
 from gin_agents.model.checkpoint import open_checkpoint
 from gin_env.errors import GinError
 

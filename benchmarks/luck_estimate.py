@@ -13,8 +13,8 @@ from scipy.stats import bootstrap
 
 import gin_agents
 from gin_agents.arena import MatchStats
-from gin_agents.arena.matches import plan_blocks
-from gin_agents.arena.referee import Referee
+from gin_agents.arena.play.matches import plan_blocks
+from gin_agents.arena.play.referee import Referee
 
 # Two agents, the rules, and a share of the runs.
 PAIRINGS = (

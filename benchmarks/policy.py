@@ -12,10 +12,10 @@ from functools import partial
 import numpy as np
 from positions import self_play
 
-from gin_agents.learn.launch import prepare_process
-from gin_agents.model.agent import PolicyAgent, load_policy
-from gin_agents.model.inference import read
-from gin_agents.model.reading import input_buffers
+from gin_agents.learn.parallel.launch import prepare_process
+from gin_agents.model.policy.agent import PolicyAgent, load_policy
+from gin_agents.model.policy.batch import input_buffers
+from gin_agents.model.policy.inference import read
 from gin_env.core.state import Views
 from gin_env.observations import cards
 

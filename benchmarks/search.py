@@ -12,7 +12,7 @@ from itertools import islice
 import numpy as np
 from positions import mean_and_margin, self_play
 
-from gin_agents.model.agent import load_policy
+from gin_agents.model.policy.agent import load_policy
 from gin_agents.search import Searcher, grandmaster_move, load_searcher
 from gin_agents.search.deals import build_deal
 from gin_agents.search.values import DEAL, as_chance, follow

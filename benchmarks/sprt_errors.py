@@ -13,11 +13,11 @@ from scipy.stats import binomtest
 
 import gin_agents
 from gin_agents.arena import MatchStats, Sprt
-from gin_agents.arena.luck import measure_luck
-from gin_agents.arena.matches import plan_blocks
-from gin_agents.arena.ratings import ELO_PER_LOGIT
-from gin_agents.arena.referee import Referee
-from gin_agents.arena.statistics import CONTROLS, LOST, WON
+from gin_agents.arena.play.matches import plan_blocks
+from gin_agents.arena.play.referee import Referee
+from gin_agents.arena.stats.luck import measure_luck
+from gin_agents.arena.stats.ratings import ELO_PER_LOGIT
+from gin_agents.arena.stats.statistics import CONTROLS, LOST, WON
 
 LOOKS = [len(block.pairs) for block in plan_blocks(10**5, "standard", 0, sequential=True)]
 

@@ -12,11 +12,11 @@ from gin_env.errors import GinError, quote
 from gin_env.game.rules import RulesLike, resolve_rules
 
 from ..registry import ENGINE_TIMEOUT, split_label
-from .jobs import Job, Lineup, Played
-from .matches import plan_blocks
-from .sprt import Sprt
-from .standings import Standings
-from .statistics import MatchStats
+from .play.jobs import Job, Lineup, Played
+from .play.matches import plan_blocks
+from .stats.sprt import Sprt
+from .stats.standings import Standings
+from .stats.statistics import MatchStats
 from .workers import play_jobs
 
 Progress: TypeAlias = Callable[[int, float, MatchStats], None]

@@ -20,7 +20,7 @@ from gin_env.errors import GinError
 from ..agent import AgentError
 from ..external.limit import is_overdue
 from ..registry import runs_python
-from .jobs import Job, Lineup, Played
+from .play.jobs import Job, Lineup, Played
 from .signals import ctrl_c_ignored, termination_as_ctrl_c
 
 _BEAT_SECONDS = 0.25

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ..learn.plan import Request
+    from ..learn.runs.plan import Request
 
 KILLED_BY_SIGNAL = 128
 _SETTINGS = ("minutes", "steps", "seed", "rules", "init", "opponent")
@@ -60,7 +60,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def request_from(args: argparse.Namespace, **particulars: Any) -> "Request":
-    from ..learn.plan import Request
+    from ..learn.runs.plan import Request
 
     given = {name: value for name, value in vars(args).items() if value is not None}
     settings = {name: given[name] for name in _SETTINGS if name in given}

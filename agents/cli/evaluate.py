@@ -21,7 +21,7 @@ from ..registry import ENGINE_TIMEOUT, NAMES
 if TYPE_CHECKING:
     from gin_env.game.record import Record
 
-    from ..arena.standings import Standings
+    from ..arena.stats.standings import Standings
 
 DEFAULT_OPPONENTS = ("simple", "expert")
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -73,10 +73,10 @@ def run(args: argparse.Namespace) -> None:
     from gin_env.game.rules import with_house_rules
 
     from ..agent import AgentError
-    from ..arena.progress import showing_progress
-    from ..arena.referee import MatchAbortedError
+    from ..arena.play.referee import MatchAbortedError
+    from ..arena.reports.progress import showing_progress
     from ..arena.signals import termination_as_ctrl_c
-    from ..arena.sprt import Sprt
+    from ..arena.stats.sprt import Sprt
     from ..arena.tournament import Tournament
 
     _check_options(args)
@@ -103,7 +103,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _report(standings: "Standings", args: argparse.Namespace) -> None:
     """Whatever has been played, however the run ended. Neither form's failure costs the other."""
-    from ..arena.report import print_standings
+    from ..arena.reports.tables import print_standings
 
     if not standings.results and not standings.unfinished:
         return
@@ -114,7 +114,7 @@ def _report(standings: "Standings", args: argparse.Namespace) -> None:
             print_standings(standings)
     finally:
         if args.picture and standings.anchor is not None:
-            from ..arena.picture import save_picture
+            from ..arena.reports.picture import save_picture
 
             save_picture(standings, args.picture)
 

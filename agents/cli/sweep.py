@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from ._training import KILLED_BY_SIGNAL, add_training_arguments, positive, request_from
 
 if TYPE_CHECKING:
-    from ..learn.sweep import Judge, Trial
+    from ..learn.sweeps.sweep import Judge, Trial
 
 DEFAULT_OPPONENTS = ("simple", "champion")
 
@@ -43,9 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from gin_env.errors import GinError
 
-    from ..learn.launch import count_cores, under_torchrun
-    from ..learn.stopping import Stopped, say
-    from ..learn.sweep import make_judge, plan_trials
+    from ..learn.parallel.launch import count_cores, under_torchrun
+    from ..learn.parallel.stopping import Stopped, say
+    from ..learn.sweeps.sweep import make_judge, plan_trials
     from .evaluate import MAX_DEFAULT_WORKERS
 
     if under_torchrun():
@@ -73,9 +73,9 @@ def run(args: argparse.Namespace) -> int:
 def _run_all(trials: Sequence["Trial"], judge: "Judge", failures: dict[str, str]) -> None:
     from gin_env.errors import GinError
 
-    from ..learn.folder import BusyError
-    from ..learn.stopping import Signals, say
-    from ..learn.sweep import run_trial
+    from ..learn.parallel.stopping import Signals, say
+    from ..learn.runs.folder import BusyError
+    from ..learn.sweeps.sweep import run_trial
 
     with Signals().watched() as signals:
         for number, trial in enumerate(trials, 1):
@@ -95,9 +95,9 @@ def _report(
 ) -> None:
     from gin_env.storage.files import write_atomically
 
-    from ..learn.stopping import say
-    from ..learn.sweep import known_results
-    from ..learn.sweep_report import print_table, save_plot, summarise, to_json
+    from ..learn.parallel.stopping import say
+    from ..learn.sweeps.report import print_table, save_plot, summarise, to_json
+    from ..learn.sweeps.sweep import known_results
 
     rows = summarise(known_results(trials, judge))
     if as_json:
@@ -113,7 +113,7 @@ def _report(
 def _parse_seeds(words: Sequence[str]) -> list[int]:
     from gin_env.errors import GinError, quote
 
-    from ..learn.sweep import MAX_RUNS
+    from ..learn.sweeps.sweep import MAX_RUNS
 
     text = " ".join(words).strip()
     seeds: list[int] = []

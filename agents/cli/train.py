@@ -27,9 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..learn.launch import train
-    from ..learn.monitor import clock_time
-    from ..learn.stopping import Stopped, say
+    from ..learn.parallel.launch import train
+    from ..learn.parallel.stopping import Stopped, say
+    from ..learn.runs.monitor import clock_time
 
     request = request_from(
         args, out=args.out, config_file=args.config, resume=args.resume, overwrite=args.overwrite

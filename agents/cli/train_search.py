@@ -32,10 +32,10 @@ def run(args: argparse.Namespace) -> int:
         if path.exists() and not args.overwrite:
             raise GinError(f"{path} exists; use --overwrite or another --out")
 
-    from ..learn.appraisal import train_critic
-    from ..learn.fitting import Fit
-    from ..learn.hands import train_hands
-    from ..learn.launch import prepare_process
+    from ..learn.parallel.launch import prepare_process
+    from ..learn.search.fitting import Fit
+    from ..learn.search.hand_model import train_hands
+    from ..learn.search.value import train_critic
 
     prepare_process()
     train = train_hands if args.network == "hands" else train_critic

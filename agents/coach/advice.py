@@ -10,7 +10,7 @@ from gin_env.core.chance import random_below
 from gin_env.core.jit import compiled
 from gin_env.core.state import DISCARDING, ViewRecord
 
-from ..model.forward import write_beliefs, write_probabilities
+from ..model.policy.forward import write_beliefs, write_probabilities
 from ..search import Searcher, play_out
 from .facts import turns_left
 from .prices import (

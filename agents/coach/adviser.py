@@ -12,14 +12,14 @@ from gin_env.core.state import Views
 from gin_env.game.view import View, ViewsLike, as_views
 
 from ..agent import Actions
-from ..model.agent import PolicyAgent
+from ..model.policy.agent import PolicyAgent
 from ..model.weights import FORMAT, policy_path, read_weights
 from ..search import Searcher, hold_chances, load_searcher, style_of
 from .records import NO_ACTION, Desk, new_desk
 
 
 class Adviser(Protocol):
-    """`load_coach` and `gin_agents.model.agent.load_policy` each return one."""
+    """`load_coach` and `gin_agents.model.policy.agent.load_policy` each return one."""
 
     def act(self, views: Views, rng: np.random.Generator) -> Actions: ...
 

@@ -27,7 +27,7 @@ from gin_env.core.state import FIRST_OFFER, TableRecord, ViewRecord
 from gin_env.core.table import top_discard
 from gin_env.core.view import unseen
 
-from ..model.inputs import WANTED
+from ..model.policy.inputs import WANTED
 from .records import Fact, MoveRecord, SentenceRecord, Sentences
 
 Beliefs = NDArray[np.float32]

@@ -18,7 +18,7 @@ from gin_env.observations import resolve_encoding
 from gin_env.storage.files import read_text
 from gin_env.storage.jsontext import check_version
 
-from .selfplay import REWARDS
+from .ppo.selfplay import REWARDS
 
 FORMAT = "gin-config/2"
 MAX_CONFIG_BYTES = 64 * 1024

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .network import Player
+from .policy.network import Player
 from .weights import FORMAT as FORMAT
 from .weights import POLICY_FILE as POLICY_FILE
 from .weights import CheckpointError as CheckpointError

@@ -19,9 +19,9 @@ from gin_env.storage.files import write_atomically
 from gin_env.storage.jsontext import check_version, parse_json
 
 from ..levels import SHIPPED, shipped_checkpoint
-from . import inputs
 from .dense import Floats, Network
-from .forward import SUMMARY, pack_player
+from .policy import inputs
+from .policy.forward import SUMMARY, pack_player
 
 FORMAT = "gin-policy/1"
 POLICY_FILE = "policy.safetensors"

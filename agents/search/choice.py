@@ -13,8 +13,8 @@ from gin_env.core.jit import compiled
 from gin_env.core.state import ViewRecord
 from gin_env.observations.cards import SLOTS
 
-from ..model import forward
 from ..model.dense import log
+from ..model.policy import forward
 from .searcher import Searcher
 from .values import consider, deal_again, follow
 

@@ -23,7 +23,7 @@ from gin_env.game.seeding import deal_streams
 from gin_env.game.view import View
 
 from ..model.dense import Floats, Network
-from ..model.hands import read_round, sample_hand, write_held
+from ..model.hand_model.forward import read_round, sample_hand, write_held
 from .searcher import Searcher, load_searcher
 
 MOST_GAMES = 100_000

@@ -12,10 +12,11 @@ from gin_env.core.jit import compiled
 from gin_env.core.state import VOID, Games, RulesRecord, Views, blank_games, blank_views
 
 from ..levels import shipped_checkpoint
-from ..model import appraisal, hands
 from ..model.dense import Network
-from ..model.equity import MOST_POINTS, Doubles, solve_match
-from ..model.hand_inputs import STYLES
+from ..model.hand_model import forward as hands
+from ..model.hand_model.inputs import STYLES
+from ..model.value import forward as appraisal
+from ..model.value.equity import MOST_POINTS, Doubles, solve_match
 from ..model.weights import (
     FORMAT,
     CheckpointError,

@@ -17,11 +17,11 @@ from gin_env.core.stepping import Integers, last_points
 from gin_env.core.transition import step
 from gin_env.core.view import observe
 
-from ..model.appraisal import POINTS, POINTS_UNIT, REWARD, TAKES, draw_luck, run_critic
-from ..model.equity import SCALE, Doubles, look_up, win_chance
-from ..model.forward import best_move
-from ..model.hands import read_round, sample_hand
-from ..model.hidden import round_reward
+from ..model.hand_model.forward import read_round, sample_hand
+from ..model.policy.forward import best_move
+from ..model.value.equity import SCALE, Doubles, look_up, win_chance
+from ..model.value.facts import round_reward
+from ..model.value.forward import POINTS, POINTS_UNIT, REWARD, TAKES, draw_luck, run_critic
 from .deals import build_deal
 from .searcher import Searcher, adopt_rules
 

@@ -11,8 +11,8 @@ from PIL import Image
 
 import gin_agents
 from gin_agents.arena import play_matches
-from gin_agents.arena.fonts import legible
-from gin_agents.arena.matches import plan_blocks
+from gin_agents.arena.play.matches import plan_blocks
+from gin_agents.arena.reports.fonts import legible
 from gin_agents.arena.tournament import Tournament
 from gin_agents.cli import main
 from gin_agents.levels import shipped_checkpoint
@@ -210,7 +210,7 @@ def test_results_outlive_a_picture_or_a_record_that_cannot_be_written(
 
 
 def test_progress_comes_in_fine_steps_before_any_match_ends(monkeypatch):
-    monkeypatch.setattr("gin_agents.arena.referee._SECONDS_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr("gin_agents.arena.play.referee._SECONDS_BETWEEN_REPORTS", 0)
     seen = []
     Tournament(["expert", "simple"], 200).play(progress=lambda _, done, __: seen.append(done))
     steps = [later - earlier for earlier, later in zip([0, *seen], seen, strict=False)]

@@ -8,8 +8,8 @@ import pytest
 
 import gin_agents
 from gin_agents.arena import MatchStats, play_matches
-from gin_agents.arena.ratings import ELO_PER_LOGIT, fit_ratings
-from gin_agents.arena.statistics import CUT_OFF, LOST, WON, t_95
+from gin_agents.arena.stats.ratings import ELO_PER_LOGIT, fit_ratings
+from gin_agents.arena.stats.statistics import CUT_OFF, LOST, WON, t_95
 
 
 def stats_of(results, points=None, rounds=None):

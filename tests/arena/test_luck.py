@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 import gin_agents
-from gin_agents.arena import MatchStats, chance_events, play_matches
-from gin_agents.arena.chance_events import DEAL, UPCARD, blank_events, replay_round
-from gin_agents.arena.luck import WEIGHTS_FILE
-from gin_agents.arena.statistics import CONTROLS, LOST, WON
+from gin_agents.arena import MatchStats, play_matches
+from gin_agents.arena.stats import chance_events
+from gin_agents.arena.stats.chance_events import DEAL, UPCARD, blank_events, replay_round
+from gin_agents.arena.stats.luck import WEIGHTS_FILE
+from gin_agents.arena.stats.statistics import CONTROLS, LOST, WON
 from gin_env import Game, Rules
 from gin_env.core.stepping import Schedule
 from gin_env.notation import parse_move

@@ -11,7 +11,7 @@ from support.driving import noisy_positions, reshuffle_hidden
 from support.tables import THREE_MELDS, after_drawing, noisy_views, stacked
 
 from gin_agents.coach import analyze, hint, load_coach
-from gin_agents.model.agent import load_policy
+from gin_agents.model.policy.agent import load_policy
 from gin_env import Game, GinError, Record
 
 CASES = Path(__file__).parents[1] / "data" / "coach"

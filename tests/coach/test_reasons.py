@@ -19,7 +19,7 @@ from gin_agents.coach.prices import list_moves
 from gin_agents.coach.reasons import blame, explain
 from gin_agents.coach.records import SENTENCE, STEP, Fact, Grade, Label, new_desk
 from gin_agents.coach.words import CATALOGUE, tell
-from gin_agents.model.inputs import WANTED
+from gin_agents.model.policy.inputs import WANTED
 from gin_env import Game
 from gin_env.game.notation import CARD_NAMES, MOVE_NAMES, card_names, card_value
 

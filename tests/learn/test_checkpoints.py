@@ -7,8 +7,8 @@ import torch
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
 from gin_agents.levels import LEVELS, shipped_checkpoint
-from gin_agents.model.agent import load_policy
 from gin_agents.model.checkpoint import FORMAT, open_checkpoint, write_tensors
+from gin_agents.model.policy.agent import load_policy
 from gin_env import Game
 
 SAMPLE = Path(__file__).parents[1] / "data" / "gin-run-1" / "policy.safetensors"

@@ -9,9 +9,9 @@ from support.positions import mover_views, stacked_game
 
 import gin_env
 from gin_agents import AgentError
-from gin_agents.model.agent import load_policy
-from gin_agents.model.forward import masked_softmax
-from gin_agents.model.reading import sample_slots
+from gin_agents.model.policy.agent import load_policy
+from gin_agents.model.policy.batch import sample_slots
+from gin_agents.model.policy.forward import masked_softmax
 from gin_env import PRESETS, Game
 from gin_env.game.notation import parse_cards, parse_move
 from gin_env.observations.cards import EMPTY, SLOTS

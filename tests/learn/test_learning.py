@@ -6,9 +6,9 @@ import pytest
 import gin_agents
 from gin_agents.arena import play_matches
 from gin_agents.learn.config import Config
-from gin_agents.learn.learner import Learner
-from gin_agents.learn.ranks import Ranks
-from gin_agents.learn.rollout import FROZEN_SEAT
+from gin_agents.learn.parallel.ranks import Ranks
+from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.ppo.rollout import FROZEN_SEAT
 
 SMALL = Config(card_width=32, table_width=64, games=128, seed=1)
 

@@ -15,8 +15,8 @@ import gin_agents
 from gin_agents.arena import play_matches
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
-from gin_agents.learn.learner import Learner
-from gin_agents.learn.ranks import Ranks
+from gin_agents.learn.parallel.ranks import Ranks
+from gin_agents.learn.ppo.learner import Learner
 from gin_agents.levels import shipped_checkpoint
 from gin_agents.model.checkpoint import open_checkpoint
 from gin_env import Game, GinError

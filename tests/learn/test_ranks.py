@@ -25,7 +25,7 @@ from support.training import (
 )
 
 from gin_agents.cli import main
-from gin_agents.learn import launch, ranks
+from gin_agents.learn.parallel import launch, ranks
 from gin_env import GinError
 
 PROBE = Path(__file__).parents[1] / "support" / "rank_probe.py"

@@ -19,11 +19,11 @@ from support.training import (
 
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
-from gin_agents.learn.launch import _default_count
-from gin_agents.learn.learner import Learner
-from gin_agents.learn.plan import Plan
-from gin_agents.learn.ranks import Ranks
-from gin_agents.learn.saving import restore_state, total_spent
+from gin_agents.learn.parallel.launch import _default_count
+from gin_agents.learn.parallel.ranks import Ranks
+from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.runs.plan import Plan
+from gin_agents.learn.runs.saving import restore_state, total_spent
 from gin_agents.model.checkpoint import open_checkpoint
 from gin_env import Rules
 

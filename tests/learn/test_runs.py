@@ -158,7 +158,7 @@ def test_ctrl_c_does_not_wait_for_an_evaluation(run, monkeypatch):
             signal.raise_signal(signal.SIGINT)
             pytest.fail("the matches went on")
 
-    monkeypatch.setattr("gin_agents.learn.trainer.play_matches", endless)
+    monkeypatch.setattr("gin_agents.learn.runs.trainer.play_matches", endless)
     assert train_tiny(run, "--steps", 4 * ITERATION, evaluations=2) == 130
     assert decisions_in(run) == 2 * ITERATION
     assert len(list(run.glob("snapshots/*"))) == 1

@@ -6,14 +6,14 @@ import torch
 from support.driving import noisy_positions
 
 import gin_agents
-from gin_agents.learn.advantage import choose_samples, estimate_advantages
 from gin_agents.learn.config import Config
-from gin_agents.learn.learner import Learner
-from gin_agents.learn.optimiser import Optimiser
-from gin_agents.learn.ranks import Ranks
-from gin_agents.learn.selfplay import SelfPlay
-from gin_agents.model.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
-from gin_agents.model.hidden import FACTS, LUCK_FEATURES, write_facts, write_luck
+from gin_agents.learn.parallel.ranks import Ranks
+from gin_agents.learn.ppo.advantage import choose_samples, estimate_advantages
+from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.ppo.optimiser import Optimiser
+from gin_agents.learn.ppo.selfplay import SelfPlay
+from gin_agents.model.value.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
+from gin_agents.model.value.facts import FACTS, LUCK_FEATURES, write_facts, write_luck
 from gin_env import PRESETS, Game, Phase
 
 

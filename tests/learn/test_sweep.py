@@ -12,9 +12,9 @@ from support.training import ITERATION, TINY, before_iteration, one_line_error, 
 
 from gin_agents.cli import main
 from gin_agents.cli.sweep import _parse_seeds
-from gin_agents.learn.learner import Learner
-from gin_agents.learn.sweep import _read_results
-from gin_agents.learn.sweep_report import interval_over_seeds
+from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.sweeps.report import interval_over_seeds
+from gin_agents.learn.sweeps.sweep import _read_results
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -57,7 +57,7 @@ def test_it_tries_every_combination_and_agrees_with_evaluate(sweep, run, capsys,
     assert again["points_per_round"] == second["runs"][1]["points_per_round"]
 
     monkeypatch.delattr(Learner, "iterate")
-    monkeypatch.delattr("gin_agents.learn.sweep.Tournament")
+    monkeypatch.delattr("gin_agents.learn.sweeps.sweep.Tournament")
     assert sweep(*flags) == 0
     assert f"{100 * second['win_rate']:.1f} (" in capsys.readouterr().out
 

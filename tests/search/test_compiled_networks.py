@@ -11,18 +11,19 @@ from release import pinned
 import gin_agents
 import gin_env
 from gin_agents.arena import play_matches
-from gin_agents.learn.appraisal import CriticNetwork
-from gin_agents.learn.hands import HandNetwork, make_examples
+from gin_agents.learn.search.hand_model import HandNetwork, make_examples
+from gin_agents.learn.search.value import CriticNetwork
 from gin_agents.levels import LEVELS, shipped_checkpoint
-from gin_agents.model import appraisal, hands
-from gin_agents.model.agent import PolicyAgent, load_policy
-from gin_agents.model.appraisal_inputs import LOOSE_INPUTS, MOST_ROWS, TABLE_INPUTS, write_inputs
 from gin_agents.model.checkpoint import read_tensors
 from gin_agents.model.dense import copy, dense, exp, log, pack_layers
-from gin_agents.model.hand_inputs import DEADWOODS, MELDED_COUNTS, write_picks, write_stage
-from gin_agents.model.inference import read
-from gin_agents.model.network import Player, Shape
-from gin_agents.model.reading import input_buffers
+from gin_agents.model.hand_model import forward as hands
+from gin_agents.model.hand_model.inputs import DEADWOODS, MELDED_COUNTS, write_picks, write_stage
+from gin_agents.model.policy.agent import PolicyAgent, load_policy
+from gin_agents.model.policy.batch import input_buffers
+from gin_agents.model.policy.inference import read
+from gin_agents.model.policy.network import Player, Shape
+from gin_agents.model.value import forward as appraisal
+from gin_agents.model.value.inputs import LOOSE_INPUTS, MOST_ROWS, TABLE_INPUTS, write_inputs
 from gin_agents.search import load_searcher
 from gin_agents.search.searcher import adopt_rules
 from gin_env import Phase, Rules

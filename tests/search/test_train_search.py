@@ -4,7 +4,8 @@ import pytest
 
 from gin_agents.cli import main
 from gin_agents.levels import shipped_checkpoint
-from gin_agents.model import appraisal, hands
+from gin_agents.model.hand_model import forward as hands
+from gin_agents.model.value import forward as appraisal
 from gin_agents.model.weights import CheckpointError, read_weights, write_weights
 from gin_agents.search import load_searcher
 

@@ -7,7 +7,7 @@ from support.positions import mover_views
 from support.tables import THREE_MELDS, stacked
 
 import gin_agents
-from gin_agents.model.equity import win_chance
+from gin_agents.model.value.equity import win_chance
 from gin_agents.search import appraise, load_searcher, play_out, sample_games
 from gin_agents.search.searcher import adopt_rules
 from gin_env import Game, Rules

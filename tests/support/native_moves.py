@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from gin_agents.model.forward import best_move
+from gin_agents.model.policy.forward import best_move
 from gin_agents.play.web.models import bots, models
 from gin_agents.search import grandmaster_move, style_of
 from gin_env import Record

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from gin_agents.cli import main
-from gin_agents.learn.learner import Learner
+from gin_agents.learn.ppo.learner import Learner
 
 rank, attempt = os.environ["RANK"], os.environ["TORCHELASTIC_RESTART_COUNT"]
 notes = Path(sys.argv[1], rank)

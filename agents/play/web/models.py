@@ -7,7 +7,7 @@ from typing import Any
 from ... import bots as bots_package
 from ...coach.records import new_desk
 from ...levels import LEVELS
-from ...model.agent import load_policy
+from ...model.policy.agent import load_policy
 from ...registry import BOTS
 from ...search import load_searcher
 

@@ -12,7 +12,7 @@ from gin_env.core.tally import tally
 from gin_env.core.view import observe
 
 from ....coach import advice, judging, records
-from ....model.forward import best_move
+from ....model.policy.forward import best_move
 from ....search import grandmaster_move, hold_chances
 from ..models import bots, models
 

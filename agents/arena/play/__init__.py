@@ -1,0 +1,1 @@
+"""Playing matches: the referee, and the processes that share the work."""

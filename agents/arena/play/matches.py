@@ -1,0 +1,66 @@
+"""A series of matches between two agents, cut into blocks that any process can play."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from gin_env.errors import whole_number
+from gin_env.game.rules import RulesLike, checked_scores, resolve_rules
+
+from ...agent import Agent
+from ..stats.statistics import MatchStats
+from .referee import Block, Referee
+
+PAIRS_PER_BLOCK = 256
+FEWEST_PAIRS_PER_LOOK = 16
+MAX_MATCHES = 10**8
+
+
+def plan_blocks(
+    matches: int,
+    rules: RulesLike,
+    seed: int,
+    series: int = 0,
+    scores: Sequence[int] | None = None,
+    sequential: bool = False,
+) -> list[Block]:
+    """The blocks do not depend on the workers, so nor do the results."""
+    pairs = -(-whole_number(matches, "matches", 1, MAX_MATCHES) // 2)
+    in_force, seed = resolve_rules(rules), whole_number(seed, "a seed", 0)
+    start = (0, 0) if scores is None else checked_scores(scores, in_force)
+    edges = _growing_edges(pairs) if sequential else _even_edges(pairs)
+    return [Block(in_force, seed, series, range(*span), start) for span in pairwise(edges)]
+
+
+def _even_edges(pairs: int) -> Iterator[int]:
+    # An even count keeps two cores busy to the end, in a short run too.
+    count = min(pairs, 2 * -(-pairs // (2 * PAIRS_PER_BLOCK)))
+    return (pairs * block // count for block in range(count + 1))
+
+
+def _growing_edges(pairs: int) -> Iterator[int]:
+    """A sequential test looks after each block, so each adds only a little to what came before."""
+    edge = 0
+    while edge < pairs:
+        yield edge
+        edge += min(max(edge // 16, FEWEST_PAIRS_PER_LOOK), PAIRS_PER_BLOCK)
+    yield pairs
+
+
+def play_matches(
+    agent: Agent,
+    opponent: Agent,
+    matches: int,
+    rules: RulesLike = "standard",
+    seed: int = 0,
+    *,
+    scores: Sequence[int] | None = None,
+    luck: bool = False,
+) -> MatchStats:
+    """Play in this process, every deal from both seats. An odd `matches` is rounded up.
+
+    `scores` are the agent's and the opponent's as each match begins. With `luck`, the cards' luck
+    is measured too, for `MatchStats.luck_adjusted`.
+    """
+    agents, names = (agent, opponent), (agent.name, opponent.name)
+    blocks = plan_blocks(matches, rules, seed, scores=scores)
+    return sum((Referee(block, agents, names).play(luck) for block in blocks), MatchStats())

@@ -1,0 +1,1 @@
+"""What matches show, with honest intervals."""

@@ -1,0 +1,1 @@
+"""The algorithm: collect decisions, estimate advantages, and improve the policy."""

@@ -1,0 +1,245 @@
+"""From what the user asked for to a checked plan. Nothing that exists is harmed on the way."""
+
+import os
+import socket
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gin_env.errors import GinError
+from gin_env.game.rules import with_house_rules
+
+from ...model.checkpoint import TensorFile, open_checkpoint
+from ..config import DEFAULT_MINUTES, Config, ConfigError
+from ..parallel.ranks import TIMEOUT
+from ..ppo.policies import check_network, starting_from
+from .folder import (
+    RUNS,
+    STATE_FILE,
+    adopt_config,
+    claim,
+    new_folder,
+    read_config,
+    runs_newest_first,
+    weights_in,
+)
+from .opponent import Opponent, identify, runs_code, same_opponent
+from .saving import Spent, digest_of, read_state, total_spent
+
+_FREE_ON_RESUME = {"checkpoint_minutes", "evaluations", "evaluation_matches", "network"}
+_CHECKED_APART = {"steps", "minutes", "opponent"}
+_SET_BY_INIT = ("_width", "network_args", "observation")
+
+
+@dataclass(frozen=True)
+class Request:
+    out: Path | None = None
+    """By default a new folder in `runs/`, or with `resume` the latest one."""
+    config_file: Path | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    """These win over the file's."""
+    resume: bool = False
+    """If `out` holds no run yet, and a length is given, this starts one."""
+    overwrite: bool = False
+    ranks: int | None = None
+    device: str = "cpu"
+    house: Sequence[str] = ()
+    """Changes like `box_bonus=25`, to each of the run's rules."""
+    rank_timeout: float = TIMEOUT
+
+    def applied_to(self, base: Config) -> Config:
+        config = base.updated_from_file(self.config_file) if self.config_file else base
+        config = config.updated(self.settings)
+        return config.updated({"rules": [with_house_rules(r, self.house) for r in config.rules]})
+
+
+@dataclass(frozen=True)
+class Plan:
+    folder: Path
+    config: Config
+    opponent: Opponent | None = None
+    state: TensorFile | None = None
+    """The run to resume."""
+    initial: TensorFile | None = None
+    """The checkpoint to start from."""
+    inherited: Spent = field(default_factory=Spent)
+    init_digest: str = ""
+    replaces: bool = False
+    """The folder holds another run, which stays whole until this one's first save."""
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.state and progress_of(self.config, _spent_on(self.state)) == 1)
+
+    def to_save(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        """The arrays and details that a later plan needs from this one."""
+        details = {"inherited": asdict(self.inherited), "init": self.init_digest, "job": _job()}
+        if not self.opponent:
+            return {}, details
+        known_by = {"typed": self.opponent.typed, "digest": self.opponent.digest}
+        copy = np.frombuffer(self.opponent.checkpoint, np.uint8)
+        return {"opponent": copy}, details | {"opponent": known_by}
+
+
+def progress_of(config: Config, spent: Spent) -> float:
+    if config.steps:
+        return min(spent.decisions / config.steps, 1)
+    return min(spent.seconds / (60 * config.minutes), 1)
+
+
+def make_plan(request: Request, cleanup: ExitStack) -> Plan:
+    """Check the request and claim its folder, which stays locked until `cleanup` closes."""
+    out = request.out and Path(os.path.expanduser(request.out))  # noqa: PTH111 (Path's can raise)
+    try:
+        if folder := _restarted_run(out) or _run_to_resume(request, out):
+            claim(folder, cleanup)
+            return _resumed(request, folder)
+        return _fresh(request, out, cleanup)
+    except OSError as error:
+        raise GinError(f"cannot use {error.filename or out or RUNS}: {error.strerror}") from None
+
+
+def _job() -> str:
+    """Names a launch of `torchrun`, whose restarts keep their parent process."""
+    run_id = os.environ.get("TORCHELASTIC_RUN_ID")
+    return f"{socket.gethostname()}/{os.getppid()}/{run_id}" if run_id else ""
+
+
+def _restarted_run(out: Path | None) -> Path | None:
+    """What this launch of `torchrun` saved before it restarted its workers."""
+    if os.environ.get("TORCHELASTIC_RESTART_COUNT", "0") != "0":
+        for folder in [out] if out else runs_newest_first():
+            with suppress(GinError):
+                if read_state(folder / STATE_FILE).details.get("job") == _job():
+                    return folder
+    return None
+
+
+def _run_to_resume(request: Request, out: Path | None) -> Path | None:
+    if not request.resume:
+        return None
+    if out is None:
+        for folder in runs_newest_first():
+            return folder
+        raise GinError(f"nothing to resume in {RUNS}/; name the run's folder with --out")
+    if (out / STATE_FILE).exists():
+        return out
+    asked = request.applied_to(Config())
+    if not (asked.steps or asked.minutes):
+        raise GinError(
+            f"nothing to resume: {out} has no {STATE_FILE}. To start, give --minutes or --steps"
+        )
+    return None
+
+
+def checked_start(request: Request) -> Plan:
+    """The plan of a new run, which has no folder yet."""
+    config = request.applied_to(Config())
+    if not (config.steps or config.minutes):
+        config = replace(config, minutes=DEFAULT_MINUTES)
+    initial = open_checkpoint(config.init) if config.init else None
+    config = starting_from(config, initial) if initial else config
+    opponent = identify(config.opponent) if config.opponent else None
+    plan = Plan(RUNS, _rehearsed(config, opponent), opponent)
+    if initial is None:
+        return plan
+    inherited, digest = total_spent(initial), digest_of(initial.arrays)
+    return replace(plan, initial=initial, inherited=inherited, init_digest=digest)
+
+
+def _fresh(request: Request, out: Path | None, cleanup: ExitStack) -> Plan:
+    plan = checked_start(request)
+    folder = out or new_folder()
+    claim(folder, cleanup)
+    existing = weights_in(folder)
+    if existing and not request.overwrite:
+        ways = "--resume, --overwrite" if existing[0].name == STATE_FILE else "--overwrite"
+        found = existing[0].relative_to(folder)
+        raise GinError(f"{folder} already holds a run ({found}); use {ways} or another --out")
+    return replace(plan, folder=folder, replaces=bool(existing))
+
+
+def _resumed(request: Request, folder: Path) -> Plan:
+    state = read_state(folder / STATE_FILE)
+    saved, init_digest = Config().updated(state.details["config"]), state.details.get("init", "")
+    base = _with_code_from_listing(saved, folder)
+    config = request.applied_to(base)
+    for name in ("network", "opponent"):
+        if getattr(saved, name) and not getattr(config, name):
+            raise ConfigError(f"the run's {name} is {getattr(saved, name)!r}; name it to resume")
+
+    opponent = None
+    if saved.opponent:
+        kept = _kept_opponent(state, saved.opponent)
+        as_before = config.opponent == kept.typed and base.opponent
+        opponent = same_opponent(kept, base.opponent if as_before else config.opponent)
+    if saved.init and _is_same_init(config.init, saved.init, init_digest):
+        imposed = {key: value for key, value in vars(saved).items() if key.endswith(_SET_BY_INIT)}
+        config = replace(config, init=saved.init, **imposed)
+    _check_unchanged(config, saved)
+    _check_length(config, saved, _spent_on(state))
+    if state.details.get("first_format"):
+        adopt_config(folder, saved)
+    inherited = Spent(**state.details["inherited"])
+    return Plan(folder, _rehearsed(config, opponent), opponent, state, None, inherited, init_digest)
+
+
+def _rehearsed(config: Config, opponent: Opponent | None) -> Config:
+    """Find what cannot be loaded before any rank starts."""
+    check_network(config)
+    if opponent is None:
+        return config
+    with opponent.loaded():
+        return replace(config, opponent=opponent.spec)
+
+
+def _spent_on(state: TensorFile) -> Spent:
+    return Spent(**state.details["spent"])
+
+
+def _with_code_from_listing(saved: Config, folder: Path) -> Config:
+    """Code is run only if a file that people can read names it, never on a binary file's word."""
+    names = ["network"] * bool(saved.network) + ["opponent"] * runs_code(saved.opponent)
+    return saved.updated({name: getattr(read_config(folder), name) for name in names})
+
+
+def _kept_opponent(state: TensorFile, spec: str) -> Opponent:
+    if "opponent" in state.details:
+        copy = state.arrays["opponent"].tobytes()
+        return Opponent(spec=spec, checkpoint=copy, **state.details["opponent"])
+    try:  # `gin-run/1` kept only what was typed.
+        return identify(spec)
+    except GinError:
+        return Opponent(spec, spec, digest="")
+
+
+def _is_same_init(named: str, saved: str, digest: str) -> bool:
+    with suppress(GinError):
+        return Path(named) == Path(saved) or digest_of(open_checkpoint(named).arrays) == digest
+    return False
+
+
+def _check_unchanged(config: Config, saved: Config) -> None:
+    before = saved.to_json()
+    free = _FREE_ON_RESUME | _CHECKED_APART
+    for name, value in config.to_json().items():
+        if value != before[name] and (name not in free or before[name] == ""):
+            raise ConfigError(
+                f"cannot resume with {name} = {value!r}: the run has {before[name]!r}. "
+                "Use --init to start a new run from its weights"
+            )
+
+
+def _check_length(config: Config, saved: Config, spent: Spent) -> None:
+    if (config.steps, config.minutes) == (saved.steps, saved.minutes):
+        return
+    if not (config.steps or config.minutes) or progress_of(config, spent) == 1:
+        asked = f"{config.steps:,} steps" if config.steps else f"{config.minutes:g} minutes"
+        raise ConfigError(
+            f"the run has already passed {asked}: it is at {spent.decisions:,} steps and "
+            f"{spent.seconds / 60:.3g} minutes. Give a greater length, or none"
+        )

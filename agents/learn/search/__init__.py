@@ -1,0 +1,1 @@
+"""The trainers of the search's two networks."""

@@ -1,0 +1,1 @@
+"""The model of the rival's whole hand, from which the search deals."""

@@ -1,0 +1,228 @@
+"""A model of the rival's whole hand, in compiled code. `learn/hands.py` trains it.
+
+Card-by-card chances ignore that a hand is made of melds. Here a trunk reads the round once, and a
+light head then picks each card in the light of those already picked.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numba import float32, int64
+
+from gin_env.core.cards import BIT, CARDS, HAND_SIZE, RANKS, count, lowest_card
+from gin_env.core.chance import Stream, random_below
+from gin_env.core.jit import compiled
+from gin_env.core.melds import deadwood
+from gin_env.core.state import ViewRecord
+from gin_env.core.view import unseen
+from gin_env.observations import cards
+
+from ..dense import PADDING, Floats, Network, add_relu, copy, dense, exp, pack_layers, sigmoid
+from ..policy.inputs import scale_odds
+from . import inputs as hand_inputs
+from .inputs import (
+    CARD_INPUTS,
+    CONTEXT_INPUTS,
+    DEADWOODS,
+    MELDED_COUNTS,
+    PICK_INPUTS,
+    STAGE_INPUTS,
+    hidden_count,
+)
+
+FORMAT = "gin-hands/1"
+FEATURES = {"encoding": cards.VERSION, "hand_inputs": hand_inputs.VERSION}
+
+WIDTH, WHOLE, THIRD = 48, 96, 16
+"""The widths for one card and for the whole hand, and of what a card hears from each neighbour."""
+LAYERS = {
+    "card": (CARD_INPUTS, WIDTH),
+    "first_mix": (2 * WIDTH, WIDTH),
+    "first_shared": (CONTEXT_INPUTS + WIDTH, WIDTH),
+    "second_mix": (2 * WIDTH, WIDTH),
+    "second_shared": (CONTEXT_INPUTS + WIDTH, WIDTH),
+    "held_head": (WIDTH, 1),
+    "whole": (CONTEXT_INPUTS + WIDTH, WHOLE),
+    "melded_head": (WHOLE, MELDED_COUNTS),
+    "given_melded": (WHOLE + MELDED_COUNTS, WHOLE),
+    "deadwood_head": (WHOLE, DEADWOODS),
+    "key": (WIDTH, WIDTH),
+    "stage": (STAGE_INPUTS, WIDTH),
+    "pick": (PICK_INPUTS, WIDTH),
+    "choice": (WIDTH, PADDING),
+    "choice_head": (PADDING, 1),
+}
+_CARD, _FIRST_MIX, _, _SECOND_MIX, _, _HELD, _WHOLE, _MELDED, _GIVEN, _DEADWOOD = range(10)
+_KEY, _STAGE, _PICK, _CHOICE, _CHOICE_HEAD = range(10, 15)
+
+# Where each result lies in `Network.work`. The last three are scratch.
+_SIZES = (CARDS * WIDTH, CARDS, MELDED_COUNTS, MELDED_COUNTS * DEADWOODS, 2 * WHOLE)
+_KEYS_AT, _HELD_AT, _MELDED_AT, _DEADWOODS_AT, _SHARED_AT, _ONE, _TWO, _THREE, _END = np.cumsum(
+    [0, *(size + -size % PADDING for size in _SIZES), *[CARDS * 2 * WIDTH] * 3]
+).tolist()
+_USUAL_TRIES, _MOST_TRIES = 3, 30
+_WORST_MISS = 200
+
+
+def pack_hands(tensors: Mapping[str, Floats]) -> Network:
+    return pack_layers([(tensors[f"{n}.weight"], tensors[f"{n}.bias"]) for n in LAYERS], _END)
+
+
+@compiled
+def _pool(rows: Floats, possible: int, out: Floats) -> None:
+    out[:WIDTH] = 0
+    while possible:
+        row = rows[lowest_card(possible) * WIDTH :]
+        possible &= possible - 1
+        for place in range(WIDTH):
+            out[place] += row[place] * float32(1 / 16)
+
+
+@compiled
+def _hear(rows: Floats, other: int, third: int, out: Floats) -> None:
+    for place in range(third * THIRD, (third + 1) * THIRD):
+        out[WIDTH + place] += rows[other * WIDTH + place]
+
+
+@compiled
+def _mix(network: Network, layer: int, possible: int) -> None:
+    """Let each card hear from its neighbours in suit and in rank, and from the whole deck."""
+    work = network.work
+    rows, heard, change, shared = work[_ONE:], work[_TWO:], work[_THREE:], work[_SHARED_AT:]
+    for card in range(CARDS):
+        out, rank = heard[card * 2 * WIDTH :], card % RANKS
+        copy(rows[card * WIDTH :], out, WIDTH)
+        out[WIDTH : 2 * WIDTH] = 0
+        for away in (-2, -1, 1, 2):
+            if 0 <= rank + away < RANKS:
+                _hear(rows, card + away, abs(away) - 1, out)
+        for other in range(rank, CARDS, RANKS):
+            _hear(rows, other, 2, out)
+    dense(network, layer, heard, 2 * WIDTH, CARDS, change, False)
+    _pool(rows, possible, shared[CONTEXT_INPUTS:])
+    dense(network, layer + 1, shared, 0, 1, heard, False)
+    add_relu(change, CARDS, heard, WIDTH)
+    for place in range(CARDS * WIDTH):
+        rows[place] += change[place]
+
+
+@compiled
+def read_round(network: Network, view: ViewRecord, style: int) -> None:
+    """Run the trunk. `sample_hand` and `write_held` then answer for this view."""
+    work = network.work
+    one, two, three, shared = work[_ONE:], work[_TWO:], work[_THREE:], work[_SHARED_AT:]
+    possible = unseen(view) | view.table.known[1 - view.seat]
+    cards.encode(view, three)
+    hand_inputs.write_cards(view, three, two)
+    hand_inputs.write_context(view, three, style, shared)
+    dense(network, _CARD, two, CARD_INPUTS, CARDS, one, True)
+    for layer in (_FIRST_MIX, _SECOND_MIX):
+        _mix(network, layer, possible)
+    dense(network, _KEY, one, WIDTH, CARDS, work[_KEYS_AT:], False)
+    dense(network, _HELD, one, WIDTH, CARDS, two, False)
+    for card in range(CARDS):
+        work[_HELD_AT + card] = two[card * PADDING]
+
+    _pool(one, possible, shared[CONTEXT_INPUTS:])
+    dense(network, _WHOLE, shared, 0, 1, two, True)
+    dense(network, _MELDED, two, 0, 1, work[_MELDED_AT:], False)
+    _to_odds(work[_MELDED_AT:], hidden_count(view) + 1)
+    for melded in range(MELDED_COUNTS):
+        for each in range(MELDED_COUNTS):
+            two[WHOLE + each] = each == melded
+        deadwoods = work[_DEADWOODS_AT + melded * DEADWOODS :]
+        dense(network, _GIVEN, two, 0, 1, three, True)
+        dense(network, _DEADWOOD, three, 0, 1, deadwoods, False)
+        _to_odds(deadwoods, DEADWOODS)
+
+
+@compiled
+def write_held(network: Network, view: ViewRecord, out: Floats) -> None:
+    """For each card id, the chance that the rival holds it."""
+    hidden, hiding = unseen(view), hidden_count(view)
+    for card in range(CARDS):
+        chance = min(max(sigmoid(network.work[_HELD_AT + card]), 1e-4), 1 - 1e-4)
+        out[card] = (chance if view.table.stock else 1) * (hiding > 0 and hidden & BIT[card] != 0)
+    scale_odds(out, hiding)
+    for card in range(CARDS):
+        out[card] += view.table.known[1 - view.seat] & BIT[card] != 0
+
+
+@compiled
+def _to_odds(logits: Floats, size: int) -> None:
+    highest = logits[0]
+    for place in range(size):
+        highest = max(highest, logits[place])
+    for place in range(size):
+        logits[place] = exp(logits[place] - highest)
+
+
+@compiled
+def _draw(odds: Floats, size: int, stream: Stream) -> int:
+    total = float32(0)
+    for place in range(size):
+        total += odds[place]
+    left = total * float32(random_below(stream, 2**24) / 2**24)
+    for place in range(size - 1):
+        left -= odds[place]
+        if left < 0:
+            return place
+    return size - 1
+
+
+@compiled
+def write_pick_logits(
+    network: Network, have: int, latest: int, free: int, melded: int, loose: int, wanted: int
+) -> None:
+    """A logit for each free card, lowest first, at the start of the first scratch."""
+    work, choices = network.work, count(free)
+    one, two, three = work[_ONE:], work[_TWO:], work[_THREE:]
+    hand_inputs.write_stage(have, free, melded, loose, wanted, one)
+    dense(network, _STAGE, one, 0, 1, three, False)
+    hand_inputs.write_picks(have, latest, free, melded, loose, wanted, one)
+    dense(network, _PICK, one, PICK_INPUTS, choices, two, False)
+    for row in range(choices):
+        key, out = work[_KEYS_AT + lowest_card(free) * WIDTH :], two[row * WIDTH :]
+        free &= free - 1
+        for place in range(WIDTH):
+            out[place] = max(out[place] + key[place] + three[place], float32(0))
+    dense(network, _CHOICE, two, WIDTH, choices, three, True)
+    dense(network, _CHOICE_HEAD, three, PADDING, choices, two, False)
+    for row in range(choices):
+        one[row] = two[row * PADDING]
+
+
+@compiled
+def _build(network: Network, view: ViewRecord, melded: int, wanted: int, stream: Stream) -> int:
+    have, free, latest = view.table.known[1 - view.seat], unseen(view), 0
+    odds = network.work[_ONE:]
+    for to_come in range(hidden_count(view), 0, -1):
+        write_pick_logits(network, have, latest, free, melded, to_come - melded, wanted)
+        _to_odds(odds, count(free))
+        latest = free
+        for _ in range(_draw(odds, count(free), stream)):
+            latest &= latest - 1
+        latest &= -latest
+        have, free, melded = have | latest, free ^ latest, max(melded - 1, 0)
+    return have
+
+
+@compiled
+def sample_hand(network: Network, view: ViewRecord, stream: Stream) -> int:
+    """The rival's whole hand. One that misses its chosen deadwood by much is built again.
+
+    So is one that is gin after a discard, since its holder would have gone out.
+    """
+    melded = _draw(network.work[_MELDED_AT:], hidden_count(view) + 1, stream)
+    wanted = _draw(network.work[_DEADWOODS_AT + melded * DEADWOODS :], DEADWOODS, stream)
+    would_be_out = view.table.discarded[1 - view.seat] != 0
+    nearest, least_miss, wanted = 0, 1000, max(wanted, int64(would_be_out))
+    for tries in range(1, _MOST_TRIES + 1):
+        hand = _build(network, view, melded, wanted, stream)
+        is_gin = would_be_out and count(hand) == HAND_SIZE and deadwood(hand) == 0
+        miss = _WORST_MISS if is_gin else abs(deadwood(hand) - wanted)
+        if miss < least_miss:
+            nearest, least_miss = hand, miss
+        if miss <= 1 + wanted // 16 or (tries >= _USUAL_TRIES and least_miss < _WORST_MISS):
+            break
+    return nearest

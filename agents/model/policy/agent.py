@@ -1,0 +1,138 @@
+"""A trained network as an `Agent`. It runs in compiled code, and needs no torch."""
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gin_env.core.actions import ACTIONS
+from gin_env.core.cards import CARDS
+from gin_env.core.state import Views
+from gin_env.game.view import ViewsLike, as_views
+from gin_env.observations import cards
+from gin_env.storage.jsontext import printable
+
+from ...agent import Actions, Agent, AgentError
+from ..dense import Floats
+from ..weights import FORMAT, CheckpointError, Weights, player_network, policy_path, read_weights
+from .batch import Reading, best_moves, input_buffers, read_observations, read_views, sample_slots
+from .forward import pack_player
+from .inputs import HELD, WANTED
+
+if TYPE_CHECKING:
+    from .network import Player
+
+
+def view_records(views: ViewsLike) -> Views:
+    """Contiguous, so that compiled code needs one version only."""
+    return cast(Views, np.ascontiguousarray(as_views(views)))
+
+
+class PolicyAgent(Agent):
+    """Plays its likeliest move, or with `sample` draws one from the policy.
+
+    Each method gives a row for each view. A `Player`'s weights are taken as they are now.
+    """
+
+    def __init__(
+        self, player: "Player | Weights", name: str = "policy", sample: bool = False
+    ) -> None:
+        self._source, self.name, self.sample = player, name, sample
+        if isinstance(player, Weights):
+            self.network = player_network(player)
+        else:
+            state = player.state_dict()
+            self.network = pack_player({key: state[key].numpy(force=True) for key in state})
+
+    @cached_property
+    def player(self) -> "Player":
+        """The same networks in PyTorch."""
+        from ..checkpoint import load_player
+
+        return load_player(self._source) if isinstance(self._source, Weights) else self._source
+
+    def act(self, views: ViewsLike, rng: np.random.Generator) -> Actions:
+        if self.sample:
+            return self._pick(self.read(views), rng)
+        records = view_records(views)
+        actions = np.empty(len(records), np.int64)
+        best_moves(self.network.copy(), records, actions)
+        return self._checked(actions)
+
+    def act_on_observations(
+        self, observations: ArrayLike, rng: np.random.Generator | None = None
+    ) -> Actions:
+        """Play from the environment's `cards` encoding: one observation, or a batch of them."""
+        batch = np.array(observations, np.float32, order="C")
+        if batch.shape[-1:] != (cards.SIZE,):
+            raise AgentError(f"{self.name} reads the cards encoding, not shape {batch.shape}")
+        flat = batch.reshape(-1, cards.SIZE)
+        ids = flat[:, cards.IDS_START : cards.SLOTS_START]
+        if not np.isfinite(flat).all() or not np.isin(ids, range(cards.EMPTY, CARDS)).all():
+            raise AgentError(f"{self.name} needs cards observations as given, not rescaled")
+        reading = Reading.empty(len(flat))
+        read_observations(self.network.copy(), flat, reading, *input_buffers(len(flat)))
+        return self._pick(reading, rng or np.random.default_rng()).reshape(batch.shape[:-1])[()]
+
+    def probabilities(self, views: ViewsLike) -> Floats:
+        """The policy's probability of each action id."""
+        reading = self.read(views)
+        by_action = np.zeros((len(reading.probabilities), ACTIONS), np.float32)
+        filled = np.nonzero(reading.slot_actions != cards.EMPTY)
+        by_action[filled[0], reading.slot_actions[filled]] = reading.probabilities[filled]
+        return by_action
+
+    def beliefs(self, views: ViewsLike) -> Floats:
+        """For each card id, the chance that the rival holds it."""
+        return self.read(views).beliefs[:, :, HELD]
+
+    def danger(self, views: ViewsLike) -> Floats:
+        """For each card id in the hand or unseen, the chance that the rival would meld it."""
+        return self.read(views).beliefs[:, :, WANTED]
+
+    def read(self, views: ViewsLike) -> Reading:
+        records = view_records(views)
+        reading = Reading.empty(len(records))
+        read_views(self.network.copy(), records, reading)
+        return reading
+
+    def _pick(self, reading: Reading, rng: np.random.Generator) -> Actions:
+        probabilities = reading.probabilities
+        slots = sample_slots(probabilities, rng) if self.sample else probabilities.argmax(1)
+        return self._checked(reading.slot_actions[np.arange(len(slots)), slots].astype(np.int64))
+
+    def _checked(self, actions: Actions) -> Actions:
+        if cards.EMPTY in actions.tolist():
+            raise AgentError(f"{self.name} was asked to move for a seat that has no move")
+        return actions
+
+
+def load_policy(spec: str | os.PathLike[str], sample: bool = False) -> PolicyAgent:
+    """Load a level by its name, or a checkpoint of the built-in network by its path."""
+    file = read_weights(policy_path(spec), FORMAT)
+    match file.details.get("network"):
+        case {"class": str(target)}:
+            raise CheckpointError(
+                f"{spec} needs the code of its own network. If you trust that code, "
+                f"name it: {spec}@{printable(target, 300)}"
+            )
+    return PolicyAgent(file, str(spec), sample)
+
+
+def load_checkpoint(spec: str, sample: bool = False) -> Agent:
+    """`load_policy`, or for a user's network `CHECKPOINT@file.py:Class`, which imports it."""
+
+    def exists(path: str) -> bool:
+        return os.path.isfile(policy_path(path))  # noqa: PTH113 (Path's own can raise)
+
+    # Either path may hold an @ of its own.
+    marks = [at for at, mark in enumerate(spec) if mark == "@" and at and exists(spec[:at])]
+    if exists(spec) or not marks:
+        return load_policy(spec, sample)
+    from ..checkpoint import open_checkpoint
+    from .custom import load_custom
+
+    path, target = spec[: marks[-1]], spec[marks[-1] + 1 :]
+    return load_custom(open_checkpoint(path), target, spec, sample)

@@ -1,0 +1,245 @@
+"""The player's two networks in compiled code. `network.py` is the same in PyTorch, for training.
+
+One position runs at a time. Its rows of cards fill the processor's vector units, and its
+activations stay in the nearest cache, so a larger batch would gain nothing.
+"""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numba import float32, int64
+from numpy.typing import NDArray
+
+from gin_env.core.actions import ACTIONS
+from gin_env.core.cards import BIT, CARDS, FULL_DECK, count, lowest_card
+from gin_env.core.jit import compiled
+from gin_env.core.state import ViewRecord
+from gin_env.game.rules import PRESETS, Rules
+from gin_env.observations import cards
+from gin_env.observations.cards import CANDIDATES, EMPTY, SLOTS, SLOTS_START
+from gin_env.observations.cards_deck import CARD_RANK, CARD_VALUE, DECK_WIDTH, KNOCK_LIMIT
+from gin_env.observations.cards_hand import GIN_BONUS, IS_FOCUS, LIMIT, ROW_LIMIT, UNDERCUT_BONUS
+
+from ..dense import (
+    PADDING,
+    Floats,
+    Network,
+    add_relu,
+    copy,
+    dense,
+    exp,
+    pack_layers,
+    pitch,
+    sigmoid,
+    width,
+)
+from .inputs import BELIEFS, JOIN_WORK, ROW_INPUTS, TABLE_INPUTS, join, reconcile
+
+SUMMARY = 32
+"""The numbers in which the policy sums up a position for the critic."""
+
+LAYERS = (
+    *("belief.first", "belief.second", "belief.head", "policy.card_first", "policy.card_second"),
+    *("policy.table_first", "policy.table_second", "policy.choice", "policy.context"),
+    *("policy.card_head", "policy.table_head", "policy.summary"),
+)
+_BELIEF_FIRST, _BELIEF_SECOND, _BELIEF_HEAD, _CARD_FIRST, _CARD_SECOND = range(5)
+_TABLE_FIRST, _TABLE_SECOND, _CHOICE, _CONTEXT, _CARD_HEAD, _TABLE_HEAD, _SUMMARY = range(5, 12)
+_LIMITS, _GIN_BONUSES, _UNDERCUT_BONUSES = range(3)
+
+# Where each result lies in `Network.work`.
+_ROWS = CANDIDATES + 1  # a whole number of tiles
+_SIZES = (cards.SIZE, BELIEFS * CARDS, _ROWS * ROW_INPUTS, SLOTS, SUMMARY, JOIN_WORK)
+OBSERVATION_AT, BELIEFS_AT, ROWS_AT, PROBABILITIES_AT, SUMMARY_AT, _JOIN_AT, TABLE_AT = np.cumsum(
+    [0, *(size + -size % PADDING for size in _SIZES)]
+).tolist()
+_LOGIT_LIMIT = 1e30
+
+
+def pack_player(tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = ()) -> Network:
+    """From a `Player`'s state. Inputs that describe the rules are held to those `trained_on`.
+
+    Weights mean nothing beyond the values that training gave them. With no rules, any are let in.
+    """
+    layers = [(tensors[f"{name}.weight"], tensors[f"{name}.bias"]) for name in LAYERS]
+    known = [*trained_on]
+    values = np.array(
+        [
+            (rules.knock_limit / 10, rules.gin_bonus / 25, rules.undercut_bonus / 25)
+            for rules in (*known, *PRESETS.values())
+        ],
+        np.float32,
+    )
+    # Stored as one more layer: the least values as its biases, and the most as its weights.
+    least, most = values.min(0), values.max(0)
+    if not known:
+        least[:], most[:] = 0, np.inf
+    # The largest need is for the beliefs: two activations, with a row for each card.
+    scratch = 2 * CARDS * (max(DECK_WIDTH, *(len(bias) for _, bias in layers)) + PADDING)
+    return pack_layers([*layers, (most[:, None], least)], TABLE_AT + TABLE_INPUTS + scratch)
+
+
+@compiled
+def _within_training(network: Network, which: int, value: float) -> float:
+    ranges = network.weights[len(network.weights) - 2 * PADDING :]
+    return min(max(value, ranges[which]), ranges[PADDING + which])
+
+
+@compiled
+def _run_beliefs(network: Network, described: int) -> None:
+    work, rows = network.work, count(described)
+    size = pitch(network, _BELIEF_FIRST)
+    one = work[TABLE_AT:]
+    other = one[CARDS * max(size, DECK_WIDTH) :]
+    left = described
+    for row in range(rows):
+        target = one[row * DECK_WIDTH :]
+        copy(work[lowest_card(left) * DECK_WIDTH :], target, DECK_WIDTH)
+        target[KNOCK_LIMIT] = _within_training(network, _LIMITS, target[KNOCK_LIMIT])
+        left &= left - 1
+    dense(network, _BELIEF_FIRST, one, DECK_WIDTH, rows, other, True)
+    dense(network, _BELIEF_SECOND, other, size, rows, one, True)
+    dense(network, _BELIEF_HEAD, one, size, rows, other, False)
+    beliefs = work[BELIEFS_AT:]
+    beliefs[: BELIEFS * CARDS] = 0
+    for row in range(rows):
+        card = lowest_card(described)
+        described &= described - 1
+        for kind in range(BELIEFS):
+            beliefs[kind * CARDS + card] = other[row * PADDING + kind]
+    for place in range(BELIEFS * CARDS):
+        beliefs[place] = sigmoid(beliefs[place])
+    reconcile(work, beliefs)
+
+
+@compiled
+def _run_policy(network: Network) -> None:
+    work = network.work
+    rows, table, logits = work[ROWS_AT:], work[TABLE_AT:], work[PROBABILITIES_AT:]
+    card_size, table_size = pitch(network, _CARD_FIRST), pitch(network, _TABLE_FIRST)
+    card_width, choice_size = width(network, _CARD_FIRST), pitch(network, _CHOICE)
+    first = table[TABLE_INPUTS + 2 * card_size :]
+    second = first[_ROWS * card_size :]
+    state = second[_ROWS * card_size :]
+    spare = state[table_size:]
+
+    table[LIMIT] = _within_training(network, _LIMITS, table[LIMIT])
+    table[GIN_BONUS] = _within_training(network, _GIN_BONUSES, table[GIN_BONUS])
+    table[UNDERCUT_BONUS] = _within_training(network, _UNDERCUT_BONUSES, table[UNDERCUT_BONUS])
+    for slot in range(CANDIDATES):
+        place = slot * ROW_INPUTS + ROW_LIMIT
+        rows[place] = _within_training(network, _LIMITS, rows[place])
+    dense(network, _CARD_FIRST, rows, ROW_INPUTS, CANDIDATES, first, True)
+    dense(network, _CARD_SECOND, first, card_size, CANDIDATES, second, True)
+
+    pooled, focused = table[TABLE_INPUTS:], table[TABLE_INPUTS + card_width :]
+    pooled[: 2 * card_width] = 0
+    for slot in range(CANDIDATES):
+        row = second[slot * card_size :]
+        for place in range(card_width):
+            pooled[place] += float32(0.25) * row[place]
+        if rows[slot * ROW_INPUTS + IS_FOCUS]:
+            copy(row, focused, card_width)
+    dense(network, _TABLE_FIRST, table, 0, 1, state, True)
+    dense(network, _TABLE_SECOND, state, 0, 1, spare, True)
+    for place in range(table_size):
+        state[place] += spare[place]
+    dense(network, _SUMMARY, state, 0, 1, work[SUMMARY_AT:], True)
+
+    dense(network, _TABLE_HEAD, state, 0, 1, spare, False)
+    any_knock, logits[cards.TAKE_SLOT], logits[cards.LEAVE_SLOT] = spare[0], spare[1], 0
+    if work[SLOTS_START + cards.LEAVE_SLOT] == EMPTY:
+        dense(network, _CHOICE, second, card_size, CANDIDATES, first, False)
+        dense(network, _CONTEXT, state, 0, 1, spare, False)
+        add_relu(first, CANDIDATES, spare, choice_size)
+        dense(network, _CARD_HEAD, first, choice_size, CANDIDATES, second, False)
+        for slot in range(CANDIDATES):
+            logits[slot] = second[slot * PADDING]
+            logits[cards.KNOCK_SLOTS + slot] = second[slot * PADDING + 1] + any_knock
+    masked_softmax(logits, work[SLOTS_START:])
+
+
+@compiled
+def masked_softmax(logits: Floats, slot_actions: Floats) -> None:
+    """In place. Exactly zero at every empty slot, even if the logits are huge, infinite or NaN."""
+    limit, highest, total = float32(_LOGIT_LIMIT), float32(-np.inf), float32(0)
+    for slot in range(SLOTS):
+        logits[slot] = min(logits[slot], limit) if logits[slot] > -limit else -limit
+        highest = max(highest, logits[slot] if slot_actions[slot] != EMPTY else highest)
+    for slot in range(SLOTS):
+        logits[slot] = exp(logits[slot] - highest) * (slot_actions[slot] != EMPTY)
+    for slot in range(SLOTS):
+        total += logits[slot]
+    for slot in range(SLOTS):
+        logits[slot] /= max(total, float32(1))
+
+
+@compiled
+def run(network: Network, all_cards: bool) -> None:
+    """Run both networks on the `cards` observation at the start of `network.work`.
+
+    No move depends on beliefs about buried cards, which are worked out only with `all_cards`.
+    """
+    work = network.work
+    described = FULL_DECK
+    if not all_cards:
+        for card in range(CARDS):
+            # A buried card's row is blank here, and no real card has both of these at zero.
+            row = work[card * DECK_WIDTH :]
+            described ^= BIT[card] * ((row[CARD_RANK] == 0) & (row[CARD_VALUE] == 0))
+    _run_beliefs(network, described)
+    join(work, work[BELIEFS_AT:], work[ROWS_AT:], work[TABLE_AT:], work[_JOIN_AT:])
+    _run_policy(network)
+
+
+@compiled
+def read_view(network: Network, view: ViewRecord, all_cards: bool) -> None:
+    cards.encode(view, network.work)
+    run(network, all_cards)
+
+
+@compiled
+def slot_action(network: Network, slot: int) -> int:
+    """The action id in a slot of the position last read, or EMPTY."""
+    return int64(network.work[SLOTS_START + slot])
+
+
+@compiled
+def likeliest_action(network: Network) -> int:
+    """Of the position last read. EMPTY if its seat has no move."""
+    probabilities, best = network.work[PROBABILITIES_AT:], 0
+    for slot in range(1, SLOTS):
+        if probabilities[slot] > probabilities[best]:
+            best = slot
+    return slot_action(network, best)
+
+
+@compiled
+def best_move(network: Network, view: ViewRecord) -> int:
+    read_view(network, view, False)
+    return likeliest_action(network)
+
+
+@compiled
+def write_probabilities(network: Network, view: ViewRecord, out: Floats) -> None:
+    """By action id."""
+    read_view(network, view, False)
+    out[:ACTIONS] = 0
+    for slot in range(SLOTS):
+        if slot_action(network, slot) != EMPTY:
+            out[slot_action(network, slot)] = network.work[PROBABILITIES_AT + slot]
+
+
+@compiled
+def copy_beliefs(network: Network, out: NDArray[np.float32]) -> None:
+    """Of the position last read, by card and kind of belief."""
+    for card in range(CARDS):
+        for kind in range(BELIEFS):
+            out[card, kind] = network.work[BELIEFS_AT + kind * CARDS + card]
+
+
+@compiled
+def write_beliefs(network: Network, view: ViewRecord, out: NDArray[np.float32]) -> None:
+    """By card and kind of belief."""
+    read_view(network, view, True)
+    copy_beliefs(network, out)

@@ -1,0 +1,1 @@
+"""What a position is worth, with both hands seen: for training and for the search."""
