@@ -1,6 +1,6 @@
 """The one declaration of the rules. Their checks, record layout and menus all derive from it."""
 
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,36 +11,67 @@ from .cards import CARDS, HAND_SIZE
 UPCARD_PLACE = 2 * HAND_SIZE
 STOCK_SIZE = CARDS - UPCARD_PLACE - 1
 TURN_CAPACITY = 500
+DEALERS = ("alternate", "winner", "loser")
+ALTERNATE, WINNER_DEALS, LOSER_DEALS = range(len(DEALERS))
 
 
-def _rule(default: int, meaning: str, low: int = 0, high: int = 1) -> Any:
-    return field(default=default, metadata={"meaning": meaning, "low": low, "high": high})
+def _rule(default: int | str, label: str, meaning: str, **more: Any) -> Any:
+    return field(default=default, metadata={"label": label, "meaning": meaning} | more)
 
 
 @dataclass(frozen=True)
 class Rules:
     """The defaults are the `standard` preset.
 
-    A new rule goes last, with a default that leaves the game as it is.
+    A new rule goes last, with a default that leaves the game as it is, and with `since`.
     """
 
-    knock_limit: int = _rule(10, "The most deadwood that allows a knock", 0, 100)
-    gin_bonus: int = _rule(25, "The bonus for gin", 0, 1000)
-    big_gin_bonus: int = _rule(31, "The bonus for big gin", 0, 1000)
-    undercut_bonus: int = _rule(25, "The bonus for an undercut", 0, 1000)
-    target_score: int = _rule(100, "The score that wins the match", 1, 10_000)
-    stock_reserve: int = _rule(2, "The cards left in the stock when a round is void", 0, 30)
-    max_turns: int = _rule(200, "The discards after which a round is void", 1, TURN_CAPACITY)
-    max_rounds: int = _rule(200, "The rounds after which a match is cut off", 1, 10_000)
-    big_gin: bool = _rule(True, "Eleven melded cards end the round as big gin")
-    upcard_sets_limit: bool = _rule(False, "The opening upcard's value is the knock limit")
-    swap_after_void: bool = _rule(True, "The deal passes on after a void round")
-    tie_undercuts: bool = _rule(True, "Equal deadwood is an undercut, not a knock for 0 points")
-    ace_limit: int = _rule(0, "The knock limit when an ace as the upcard sets it", 0, 100)
-    spades_double: bool = _rule(False, "A spade as the opening upcard doubles the round's points")
-    box_bonus: int = _rule(0, "In the final tally, the bonus for each round scored in", 0, 1000)
-    game_bonus: int = _rule(0, "In the final tally, the winner's bonus", 0, 1000)
-    shutout_doubles: bool = _rule(False, "The winner's points double if the loser never scored")
+    knock_limit: int = _rule(
+        10, "Knock limit", "The most deadwood that allows a knock; 0 means gin only", high=100
+    )
+    gin_bonus: int = _rule(25, "Gin bonus", "The bonus for gin", high=1000)
+    big_gin_bonus: int = _rule(31, "Big gin bonus", "The bonus for big gin", high=1000)
+    undercut_bonus: int = _rule(25, "Undercut bonus", "The bonus for an undercut", high=1000)
+    target_score: int = _rule(
+        100, "Points to win", "The score that wins the match", low=1, high=10_000
+    )
+    stock_reserve: int = _rule(
+        2, "Cards never drawn", "The cards left in the stock when a round is void", high=30
+    )
+    max_turns: int = _rule(
+        200, "Most turns", "The discards after which a round is void", low=1, high=TURN_CAPACITY
+    )
+    max_rounds: int = _rule(
+        200, "Most rounds", "The rounds after which a match is cut off", low=1, high=10_000
+    )
+    big_gin: bool = _rule(True, "Big gin", "Eleven melded cards end the round as big gin")
+    upcard_sets_limit: bool = _rule(
+        False, "Upcard sets the limit", "The opening upcard's value is the knock limit"
+    )
+    swap_after_void: bool = _rule(
+        True, "Deal passes after a void", "The deal passes on after a void round"
+    )
+    tie_undercuts: bool = _rule(
+        True, "A tie undercuts", "Equal deadwood is an undercut, not a knock for 0 points", since=2
+    )
+    ace_limit: int = _rule(
+        0, "Limit under an ace", "The knock limit when an ace upcard sets it", high=100, since=2
+    )
+    spades_double: bool = _rule(
+        False, "Spades double", "A spade as the opening upcard doubles the round's points", since=2
+    )
+    box_bonus: int = _rule(
+        0, "Box bonus", "In the final tally, the bonus for each round scored in", high=1000, since=2
+    )
+    game_bonus: int = _rule(
+        0, "Game bonus", "In the final tally, the winner's bonus", high=1000, since=2
+    )
+    shutout_doubles: bool = _rule(
+        False, "Shutout doubles", "The winner's points double if the loser never scored", since=2
+    )
+    next_dealer: str = _rule(
+        "alternate", "Next dealer", "Who deals after a round that was won", choices=DEALERS, since=3
+    )
 
     def __post_init__(self) -> None:
         for rule in RULE_FIELDS:
@@ -59,9 +90,15 @@ class Rules:
     @property
     def uses_house_rules(self) -> bool:
         """Whether these rules are beyond version 1 of the formats and the encodings."""
-        return any(getattr(self, rule.name) != rule.default for rule in HOUSE_RULES)
+        return self.version > 1
 
-    def changes_from(self, other: "Rules") -> dict[str, int]:
+    @property
+    def version(self) -> int:
+        """The first version of `gin-record` that can hold these rules."""
+        changed = (rule for rule in RULE_FIELDS if getattr(self, rule.name) != rule.default)
+        return max((rule.since for rule in changed), default=1)
+
+    def changes_from(self, other: "Rules") -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value != vars(other)[name]}
 
     def describe(self) -> str:
@@ -79,28 +116,48 @@ class Rules:
     def to_record(self) -> np.ndarray:
         """The form that compiled code reads."""
         record = np.zeros((), RULES)
-        record[()] = astuple(self)
+        record[()] = tuple(rule.number(getattr(self, rule.name)) for rule in RULE_FIELDS)
         return record
 
     @classmethod
     def from_record(cls, record: Any) -> "Rules":
-        return cls(*record.item())
+        numbers = zip(RULE_FIELDS, record.item(), strict=True)
+        values: list[Any] = [rule.choices[each] if rule.choices else each for rule, each in numbers]
+        return cls(*values)
 
 
 class RuleField(NamedTuple):
     """One rule, as a menu or a help text lists it."""
 
     name: str
-    default: int
+    default: int | str
     meaning: str
-    low: int
-    high: int
+    low: int = 0
+    high: int = 1
+    label: str = ""
+    since: int = 1
+    """The version of `gin-record` that brought it."""
+    choices: tuple[str, ...] = ()
+    """For a rule whose value is a word."""
 
     @property
     def is_switch(self) -> bool:
         return isinstance(self.default, bool)
 
-    def checked(self, value: Any) -> int:
+    def describe(self, value: int | str) -> str:
+        """As in `Gin bonus: 20` or `Big gin: off`."""
+        return f"{self.label}: {('on' if value else 'off') if self.is_switch else value}"
+
+    def number(self, value: int | str) -> int:
+        """What compiled code reads for a value."""
+        return self.choices.index(value) if isinstance(value, str) else value
+
+    def checked(self, value: Any) -> int | str:
+        if self.choices:
+            if (word := str(value).strip().lower()) in self.choices:
+                return word
+            listed = f"{', '.join(self.choices[:-1])} or {self.choices[-1]}"
+            raise RulesError(f"rule {self.name} must be {listed}, not {quote(value)}")
         if not self.is_switch:
             return whole_number(value, f"rule {self.name}", self.low, self.high, RulesError)
         if not isinstance(value, bool | np.bool_):
@@ -111,8 +168,7 @@ class RuleField(NamedTuple):
 RULE_FIELDS = tuple(
     RuleField(each.name, getattr(Rules, each.name), **each.metadata) for each in fields(Rules)
 )
-# Version 1 of every format knows the first eleven rules and no others.
-HOUSE_RULES = RULE_FIELDS[11:]
+HOUSE_RULES = tuple(rule for rule in RULE_FIELDS if rule.since > 1)
 
 RULES = np.dtype(
     [(rule.name, np.bool_ if rule.is_switch else np.int16) for rule in RULE_FIELDS], align=True

@@ -23,6 +23,8 @@ ENDINGS = 5
 
 NOBODY = -1
 MOVE_CAPACITY = 2 * TURN_CAPACITY + 2
+MEMORY = 16
+"""How many of a match's finished rounds are remembered."""
 
 # The columns of a row of `log`. LOG_CARD is the card discarded, taken, drawn or passed on.
 LOG_SEAT, LOG_ACTION, LOG_CARD = range(3)
@@ -82,7 +84,22 @@ class ResultRecord(Fields):
     winner: Int8  # likewise
 
 
-TABLE, RESULT = TableRecord.layout(), ResultRecord.layout()
+class PastRoundRecord(Fields):
+    """What both seats saw of a finished round."""
+
+    shown: BitboardBySeat  # before layoffs; no cards after a void round
+    took: BitboardBySeat  # from the pile
+    threw: BitboardBySeat  # with a knock's card
+    points: Int16
+    turns: Int16
+    kind: Int8
+    knocker: Int8
+    winner: Int8
+
+
+TABLE, RESULT, PAST_ROUND = TableRecord.layout(), ResultRecord.layout(), PastRoundRecord.layout()
+# Oldest first. The rows from `remembered` on are zero.
+PastRounds = Annotated["Rows[PastRoundRecord]", (PAST_ROUND, (MEMORY,))]
 
 
 class GameRecord(Fields):
@@ -95,16 +112,21 @@ class GameRecord(Fields):
     rounds: Int16  # finished ones
     boxes: Annotated[NDArray[np.int16], (np.int16, 2)]  # the rounds in which each seat scored
     winner: Int8  # of the match
+    remembered: Int8
     deck: Annotated[NDArray[np.int8], (np.int8, CARDS)]
     log: Log
+    past: PastRounds
 
 
 class ViewRecord(Fields):
     table: Annotated[TableRecord, TABLE]
     hand: Bitboard
     dealt: Bitboard
+    rounds: Int16  # finished ones
     seat: Int8
+    remembered: Int8
     log: Log  # the other seat's draws hold NO_CARD
+    past: PastRounds
 
 
 GAME, VIEW = GameRecord.layout(), ViewRecord.layout()

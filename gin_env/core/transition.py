@@ -6,6 +6,8 @@ from .actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
 from .cards import BIT, CARDS, HAND_SIZE, NO_CARD
 from .chance import shuffle
 from .jit import compiled
+from .past import forget, remember_round
+from .rules import ALTERNATE, WINNER_DEALS
 from .scoring import score_showdown
 from .state import (
     LOG_ACTION,
@@ -39,17 +41,27 @@ def start_match(game: GameRecord, first: int) -> None:
     game.table.scores[0] = game.table.scores[1] = game.rounds = 0
     game.boxes[0] = game.boxes[1] = 0
     game.winner = NOBODY
+    forget(game)
     shuffle(game.stream, game.deck)
     deal(game, first)
 
 
 @compiled
+def next_first(game: GameRecord) -> int:
+    """From ROUND_OVER, the next round's non-dealer."""
+    rules, first, winner = game.table.rules, int64(game.table.first), int64(game.result.winner)
+    if game.result.kind == VOID:
+        return 1 - first if rules.swap_after_void else first
+    if rules.next_dealer == ALTERNATE:
+        return 1 - first
+    return 1 - winner if rules.next_dealer == WINNER_DEALS else winner
+
+
+@compiled
 def next_round(game: GameRecord) -> None:
     """From ROUND_OVER, shuffle and deal again."""
-    table = game.table
-    same_roles = game.result.kind == VOID and not table.rules.swap_after_void
     shuffle(game.stream, game.deck)
-    deal(game, int64(table.first if same_roles else 1 - table.first))
+    deal(game, next_first(game))
 
 
 @compiled
@@ -91,5 +103,6 @@ def _finish_round(game: GameRecord, seat: int, showdown: bool) -> None:
         result.kind, result.knocker, result.winner = VOID, NOBODY, NOBODY
         result.points = result.knocker_deadwood = result.defender_deadwood = 0
         result.knocker_sets = result.layoffs = 0
+    remember_round(game)
     if game.winner != NOBODY or game.rounds >= table.rules.max_rounds:
         table.phase = MATCH_OVER

@@ -1,48 +1,42 @@
 """The only door from a game to a player: copy out what one seat may know."""
 
 import numpy as np
-from numba import int8, int64, uint64
+from numba import int64, uint64
 from numpy.typing import NDArray
 
 from .actions import DRAW
 from .cards import FULL_DECK, NO_CARD
 from .jit import compiled
+from .past import copy_memory
 from .state import (
     LOG_ACTION,
     LOG_CARD,
     LOG_SEAT,
-    MOVE_CAPACITY,
     GameRecord,
     Games,
     ViewRecord,
     Views,
 )
 
-_BLOCK = 64
-_IS_CARD = np.tile(np.arange(3) == LOG_CARD, MOVE_CAPACITY)
-# Read from place `n`, this clears the last `n` of a block. A comparison would use wide lanes.
-_KEPT = np.repeat(np.array([-1, 0], np.int8), _BLOCK)
-
 
 @compiled
 def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
     """Overwrite `view`, which is zeroed or holds an earlier view, leaving no trace of that one."""
-    table, source, log = game.table, game.log.flat, view.log.flat
-    used = 3 * int64(table.moves)
-    for place in range(LOG_CARD):
-        log[place] = source[place] * (used > 0)
-    # Whole blocks at unsigned places, with no branch, compile to a few vector instructions.
-    for block in range(LOG_CARD, max(used, 3 * view.table.moves), _BLOCK):
-        start = min(block, len(_IS_CARD) - _BLOCK)
-        unused = _BLOCK - max(min(used - start, _BLOCK), 0)
-        for offset in range(_BLOCK):
-            place = uint64(start + offset)
-            mover = source[uint64(start + offset - LOG_CARD + LOG_SEAT)]
-            action = source[uint64(start + offset - LOG_CARD + LOG_ACTION)]
-            hidden = _IS_CARD[place] & (action == DRAW) & (mover != int8(seat))
-            # NO_CARD is all ones.
-            log[place] = (source[place] | NO_CARD * hidden) & _KEPT[uint64(unused + offset)]
-    view.table = table
+    observe_round(game, seat, view)
+    copy_memory(game, view)
+
+
+@compiled
+def observe_round(game: GameRecord, seat: int, view: ViewRecord) -> None:
+    """`observe` without the earlier rounds, for an encoding that does not read them."""
+    moves = game.table.moves
+    for move in range(uint64(moves)):
+        mover, action = game.log[move, LOG_SEAT], game.log[move, LOG_ACTION]
+        is_hidden = (action == DRAW) & (mover != seat)
+        view.log[move, LOG_SEAT], view.log[move, LOG_ACTION] = mover, action
+        view.log[move, LOG_CARD] = NO_CARD if is_hidden else game.log[move, LOG_CARD]
+    view.log[moves : view.table.moves] = 0
+    view.table = game.table
     view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
 
 
