@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url";
 
 globalThis.fetch = async (url) => new Response(await readFile(url));
 const load = (name) => import(pathToFileURL(`${process.argv[2]}/js/engine/${name}.js`));
-const names = ["module", "match", "coach", "game", "record", "rivals", "scenes"];
-const [module, match, coach, { Game, openingRound }, records, { loadRival }, scenes] =
+const names = ["module", "match", "coach", "game", "record", "rivals", "describe"];
+const [module, match, coach, { Game, openingRound }, records, { loadRival }, describe] =
   await Promise.all(names.map(load));
 await module.start();
 
@@ -20,9 +20,9 @@ async function selfPlay({ players, rules, deal }) {
   while (!game.isOver) {
     if (game.roundIsOver) game.nextRound();
     game.play(rivals[game.toMove](game.views(game.toMove)));
-    if (game.roundIsOver) results.push(scenes.result(game));
+    if (game.roundIsOver) results.push(describe.result(game));
   }
-  return { record: records.recordJson(game.record), results, standing: scenes.standing(game) };
+  return { record: records.recordJson(game.record), results, standing: describe.standing(game) };
 }
 
 const routes = { ...match.routes, ...coach.routes, "self-play": selfPlay };

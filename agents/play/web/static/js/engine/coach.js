@@ -19,7 +19,7 @@ import { moveName } from "./notation.js";
 import { parseRecord } from "./record.js";
 import { refuse } from "./refusal.js";
 import { expecting } from "./rivals.js";
-import { playedStep } from "./scenes.js";
+import { playedStep } from "./describe.js";
 
 const SEED = 0;
 

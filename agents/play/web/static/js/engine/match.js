@@ -6,12 +6,12 @@ import { moveName, parseMove } from "./notation.js";
 import { parseRecord, parseRules, recordJson } from "./record.js";
 import { quote, Refusal, refuse } from "./refusal.js";
 import { loadRival } from "./rivals.js";
-import * as scenes from "./scenes.js";
+import * as describe from "./describe.js";
 
 const DEALS = 2 ** 32;
 
-const tableOf = (game) => (game.roundIsOver ? null : scenes.table(game.views(YOU)[0]));
-const lastOwnMove = (game) => scenes.history(game.state).findLastIndex(({ seat }) => seat === YOU);
+const tableOf = (game) => (game.roundIsOver ? null : describe.table(game.views(YOU)[0]));
+const lastOwnMove = (game) => describe.history(game.state).findLastIndex(({ seat }) => seat === YOU);
 
 export function checkOwnTurn(game) {
   if (game.roundIsOver) refuse("move", `the ${game.isOver ? "match" : "round"} is over`);
@@ -42,8 +42,8 @@ function reply(game, move, choose) {
     opening,
     steps,
     table: steps.length ? steps.at(-1).table : opening,
-    result: game.roundIsOver ? scenes.result(game) : null,
-    standing: scenes.standing(game),
+    result: game.roundIsOver ? describe.result(game) : null,
+    standing: describe.standing(game),
     can_undo: lastOwnMove(game) >= 0,
   };
 }
@@ -121,7 +121,7 @@ export const routes = {
   frames({ record: json, round }) {
     const record = withFinishedRound(json, round);
     const game = new Game(cutShort(record, round, 0));
-    const steps = record.rounds[round].moves.map((action) => scenes.playedStep(game, action));
-    return { round, players: record.players, steps, result: scenes.result(game) };
+    const steps = record.rounds[round].moves.map((action) => describe.playedStep(game, action));
+    return { round, players: record.players, steps, result: describe.result(game) };
   },
 };

@@ -2,23 +2,35 @@
 
 import { call, data, model, once, zeros } from "./module.js";
 
+/** @import { Searcher, View } from "./compiled.js" */
+
 const buffers = once(() => ({ stream: zeros("uint64", 1), actions: zeros("int64", 1) }));
 
-/** The same view always gives the same move, so a reload cannot fish for a kinder one. */
+/**
+ * The same view always gives the same move, so a reload cannot fish for a kinder one.
+ * @param {View} view
+ */
 export function streamFor(view) {
   const { stream } = buffers();
   stream[0] = view.dealt * 1024n + BigInt(view.table.moves);
   return stream;
 }
 
-/** The searcher, set to expect this player's style. A name that it does not know is a person. */
+/**
+ * The searcher, set to expect this player's style. A name that it does not know is a person.
+ * @param {Searcher} searcher @param {string} player
+ */
 export function expecting(searcher, player) {
   const name = player.trim().toLowerCase();
   searcher.rival[0] = BigInt(data.styles[Object.hasOwn(data.styles, name) ? name : "you"]);
   return searcher;
 }
 
-/** A function from a batch of one view to an action, or null if there is no such rival. */
+/**
+ * A function from a batch of one view to an action, or null if there is no such rival.
+ * @param {string} spec
+ * @returns {Promise<((views: View[]) => number) | null>}
+ */
 export async function loadRival(spec) {
   const name = spec.trim().toLowerCase();
   if (Object.hasOwn(data.bots, name)) {

@@ -1,0 +1,205 @@
+// What the engine is sent and what it answers, as JSON. Pairs are by seat.
+
+/** A rank and a suit: "Td". */
+export type Card = string;
+/** As a record writes it: "draw", "discard Td". */
+export type Move = string;
+/** 0 or 1. */
+export type Seat = number;
+
+/** Every rule's value, by its name. */
+export type Rules = Record<string, number | boolean | string> & {
+  target_score: number;
+  max_rounds: number;
+  max_turns: number;
+  stock_reserve: number;
+};
+
+export interface RuleField {
+  name: string;
+  kind: "int" | "bool" | "choice";
+  default: number | boolean | string;
+  label: string;
+  meaning: string;
+  help: string;
+  low: number;
+  high: number;
+  /** The `gin-record` version that brought it. */
+  since: number;
+  choices: string[];
+}
+
+/** A `gin-record`, as it is stored. */
+export interface RecordJson {
+  format: string;
+  rules: string | Partial<Rules>;
+  players: string[];
+  start_scores?: number[];
+  rounds: { first: Seat; deck: string; moves: Move[] }[];
+}
+
+/** Its cards and moves are ids. */
+export interface ParsedRound {
+  first: Seat;
+  deck: number[];
+  moves: number[];
+}
+
+export interface ParsedRecord {
+  rules: Rules;
+  scores: number[];
+  players: string[];
+  rounds: ParsedRound[];
+}
+
+export interface Hand {
+  melds: Card[][];
+  unmelded: Card[];
+  deadwood: number;
+}
+
+/** `card` is null for a draw that the viewer did not see. */
+export interface MoveEvent {
+  seat: Seat;
+  move: Move;
+  card: Card | null;
+}
+
+export interface DiscardOption {
+  card: Card;
+  /** What is left. */
+  hand: Hand;
+  /** How throwing it could end the round. */
+  ending: "knock" | "gin" | null;
+}
+
+/** A round in play, as one seat sees it. */
+export interface Table {
+  seat: Seat;
+  phase: string;
+  to_move: Seat;
+  hand: Hand;
+  legal: Move[];
+  /** Least deadwood first. */
+  discards: DiscardOption[];
+  discard_voids: boolean;
+  doubled: boolean;
+  just_drawn: Card | null;
+  just_taken: Card | null;
+  knock_limit: number;
+  /** Bottom first. */
+  pile: Card[];
+  upcard: Card;
+  stock: number;
+  draws_left: number;
+  rival_cards: number;
+  rival_known: Card[];
+  history: MoveEvent[];
+}
+
+export interface RoundEnd {
+  kind: string;
+  winner: Seat | null;
+  points: number;
+}
+
+export interface Outcome extends RoundEnd {
+  knocker: Seat | null;
+  hands: Hand[];
+  layoffs_by_meld: Card[][];
+  multiplier: number;
+}
+
+export interface RoundResult extends Outcome {
+  headline: string;
+  details: string[];
+  last_moves: MoveEvent[];
+}
+
+export interface Standing {
+  /** A preset's name, or "custom". */
+  rules: string;
+  rule_values: Rules;
+  target: number;
+  scores: number[];
+  rounds: RoundEnd[];
+  is_over: boolean;
+  winner: Seat | null;
+  verdict: string | null;
+  final_scores: number[] | null;
+  tally: { label: string; points: number[] }[] | null;
+}
+
+/** A move of a finished round, with both hands as they were before it. */
+export interface PlayedMove extends MoveEvent {
+  text: string;
+  hands: Hand[];
+  pile: Card[];
+  stock_size: number;
+}
+
+/** The answer to each of the table's requests. */
+export interface Reply {
+  record: RecordJson;
+  /** After the player's move, and before the rival's. */
+  opening: Table | null;
+  steps: { seat: Seat; move: Move; table: Table | null }[];
+  table: Table | null;
+  result: RoundResult | null;
+  standing: Standing;
+  can_undo: boolean;
+  /** Two people share the device. */
+  friend?: boolean;
+  /** Of a new match. */
+  deal?: number;
+}
+
+export interface Setup {
+  rivals: string[];
+  preferred: string | null;
+  preferred_rules?: string | Partial<Rules> | null;
+  /** The presets' names. */
+  rules: string[];
+  presets: Record<string, Rules>;
+  rule_fields: RuleField[];
+  glossary: Record<string, string>;
+  served?: boolean;
+}
+
+/** A chance is of winning the match, from 0 to 1. A margin is half of a 95% interval. */
+export interface Price {
+  win_chance: number;
+  win_margin: number;
+  points: number;
+  points_margin: number;
+  win_cost: number;
+  win_cost_margin: number;
+  deals: number;
+}
+
+export interface Advice extends Price {
+  move: Move;
+  label: string;
+  probability: number;
+  favours: string;
+  gives_up: string;
+  /** `favours` and `gives_up` as one text. */
+  reason: string;
+  price: string;
+  /** How far it is behind the coach's move, in words. */
+  gap: string;
+}
+
+/** A move that was not the coach's, against the coach's. */
+export interface Comparison {
+  verdict: string;
+  grade: string;
+  grade_name: string;
+  sure: boolean;
+  win_cost: number;
+  text: string;
+  reason: string;
+}
+
+/** Sums over a player's decisions, from which an error rate follows. Those of two rounds add up. */
+export type Tally = Record<string, number | number[]>;
