@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .agent import Agent
 
 ENGINE_TIMEOUT = 30.0
+SAMPLE = "sample:"
+_PROGRAMS = ("py:", "exec:")
 
 
 def _make(factory: str, *arguments: object) -> "Agent":
@@ -50,9 +52,9 @@ def load(
     engine_timeout: float = ENGINE_TIMEOUT,
     engine_log: str | os.PathLike[str] | None = None,
 ) -> "Agent":
-    """A built-in name, a checkpoint's path, `py:module:attribute` or `exec:COMMAND`.
+    """A built-in name, a checkpoint's path, `sample:SPEC`, `py:module:attribute` or `exec:COMMAND`.
 
-    The last two run whatever they name, so never pass a spec from someone you do not trust. Both
+    Ask `runs_code` before you load a spec from someone you do not trust. `py:` and `exec:` agents
     have `engine_timeout` seconds for a move. An engine's standard error is added to `engine_log`.
     """
     from gin_env.errors import quote, suggest
@@ -70,7 +72,9 @@ def load(
         return _make("external.python:load_python_agent", rest, engine_timeout)
     if name.startswith("exec:"):
         return _make("external.client:EngineAgent", rest, engine_timeout, engine_log)
-    if any(mark in spec for mark in (".", "/", "@", os.sep)) or os.path.lexists(spec):
+    if name.startswith(SAMPLE):
+        return _load_sampling(rest)
+    if _looks_like_a_path(spec):
         return _load_checkpoint(spec)
     raise AgentError(f"unknown agent {quote(spec)}; {suggest(name, NAMES)}")
 
@@ -87,10 +91,26 @@ def load_on_one_thread(
     return agent
 
 
+def runs_code(spec: str) -> bool:
+    """Whether loading this spec may run a program or import a file that it names.
+
+    Ask it of every spec that comes from a file. It goes by the text alone, so its answer cannot
+    change before the load.
+    """
+    name = split_sampling(spec)[1].strip().lower()
+    return name.startswith(_PROGRAMS) or ":" in name.partition("@")[2]
+
+
 def runs_python(spec: str) -> bool:
-    """Whether the agent is a user's Python code, which runs in the process that loads it."""
-    name = spec.strip().lower()
-    return name.startswith("py:") or ("@" in name and not name.startswith("exec:"))
+    """Whether that code runs in the very process that loads it."""
+    return runs_code(spec) and not spec.strip().lower().startswith("exec:")
+
+
+def split_sampling(spec: str) -> tuple[str, str]:
+    """`sample:` or nothing, and the rest of the spec."""
+    if spec.strip().lower().startswith(SAMPLE):
+        return SAMPLE, spec.partition(":")[2].strip()
+    return "", spec
 
 
 def split_label(text: str) -> tuple[str | None, str]:
@@ -107,7 +127,11 @@ def split_label(text: str) -> tuple[str | None, str]:
 
 def _is_spec(text: str) -> bool:
     name = text.strip().lower()
-    return name in BUILT_IN or name.startswith(("py:", "exec:")) or _names_a_checkpoint(text)
+    return name in BUILT_IN or name.startswith((*_PROGRAMS, SAMPLE)) or _names_a_checkpoint(text)
+
+
+def _looks_like_a_path(spec: str) -> bool:
+    return any(mark in spec for mark in (".", "/", "@", os.sep)) or os.path.lexists(spec)
 
 
 def _names_a_checkpoint(spec: str) -> bool:
@@ -117,7 +141,24 @@ def _names_a_checkpoint(spec: str) -> bool:
     return any(os.path.lexists(os.path.expanduser(path)) for path in paths)  # noqa: PTH111
 
 
-def _load_checkpoint(path: str) -> "Agent":
+def _load_sampling(spec: str) -> "Agent":
+    from gin_env.errors import quote, suggest
+
+    from .agent import AgentError
+
+    name = spec.lower()
+    if name in SHIPPED:
+        agent = _policy(name, True)
+    elif name in BUILT_IN or name.startswith((*_PROGRAMS, SAMPLE)) or not _looks_like_a_path(spec):
+        choices = suggest(name, SHIPPED)
+        raise AgentError(f"sample: needs a checkpoint or a level, not {quote(spec)}; {choices}")
+    else:
+        agent = _load_checkpoint(spec, sample=True)
+    agent.name = SAMPLE + agent.name
+    return agent
+
+
+def _load_checkpoint(path: str, sample: bool = False) -> "Agent":
     from gin_env.errors import quote
 
     from .agent import AgentError
@@ -127,4 +168,4 @@ def _load_checkpoint(path: str) -> "Agent":
     # Checked here too, so that a slip in a path does not wait for the network's code.
     if not _names_a_checkpoint(path):
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
-    return _make("model.policy.agent:load_checkpoint", path)
+    return _make("model.policy.agent:load_checkpoint", path, sample)

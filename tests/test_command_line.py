@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from gin_agents.cli import COMMANDS, main
+from gin_env import __version__
 
 ROOT = Path(__file__).parents[1]
 HELP = [["-m", "gin_agents"], *(["-m", "gin_agents", name] for name in COMMANDS)]
@@ -75,3 +76,14 @@ def test_a_ctrl_c_that_python_drops_still_stops_the_command(monkeypatch):
 
     monkeypatch.setattr("gin_agents.cli.evaluate.run", run)
     assert main(["evaluate"]) == 130
+
+
+def test_the_version_is_the_packages(capsys):
+    with pytest.raises(SystemExit) as stopped:
+        main(["--version"])
+    assert (stopped.value.code, capsys.readouterr().out) == (0, f"gin-rummy {__version__}\n")
+
+
+def test_a_paths_control_codes_do_not_reach_the_terminal(capsys):
+    assert main(["replay", "a\x1b[2J\x9b.json"]) == 2
+    assert r"a\x1b[2J\x9b.json" in capsys.readouterr().err

@@ -3,7 +3,6 @@
 import math
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 import time
@@ -19,12 +18,11 @@ from gin_env.errors import GinError
 
 from ..agent import AgentError
 from ..external.limit import is_overdue
+from ..processes import GRACE_SECONDS, Worker, stop
 from ..registry import runs_python
 from .play.jobs import Job, Lineup, Played
-from .signals import ctrl_c_ignored, termination_as_ctrl_c
 
 _BEAT_SECONDS = 0.25
-_GRACE_SECONDS = 3.0
 _START_SECONDS = 120.0
 _READY, _CLOSED = "ready", "closed"
 
@@ -52,17 +50,14 @@ def play_jobs(jobs: Sequence[Job], workers: int, lineup: Lineup, scorer: Scorer)
 
 class _Worker:
     def __init__(self, rank: int, lineup: Lineup) -> None:
-        # Not fork: a caller may already hold threads or a GPU.
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self._beats = context.RawValue("q", 0)
-        self.process = context.Process(target=_work, args=(theirs, self._beats, rank, lineup))
-        self.process.start()
+        self.pipe, theirs = multiprocessing.Pipe()
+        self._beats = multiprocessing.RawValue("q", 0)
+        self.process = Worker(_work, theirs, self._beats, rank, lineup)
         theirs.close()
         self.job: Job | None = None
         self.place: float = -1
         """The pairing in play: before them all while it loads, and after them all as it closes."""
-        self._patience = lineup.engine_timeout + _GRACE_SECONDS
+        self._patience = lineup.engine_timeout + GRACE_SECONDS
         self._heard, self._looked, self._quiet = 0, time.monotonic(), 0.0
 
     def give(self, job: Job | None) -> None:
@@ -72,7 +67,7 @@ class _Worker:
 
     def receive(self) -> Any:
         """Its next message, an error if it has died or stalled, or else None."""
-        alive = self.process.is_alive()  # Asked first, so that its last words are still read.
+        alive = not self.process.fate()  # Asked first, so that its last words are still read.
         with suppress(EOFError, ConnectionError):
             if self.pipe.poll():
                 return self.pipe.recv()
@@ -81,8 +76,7 @@ class _Worker:
             if alive:
                 self.process.kill()
                 return self._fault(f"timed out with no reply in {self._quiet:.0f} seconds")
-        self.process.join(_GRACE_SECONDS)
-        return self._fault(f"died with status {self.process.exitcode}")
+        return self._fault(self.process.fate(GRACE_SECONDS) or "closed its pipe")
 
     def _has_stalled(self) -> bool:
         beats, now = self._beats.value, time.monotonic()
@@ -138,25 +132,16 @@ def _started(count: int, lineup: Lineup) -> Iterator[list[_Worker]]:
     crew: list[_Worker] = []
     try:
         for rank in range(count):
-            # Workers inherit this, so Ctrl-C is the parent's to handle, even as they start.
-            with ctrl_c_ignored():
-                crew.append(_Worker(rank, lineup))
+            crew.append(_Worker(rank, lineup))
         yield crew
     except BaseException:
         for worker in crew:
             worker.process.terminate()
         raise
     finally:
-        deadline = time.monotonic() + _GRACE_SECONDS
-        try:
-            for worker in crew:
-                worker.process.join(max(deadline - time.monotonic(), 0))
-        finally:
-            for worker in crew:
-                worker.process.kill()
-            for worker in crew:
-                worker.process.join()
-                worker.pipe.close()
+        stop([worker.process for worker in crew], GRACE_SECONDS)
+        for worker in crew:
+            worker.pipe.close()
 
 
 def _work(pipe: Connection, beats: Any, rank: int, lineup: Lineup) -> None:
@@ -167,7 +152,7 @@ def _work(pipe: Connection, beats: Any, rank: int, lineup: Lineup) -> None:
     threading.Thread(target=_beat, args=(beats,), daemon=True).start()
     if rank == 0:
         announce_compilation()
-    with suppress(KeyboardInterrupt, EOFError, ConnectionError), termination_as_ctrl_c():
+    with suppress(EOFError, ConnectionError):
         try:
             with lineup.loaded() as agents:
                 pipe.send(_READY)
@@ -180,11 +165,7 @@ def _work(pipe: Connection, beats: Any, rank: int, lineup: Lineup) -> None:
 
 
 def _beat(beats: Any) -> None:
-    """Show the parent that this process is well, and end it if the parent has been killed."""
-    parent = multiprocessing.parent_process()
-    while parent and parent.is_alive():
+    """Show the parent that this process is well."""
+    while True:
         beats.value += not is_overdue()
         time.sleep(_BEAT_SECONDS)
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(_GRACE_SECONDS)
-    os._exit(1)

@@ -19,6 +19,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn, TextIO
 
+from ..processes import ECHO_SECONDS, Stopped, say
+
 _FIRST_IN_HELP = ("play", "analyze", "review", "replay", "site", "evaluate", "engine", "train")
 _FOUND = [
     module.name.replace("_", "-")
@@ -33,14 +35,25 @@ _NO_MEMORY = re.compile("can't allocate memory|out of memory|not enough memory|b
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(USER_ERROR, f"{self.prog}: error: {message}\n")
+        self.exit(USER_ERROR, f"{self.prog}: error: {_one_line(message)}\n")
 
     def print_help(self, file: Any = None) -> None:
         print(self.format_help(), end="", file=file)  # argparse's own hides a failure to write.
 
 
+class _Version(argparse.Action):
+    """argparse's own would need the version, and so the slow import, for every command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from gin_env import __version__
+
+        print(parser.prog, __version__)
+        parser.exit()
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="gin-rummy", description="Train, evaluate and play Gin Rummy.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in COMMANDS:
         module = import_module(f".{name.replace('-', '_')}", __name__)
@@ -76,7 +89,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if (cause := _cause(error)) is None:
             raise
-        _say(f"gin-rummy: error: {' '.join(cause.splitlines())}")
+        _say(f"gin-rummy: error: {_one_line(cause)}")
         return USER_ERROR
     finally:
         sys.unraisablehook = earlier_hook
@@ -109,6 +122,12 @@ def _cause(error: Exception) -> str | None:
     return str(error) if isinstance(error, GinError) else None
 
 
+def _one_line(message: str) -> str:
+    """A path or a name in a message may hold control codes, which a terminal would obey."""
+    line = " ".join(message.splitlines())
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+
+
 def _flush(stream: TextIO | None) -> None:
     if stream is None:
         return
@@ -122,15 +141,15 @@ def _flush(stream: TextIO | None) -> None:
 
 
 def _say(line: str) -> None:
-    with suppress(OSError):
-        print(line, file=sys.stderr)
+    say(line)
     with suppress(OSError):
         _flush(sys.stderr)
 
 
 def _repeat_lost_ctrl_c(otherwise: Callable[[Any], object], lost: Any) -> None:
     """Python drops a Ctrl-C that lands in a finaliser, or in one of the compiler's callbacks."""
-    if lost.exc_type is KeyboardInterrupt:
-        threading.Timer(0.05, _thread.interrupt_main).start()
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        pause = 0.05 + (ECHO_SECONDS if lost.exc_type is Stopped else 0)
+        threading.Timer(pause, _thread.interrupt_main).start()
     else:
         otherwise(lost)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..levels import LEVELS
+from ..processes import Signals, count_cores
 from ..registry import ENGINE_TIMEOUT, NAMES
 
 if TYPE_CHECKING:
@@ -75,7 +76,6 @@ def run(args: argparse.Namespace) -> None:
     from ..agent import AgentError
     from ..arena.play.referee import MatchAbortedError
     from ..arena.reports.progress import showing_progress
-    from ..arena.signals import termination_as_ctrl_c
     from ..arena.stats.sprt import Sprt
     from ..arena.tournament import Tournament
 
@@ -91,9 +91,9 @@ def run(args: argparse.Namespace) -> None:
         sprt=Sprt(*args.sprt, **risks) if args.sprt else None,
         luck=not args.no_luck,
     )
-    workers = _default_workers() if args.workers is None else args.workers
+    workers = min(count_cores(), MAX_DEFAULT_WORKERS) if args.workers is None else args.workers
     try:
-        with termination_as_ctrl_c(), showing_progress(tournament) as progress:
+        with Signals().watched(), showing_progress(tournament) as progress:
             tournament.play(workers, args.records, args.engine_timeout, progress, args.engine_log)
     except MatchAbortedError as error:
         raise AgentError(f"{error}; {_save_failure(error.record)}") from None
@@ -145,11 +145,6 @@ def _specs(args: argparse.Namespace) -> list[str]:
             [*DEFAULT_OPPONENTS, *LEVELS] if args.round_robin else ["champion", *DEFAULT_OPPONENTS]
         )
     return [args.agent, *(args.opponents or DEFAULT_OPPONENTS)]
-
-
-def _default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_DEFAULT_WORKERS)
 
 
 def _save_failure(record: "Record") -> str:

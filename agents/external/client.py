@@ -4,7 +4,10 @@ import json
 import os
 import shlex
 import shutil
+import threading
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +24,18 @@ from .messages import MAX_LINE_BYTES, write_request
 from .process import ChildError, LineProcess, excerpt
 
 
+@dataclass
+class _Conversation:
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    process: LineProcess | None = None
+    next_id: int = 1
+
+
 class EngineAgent(Agent):
     """The program starts at the first move. `timeout` is the longest wait for any one reply.
 
-    Its standard error is added to the end of the file `log`.
+    Its standard error is added to the end of the file `log`. Threads take turns with one
+    program. A fork, a copy or an unpickled agent starts its own.
     """
 
     def __init__(
@@ -32,11 +43,17 @@ class EngineAgent(Agent):
     ) -> None:
         self.name = f"exec:{command}"
         self._command, self._timeout = self._split(command), timeout
-        self._process: LineProcess | None = None
-        self._next_id = 1
+        self._by_process_id: dict[int, _Conversation] = {}
         self._log, self._log_failure = log, ""
         self._keep(b"")
         self._check_log()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_by_process_id": {}}
+
+    @property
+    def _conversation(self) -> _Conversation:
+        return self._by_process_id.setdefault(os.getpid(), _Conversation())
 
     def _keep(self, text: bytes) -> None:
         """A log that cannot be written stops no match. `close` reports it."""
@@ -66,29 +83,35 @@ class EngineAgent(Agent):
         return words
 
     def act(self, views: Views, rng: np.random.Generator) -> Actions:
-        first_id = self._next_id
-        self._next_id += len(views)
+        with self._conversation.turn:
+            return self._ask(self._conversation, views)
+
+    def _ask(self, talk: _Conversation, views: Views) -> Actions:
+        first_id = talk.next_id
+        talk.next_id += len(views)
         requests = [
             json.dumps(write_request(View(views[index : index + 1]), first_id + index)).encode()
             for index in range(len(views))
         ]
         actions: list[int] = []
         try:
-            self._process = self._process or LineProcess(self._command, self._timeout, self._keep)
-            for reply in self._process.exchange(requests):
+            talk.process = talk.process or LineProcess(self._command, self._timeout, self._keep)
+            for reply in talk.process.exchange(requests):
                 actions.append(_read_reply(reply, first_id + len(actions)))
         except BaseException as error:
             # Replies may still be on their way, so this process can never be asked again.
-            if self._process:
-                self._process.close(patience=0)
-                self._process = None
+            if talk.process:
+                talk.process.close(patience=0)
+                talk.process = None
             if isinstance(error, ChildError):
                 raise MoveError(self.name, str(error), min(len(actions), len(views) - 1)) from None
             raise
         return np.array(actions, np.int64)
 
     def close(self) -> None:
-        process, self._process = self._process, None
+        talk = self._conversation
+        with talk.turn:
+            process, talk.process = talk.process, None
         if process:
             process.close()
         self._check_log()

@@ -1,17 +1,14 @@
-"""A child process that trades lines with us, and that can neither block us nor outlive us."""
+"""A program that trades lines with us, and that cannot block us."""
 
 import os
 import selectors
-import signal
-import subprocess
 import time
-import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import IO, cast
 
 from gin_env.storage.jsontext import printable
 
+from ..processes import Program
 from .messages import MAX_LINE_BYTES
 
 MAX_LOG_BYTES = 16 * 2**20
@@ -27,33 +24,16 @@ class ChildError(Exception):
     """What the child did wrong, worded to follow its name."""
 
 
-def _kill_group(process: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    for pipe in (process.stdin, process.stdout, process.stderr):
-        cast(IO[bytes], pipe).close()
-
-
 class LineProcess:
     def __init__(
         self, command: Sequence[str], timeout: float, keep_log: Callable[[bytes], None]
     ) -> None:
         self._timeout, self._keep_log = timeout, keep_log
-        pipe = subprocess.PIPE
         try:
-            # A session of its own, so that one signal also reaches whatever it starts.
-            self._process = subprocess.Popen(
-                command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-            )
+            program = self._program = Program(command, pipe_stderr=True)
         except OSError as error:
             raise ChildError(f"could not be started: {error.strerror}") from None
-        # This ends the child and its descendants. It also runs when Python exits.
-        self._kill = weakref.finalize(self, _kill_group, self._process)
-        self._input, self._output, self._log = (
-            cast(IO[bytes], each)
-            for each in (self._process.stdin, self._process.stdout, self._process.stderr)
-        )
+        self._input, self._output, self._log = program.stdin, program.stdout, program.stderr
         for each in (self._input, self._log):
             os.set_blocking(each.fileno(), False)
         self._log_tail, self._logged = b"", 0
@@ -64,12 +44,12 @@ class LineProcess:
         try:
             self._input.close()
             with suppress(ChildError):
-                while self._process.poll() is None and time.monotonic() < deadline:
+                while self._program.status() is None and time.monotonic() < deadline:
                     if not self._read_log():
                         time.sleep(0.005)
                 self._read_log()
         finally:
-            self._kill()
+            self._program.kill()
 
     def exchange(self, lines: Sequence[bytes]) -> Iterator[bytes]:
         """Send these lines and yield as many, writing and reading at once so that no pipe fills."""
@@ -81,7 +61,7 @@ class LineProcess:
             pipes.register(self._log, selectors.EVENT_READ)
             while owed:
                 # Asked first, so that whatever it wrote before it exited is still read.
-                exited = self._process.poll() is not None
+                exited = self._program.status() is not None
                 ready = [key.fileobj for key, _ in pipes.select(_POLL_SECONDS)]
                 if self._log in ready and not self._read_log():
                     pipes.unregister(self._log)
@@ -135,11 +115,7 @@ class LineProcess:
         return bool(chunk)
 
     def _ended(self) -> ChildError:
-        try:
-            status = self._process.wait(_GRACE_SECONDS)
-            what = f"exited with status {status}" if status >= 0 else f"died of signal {-status}"
-        except subprocess.TimeoutExpired:
-            what = "closed its output"
+        what = self._program.fate(_GRACE_SECONDS) or "closed its output"
         while self._read_log():
             pass
         return ChildError(what + self._last_words())

@@ -1,10 +1,12 @@
 import json
 import os
+import pickle
 import shlex
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -156,3 +158,22 @@ def test_our_own_engine_plays_the_same_matches_as_in_process(capsys):
         assert main(["evaluate", spec, "simple", *options.split()]) == 0
         results.append(json.loads(capsys.readouterr().out)["results"][0] | {"agent": None})
     assert results[0] == results[1]
+
+
+def test_one_engine_agent_serves_threads_forks_and_pickles():
+    views = mover_views()[:60]
+    expected = [view.legal_moves()[-1] for view in views]
+    with gin_agents.load(engine("none")) as agent, ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(agent.choose, views)) == expected
+        threads.shutdown()
+        if (child := os.fork()) == 0:
+            try:
+                with agent:
+                    os._exit(int(list(map(agent.choose, views[::-1])) != expected[::-1]))
+            finally:
+                os._exit(2)
+        assert list(map(agent.choose, views)) == expected
+        assert os.waitpid(child, 0)[1] == 0
+        with pickle.loads(pickle.dumps(agent)) as copy:
+            assert copy.choose(views[0]) == expected[0]
+        assert agent.choose(views[1]) == expected[1]

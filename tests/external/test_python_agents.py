@@ -224,7 +224,7 @@ def test_what_an_agent_writes_stays_out_of_the_engines_replies():
 @pytest.mark.parametrize(
     ("attribute", "workers", "said"),
     [
-        ("dies", 1, "died with status 9 while playing expert against py:my_bots:dies"),
+        ("dies", 1, "exited with status 9 while playing expert against py:my_bots:dies"),
         ("cheats", 2, "made an illegal move"),
         ("never_lets_go", 1, "timed out"),
         ("holds_the_lock", 1, "timed out"),
