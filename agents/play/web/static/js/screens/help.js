@@ -6,7 +6,7 @@ import { $, fill, h } from "../ui/dom.js";
 import { rulesText, ruleValues } from "../ui/rule-words.js";
 import { spread } from "../ui/spread.js";
 import { counted } from "../ui/words.js";
-import { nextMatch } from "./settings.js";
+import { nextMatch } from "./next-match.js";
 
 const EXAMPLE = {
   melds: [

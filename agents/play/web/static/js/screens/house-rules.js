@@ -2,13 +2,8 @@
 
 import { state } from "../state.js";
 import { fill, h } from "../ui/dom.js";
-import { differences, FIELDS, fieldLabel } from "../ui/rule-words.js";
+import { differences, FIELDS, fieldLabel, fitsField } from "../ui/rule-words.js";
 import { counted } from "../ui/words.js";
-
-export const fitsField = ({ kind, low, high }, value) =>
-  kind === "bool"
-    ? typeof value === "boolean"
-    : Number.isInteger(value) && value >= low && value <= high;
 
 function row(field, onValue) {
   const { name, kind, low, high } = field;

@@ -5,10 +5,12 @@ import { todaysDeal } from "../storage/deals.js";
 import { saved } from "../storage/store.js";
 import { picture } from "../ui/cards.js";
 import { $, fill } from "../ui/dom.js";
+import { addedTo } from "../ui/places.js";
 import { dateText, RIVAL, YOU } from "../ui/words.js";
 
 export function buildLobby() {
   fill($("lobby-fan"), ["9s", "Td", "Jc", "Qh", "Ks"].map(picture));
+  $("lobby-offers").append(...fill(document.createElement("div"), addedTo("lobby")).children);
 }
 
 function todaysNews({ past }) {

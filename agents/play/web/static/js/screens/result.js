@@ -4,6 +4,7 @@ import { rivalName, state } from "../state.js";
 import { hasBonuses } from "../table/scoresheet.js";
 import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
+import { addedTo } from "../ui/places.js";
 import { spread } from "../ui/spread.js";
 import { deed, ENDINGS, RIVAL, YOU } from "../ui/words.js";
 
@@ -62,4 +63,5 @@ export function renderResult() {
     h("p.story", {}, withChips([lastTurn(result), ...sentences.slice(0, -1)].join(" "))),
   );
   fill($("result-sum"), sentences.at(-1));
+  fill($("result-more"), addedTo("result"));
 }

@@ -1,12 +1,11 @@
 // Sharing a deal, and being invited to one.
 
-import { fitsField } from "../screens/house-rules.js";
-import { settingsInForce } from "../screens/settings.js";
+import { settingsInForce } from "../screens/next-match.js";
 import { state } from "../state.js";
 import { closeDialogs, confirm, makeDialog, questionAnswered } from "../ui/dialogs.js";
 import { $, fill, h } from "../ui/dom.js";
 import { dismiss, notify } from "../ui/notices.js";
-import { asSettings, fieldLabel, rulesText, ruleValues } from "../ui/rule-words.js";
+import { asSettings, fieldLabel, fitsField, rulesText, ruleValues } from "../ui/rule-words.js";
 import { dateText, nameOf, rivalOf } from "../ui/words.js";
 import { dayOf, LinkError, linkTo, readLink } from "./deals.js";
 import { beginMatch } from "./session.js";

@@ -1,11 +1,13 @@
 // The player's hand: its order, and its cards as buttons.
 
-import { advice, discardOption, set, state } from "../state.js";
+import { discardOption, set, state } from "../state.js";
 import { saved, update } from "../storage/store.js";
 import { byRank, bySuit, cardName, chip, meldKind, picture } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
 import { glide } from "../ui/motion.js";
 import { announce } from "../ui/notices.js";
+
+import { advice } from "./aids.js";
 
 const SORTS = {
   melds: () => 0,
@@ -34,6 +36,10 @@ export function keepOrder(holder, card, place) {
   if (!holder.order && place === undefined) return;
   holder.order = orderedCards();
   holder.order.splice(place ?? holder.order.length, 0, card);
+}
+
+export function forgetOrder(holder) {
+  holder.order = null;
 }
 
 export function sortBy(sort) {

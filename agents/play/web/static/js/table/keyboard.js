@@ -2,6 +2,7 @@
 
 import { set, state } from "../state.js";
 import { saved } from "../storage/store.js";
+import { runCommand } from "../ui/commands.js";
 import { $ } from "../ui/dom.js";
 import { moveCard, orderedCards, slotOf } from "./hand.js";
 
@@ -35,7 +36,7 @@ function alongTheHand({ key, shiftKey }) {
   return true;
 }
 
-export function listenToKeyboard(commands) {
+export function listenToKeyboard() {
   addEventListener("keydown", (event) => {
     // A held Enter must not run on through the buttons that appear under it.
     if (event.repeat && event.key === "Enter") return event.preventDefault();
@@ -43,7 +44,7 @@ export function listenToKeyboard(commands) {
     if ($("room").hidden || document.querySelector("dialog[open]")) return;
     const command = saved().settings.shortcuts && !event.repeat && LETTERS[event.key.toLowerCase()];
     if (event.key === "Escape") set({ selected: null, hint: null, panels: new Set() });
-    else if (command) commands[command]();
+    else if (command) runCommand(command);
     else if (!state.table || !alongTheHand(event)) return;
     event.preventDefault();
   });

@@ -1,11 +1,12 @@
 // The table during a round: the rival, the piles, the prompt and the buttons.
 
-import { advice, canPlay, rivalName, state } from "../state.js";
+import { canPlay, rivalName, state } from "../state.js";
 import { dayOf } from "../storage/deals.js";
 import { saved } from "../storage/store.js";
 import { cardName, chip, picture, withChips } from "../ui/cards.js";
 import { $, enable, fill, h } from "../ui/dom.js";
 import { capitalised, counted, deed, presetName, RIVAL, YOU } from "../ui/words.js";
+import { advice } from "./aids.js";
 import { renderHand } from "./hand.js";
 import { knockOption } from "./moves.js";
 import { FEW_DRAWS, promptFor } from "./prompt.js";

@@ -1,29 +1,91 @@
 // Elements are built from nodes and never from markup, so text from a file stays text.
 
-export const $ = (id) => document.getElementById(id);
+/**
+ * @typedef {Node | string | number | false | null | undefined | Children} Child
+ * @typedef {readonly Child[]} Children
+ * @typedef {string | number | boolean | null | undefined | ((event: any) => unknown)} Attribute
+ */
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+/**
+ * @template {string} Selector
+ * @typedef {HTMLElementTagNameMap[
+ *   (Selector extends `${infer Tag}.${string}` ? Tag : Selector) & keyof HTMLElementTagNameMap
+ * ]} ElementOf
+ */
 
-/** `h("p.aside", {id: "x"}, ...children)`. Attributes that start with `--` set CSS variables. */
+/**
+ * The element with this id, which must exist.
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [type]
+ */
+export function $(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page has no #${id}`);
+  return /** @type {T} */ (element);
+}
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+export const all = (selector, within = document) =>
+  /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+
+/**
+ * The nearest element that matches, from where an event happened outwards.
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+export const targetOf = ({ target }, selector) =>
+  target instanceof Element ? target.closest(selector) : null;
+
+/**
+ * @param {Child} child
+ * @returns {(Node | string)[]}
+ */
+function nodesOf(child) {
+  if (Array.isArray(child)) return child.flatMap(nodesOf);
+  if (child instanceof Node) return [child];
+  return child || child === 0 ? [String(child)] : [];
+}
+
+/**
+ * `h("p.aside", {id: "x"}, ...children)`. Attributes that start with `--` set CSS variables.
+ * @template {string} Selector
+ * @param {Selector} selector
+ * @param {Record<string, Attribute>} attributes
+ * @param {Child[]} children
+ */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (value === null || value === undefined) continue;
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else element.setAttribute(name, value);
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value));
+    else element.setAttribute(name, String(value));
   }
-  return fill(element, children);
+  return /** @type {ElementOf<Selector>} */ (fill(element, children));
 }
 
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Child[]} children
+ */
 export function fill(element, ...children) {
-  element.replaceChildren(...present(children));
+  element.replaceChildren(...nodesOf(children));
   return element;
 }
 
-/** A decorative picture from an SVG file of symbols. */
+/**
+ * A decorative picture from an SVG file of symbols.
+ * @param {string} href
+ * @param {string} viewBox
+ */
 export function sprite(href, viewBox) {
   const [svg, use] = ["svg", "use"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),
@@ -35,17 +97,26 @@ export function sprite(href, viewBox) {
   return svg;
 }
 
+/** @param {string} name */
 export function icon(name) {
   const svg = sprite(`art/icons.svg#${name}`, "0 0 24 24");
   svg.classList.add("icon");
   return svg;
 }
 
-/** Unlike `disabled`, this keeps the keyboard's focus where it is. */
+/**
+ * Unlike `disabled`, this keeps the keyboard's focus where it is.
+ * @param {Element} button
+ * @param {boolean} enabled
+ */
 export function enable(button, enabled) {
-  button.setAttribute("aria-disabled", !enabled);
+  button.setAttribute("aria-disabled", String(!enabled));
 }
 
+/**
+ * @param {string} name
+ * @param {string} text
+ */
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   h("a", { href, download: name }).click();

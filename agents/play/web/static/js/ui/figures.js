@@ -2,6 +2,9 @@
 
 import { h } from "./dom.js";
 
+/** @import { Attribute, Child } from "./dom.js" */
+
+/** @param {Child[]} titles */
 export const sheetHead = (titles) =>
   h(
     "thead",
@@ -13,6 +16,11 @@ export const sheetHead = (titles) =>
     ),
   );
 
+/**
+ * @param {Child} label
+ * @param {Child[]} cells
+ * @param {Record<string, Attribute>} attributes
+ */
 export const sheetRow = (label, cells, attributes = {}) =>
   h(
     "tr",

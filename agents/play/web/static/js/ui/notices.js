@@ -5,19 +5,29 @@ import { $, h } from "./dom.js";
 
 const ANNOUNCEMENTS_KEPT = 12;
 
+/** @param {string} text */
 export function announce(text) {
   const log = $("announcer");
   log.append(h("p", {}, spoken(text)));
-  if (log.children.length > ANNOUNCEMENTS_KEPT) log.firstChild.remove();
+  if (log.children.length > ANNOUNCEMENTS_KEPT) log.firstChild?.remove();
 }
 
+/** @param {string} topic */
+const noticeOn = (topic) => document.getElementById(`notice-${topic}`);
+
+/** @param {string} topic */
 export function dismiss(topic) {
-  $(`notice-${topic}`)?.remove();
+  noticeOn(topic)?.remove();
 }
 
-/** Show one banner a topic. `actions` maps a button's label to what it does. */
+/**
+ * Show one banner a topic.
+ * @param {string} topic
+ * @param {string} text
+ * @param {Record<string, () => unknown>} actions What each button does, by its label.
+ */
 export function notify(topic, text, actions = {}) {
-  if ($(`notice-${topic}`)?.firstChild.textContent === text) return;
+  if (noticeOn(topic)?.firstChild?.textContent === text) return;
   dismiss(topic);
   const buttons = Object.entries({ ...actions, Dismiss: () => dismiss(topic) }).map(
     ([label, onclick]) => h("button", { onclick }, label),

@@ -61,3 +61,8 @@ export function rulesText(given) {
   const { rules, house } = asSettings(given);
   return [presetName(rules), changesText(house)].filter(Boolean).join(" with ");
 }
+
+export const fitsField = ({ kind, low, high }, value) =>
+  kind === "bool"
+    ? typeof value === "boolean"
+    : Number.isInteger(value) && value >= low && value <= high;

@@ -2,17 +2,22 @@
 
 import { pretty } from "./cards.js";
 
+/** @import { Move, MoveEvent } from "../engine/types.js" */
+
 export const YOU = 0;
 export const RIVAL = 1;
 
+/** @type {Record<string, string>} */
 export const LEVELS = {
-  easy: "A gentle start: it makes mistakes.",
+  beginner: "A gentle start: it overlooks things, as new players do.",
+  easy: "Never misses a meld, but has no plan.",
   medium: "Sound play, with gaps to find.",
   hard: "Punishes loose discards.",
   champion: "Strong play, on instinct alone.",
   grandmaster: "The champion, thinking ahead. The strongest.",
 };
 
+/** @type {Record<string, string[]>} */
 export const PRESETS = {
   standard: ["Standard", "Knock with 10 deadwood or less. First to 100."],
   classic: ["Classic", "Standard, with box, game and shutout bonuses in the final tally."],
@@ -22,6 +27,7 @@ export const PRESETS = {
   custom: ["House rules"],
 };
 
+/** @type {Record<string, string>} */
 export const ENDINGS = {
   knock: "Knock",
   undercut: "Undercut",
@@ -30,42 +36,62 @@ export const ENDINGS = {
   void: "Void",
 };
 
+/** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-/** A path or a command keeps its own case. */
+/**
+ * A path or a command keeps its own case.
+ * @param {string} player
+ */
 export const nameOf = (player) => (/^[\w -]*$/.test(player) ? capitalised(player) : player);
+/** @param {{players?: readonly unknown[]}} record */
 export const rivalOf = ({ players }) => String(players?.[RIVAL] || "rival");
+/** @param {number | Date} time */
 export const dateText = (time) =>
   new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
+/** @param {string} name */
 export const presetName = (name) => PRESETS[name]?.[0] ?? capitalised(name);
 
-/** Only none is 0%, and only all is 100%. */
+/**
+ * Only none is 0%, and only all is 100%.
+ * @param {number} share
+ */
 export function percent(share) {
   const rounded = Math.round(share * 100);
   return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
 }
 
-/** For small chances, and small differences between them. */
+/**
+ * For small chances, and small differences between them.
+ * @param {number} share
+ */
 export const finePercent = (share) => `${(share * 100).toFixed(1)}%`;
 
+/** @param {Move} move */
 export function splitMove(move) {
   const [verb, card = null] = move.split(" ");
   return { verb, card };
 }
 
-/** A move as advice: "Discard 10♦". */
+/**
+ * A move as advice: "Discard 10♦".
+ * @param {Move} move
+ */
 export function moveLabel(move) {
   const { verb, card } = splitMove(move);
-  if (verb === "knock") return `Knock, throwing ${pretty(card)}`;
-  if (verb === "discard") return `Discard ${pretty(card)}`;
+  if (card) return `${verb === "knock" ? "Knock, throwing" : "Discard"} ${pretty(card)}`;
   return { draw: "Draw from the stock", take: "Take the discard", pass: "Pass" }[verb] ?? "Big gin";
 }
 
-/** An event of the round's history, without its subject: "took 7♥". */
+/**
+ * An event of the round's history, without its subject: "took 7♥".
+ * @param {MoveEvent} event
+ */
 export function deed({ move, card }) {
   const { verb } = splitMove(move);
-  if (verb === "draw") return card ? `drew ${pretty(card)}` : "drew from the stock";
   if (verb === "big-gin") return "laid down all eleven cards";
-  const did = { take: "took", pass: "passed on", discard: "threw", knock: "went out, throwing" };
-  return `${did[verb]} ${pretty(card)}`;
+  if (!card) return "drew from the stock";
+  const did = { draw: "drew", take: "took", pass: "passed on", discard: "threw" }[verb];
+  return `${did ?? "went out, throwing"} ${pretty(card)}`;
 }

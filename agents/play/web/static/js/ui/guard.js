@@ -1,0 +1,66 @@
+// No control appears live under a finger. Keys are never held back: they aim at nothing.
+
+/** The second half of a double tap lands within this time of the first. */
+const DOUBLE_TAP_MS = 400;
+/** A finger that means to tap one spot again lands within this distance of it. */
+export const SAME_SPOT_PX = 28;
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** @type {PointerEvent | null} */
+let press = null;
+/** @type {WeakMap<Element, number>} */
+const timers = new WeakMap();
+
+/** Where the pointer last was down, unless a key has been used since. */
+export const lastPress = () => press;
+
+/**
+ * How far a point is outside an element. Inside, it is negative.
+ * @param {Element} element
+ * @param {Point} point
+ */
+export function distance(element, { x, y }) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return Math.max(left - x, x - right, top - y, y - bottom);
+}
+
+/**
+ * Make `element` deaf to the pointer for a while.
+ * @param {Element} element
+ * @param {number} ms
+ */
+export function guard(element, ms) {
+  const until = Math.max(timers.get(element) ?? 0, performance.now() + ms);
+  timers.set(element, until);
+  element.classList.add("guarded");
+  setTimeout(() => {
+    if (timers.get(element) === until) element.classList.remove("guarded");
+  }, until - performance.now());
+}
+
+/**
+ * For an element that has just changed: if the last tap was there, its twin must not land.
+ * @param {Element} element
+ */
+export function guardIfTapped(element) {
+  if (!press) return;
+  const left = press.timeStamp + DOUBLE_TAP_MS - performance.now();
+  if (left > 0 && distance(element, press) < SAME_SPOT_PX) guard(element, left);
+}
+
+export function watchPresses() {
+  /** @param {PointerEvent} event */
+  const remember = (event) => {
+    press = event;
+  };
+  addEventListener("pointerdown", remember, { capture: true });
+  addEventListener("pointerup", remember, { capture: true });
+  addEventListener(
+    "keydown",
+    () => {
+      press = null;
+    },
+    { capture: true },
+  );
+}

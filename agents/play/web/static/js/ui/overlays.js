@@ -1,0 +1,73 @@
+// What lies over the match: dialogs, panels, the lobby and exercises. Back closes the top one.
+//
+// Each has a history entry of its own, pushed as it opens. One shared entry would have to be pushed
+// again after Back, with no gesture, and Chromium would then skip the whole site at the next Back.
+
+import { onChange, state } from "../state.js";
+import { runCommand } from "./commands.js";
+import { openDialogs } from "./dialogs.js";
+import { $ } from "./dom.js";
+import { guardIfTapped } from "./guard.js";
+
+/** @type {HTMLDialogElement[]} In the order in which they opened. */
+let dialogs = [];
+/** The history is between two entries, and is left alone until it has arrived. */
+let isMoving = false;
+
+/** What closes each overlay, the top one last. */
+function closers() {
+  const { exercise, panels, lobby, reply } = state;
+  /** @param {string} name */
+  const command = (name) => () => runCommand(name);
+  return [
+    ...(exercise ? [command("leave")] : []),
+    ...[...panels].map(command),
+    ...(lobby && reply ? [command("back")] : []),
+    ...dialogs.filter((dialog) => dialog.open).map((dialog) => () => dialog.close()),
+  ];
+}
+
+/** @returns {number} */
+const depth = () => history.state?.overlays ?? 0;
+
+function syncHistory() {
+  // A link's fragment is about to be taken off this entry, and must not stay behind on another.
+  if (isMoving || location.hash) return;
+  const wanted = closers().length;
+  isMoving = wanted < depth();
+  if (isMoving) history.go(wanted - depth());
+  for (let next = depth() + 1; next <= wanted; next++) history.pushState({ overlays: next }, "");
+}
+
+async function onHistoryMove() {
+  // With a fragment it is a link being opened, and not Back.
+  const isBack = !isMoving && !location.hash;
+  isMoving = true;
+  try {
+    if (isBack) for (const close of closers().slice(depth()).reverse()) await close();
+  } finally {
+    isMoving = false;
+  }
+  syncHistory();
+}
+
+function onDialogsChange() {
+  const before = dialogs.at(-1);
+  dialogs = [...new Set([...dialogs.filter((dialog) => dialog.open), ...openDialogs()])];
+  const top = dialogs.at(-1);
+  if (top !== before) {
+    guardIfTapped(top ?? document.body);
+    // All that is outside a modal dialog is dimmed, dead to taps, and silent to a screen reader.
+    if (top) top.append($("notices"), $("announcer"));
+    else $("main").prepend($("notices"), $("announcer"));
+  }
+  syncHistory();
+}
+
+export function watchOverlays() {
+  const opening = { subtree: true, attributeFilter: ["open"] };
+  new MutationObserver(onDialogsChange).observe(document.body, opening);
+  // One overlay often gives way to another in the same task, and can then keep the entry.
+  onChange(() => queueMicrotask(syncHistory));
+  addEventListener("popstate", onHistoryMove);
+}
