@@ -34,6 +34,7 @@ _policy = partial(_make, "model.policy.agent:load_policy")
 # A compiled bot is one line here, a level one name in `levels`, and any other agent one line below.
 BOTS = {
     "random": "uniform:random_moves",
+    "beginner": "beginner:beginner_moves",
     "simple": "simple:simple_moves",
     "expert": "expert:expert_moves",
 }
