@@ -2,11 +2,12 @@
 
 Every workload deals its own cards and chooses its own moves inside the timed call. Where moves are
 random, they are uniform over the legal ones, and an episode is one round, as it is for the peers.
-The first release runs this file too, so it uses only what that release has.
+An earlier release runs this file too, so its imports use only what that release has.
 """
 
 import random
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, TypeAlias
 
 import gymnasium
@@ -30,6 +31,8 @@ Work: TypeAlias = Callable[[], int]
 
 VECTOR_SIZE = 256
 WARM_UP_STEPS = 200
+MID_ROUND_MOVES = 21
+REPEATS = 20
 
 
 def _picker() -> Callable[[Any], Any]:
@@ -53,11 +56,11 @@ def _warmed_up(work: Work) -> Work:
 def _pick_from_masks(masks: NDArray[np.int8], stream: Stream) -> NDArray[np.int64]:
     actions, legal = np.empty(len(masks), np.int64), np.zeros(masks.shape[1] + 1, np.uint8)
     for index in range(len(masks)):
-        count = np.uint64(0)
+        found = np.uint64(0)
         for action in range(masks.shape[1]):
-            legal[count] = action
-            count += np.uint64(masks[index, action])
-        actions[index] = legal[random_below(stream, numba.int64(count))]
+            legal[found] = action
+            found += np.uint64(masks[index, action])
+        actions[index] = legal[random_below(stream, numba.int64(found))]
     return actions
 
 
@@ -205,3 +208,79 @@ def rlcard_steps() -> Work:
         return steps
 
     return work
+
+
+def _game_rounds(legal: Callable[[Any], Sequence[Any]]) -> Work:
+    """Each round has a new `Game`, as it has a new state in OpenSpiel."""
+    pick, seeds = _picker(), count()
+
+    def work() -> int:
+        game, steps = gin_env.Game(seed=next(seeds)), 1
+        while game.play(pick(legal(game))) is None:
+            steps += 1
+        return steps
+
+    return work
+
+
+def game_ids() -> Work:
+    return _game_rounds(gin_env.Game.legal_actions)
+
+
+def game_text() -> Work:
+    return _game_rounds(gin_env.Game.legal_moves)
+
+
+def openspiel_moves() -> Work:
+    pick = _picker()
+    game = pyspiel.load_game("gin_rummy")
+    return _openspiel_rounds(game, lambda state, _: pick(state.legal_actions()))
+
+
+def _repeated(call: Callable[[], object], units: int = 1) -> Work:
+    def work() -> int:
+        for _ in range(REPEATS):
+            call()
+        return REPEATS * units
+
+    return work
+
+
+def _mid_round() -> gin_env.Game:
+    game, pick = gin_env.Game(seed=0), _picker()
+    for _ in range(MID_ROUND_MOVES):
+        game.play(pick(game.legal_actions()))
+    return game
+
+
+def _openspiel_mid_round() -> Any:
+    state, pick = pyspiel.load_game("gin_rummy").new_initial_state(), _picker()
+    for _ in range(MID_ROUND_MOVES):
+        while state.is_chance_node():
+            state.apply_action(pick(state.legal_actions()))
+        state.apply_action(pick(state.legal_actions()))
+    return state
+
+
+def game_clones() -> Work:
+    return _repeated(_mid_round().clone)
+
+
+def openspiel_clones() -> Work:
+    return _repeated(_openspiel_mid_round().clone)
+
+
+def redeals(at_once: int = 100) -> Work:
+    from gin_agents.search import sample_games
+
+    view = _mid_round().view(0)
+    return _repeated(lambda: sample_games(view, at_once, uniform=True), at_once)
+
+
+def single_redeals() -> Work:
+    return redeals(1)
+
+
+def openspiel_redeals() -> Work:
+    state, sampler = _openspiel_mid_round(), pyspiel.UniformProbabilitySampler(0.0, 1.0)
+    return _repeated(lambda: state.resample_from_infostate(0, sampler))

@@ -9,6 +9,9 @@ from typing import Any
 class GinError(ValueError):
     """The base of every error that bad input can cause."""
 
+    def __str__(self) -> str:
+        return one_line(super().__str__())
+
 
 class NotationError(GinError):
     """Text that is not a card, a move, a hand or a deck."""
@@ -24,6 +27,12 @@ class IllegalMoveError(GinError):
 
 class RecordError(GinError):
     """A match record that cannot be read or replayed."""
+
+
+def one_line(message: str) -> str:
+    """A path or a name in a message may hold control codes, which a terminal would obey."""
+    line = " ".join(message.splitlines())
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
 def quote(value: object, limit: int = 40) -> str:

@@ -123,9 +123,12 @@ def _cause(error: Exception) -> str | None:
 
 
 def _one_line(message: str) -> str:
-    """A path or a name in a message may hold control codes, which a terminal would obey."""
-    line = " ".join(message.splitlines())
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+    if message.isprintable():  # Spares a mistyped flag the slow import.
+        return message
+
+    from gin_env.errors import one_line
+
+    return one_line(message)
 
 
 def _flush(stream: TextIO | None) -> None:

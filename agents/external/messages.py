@@ -22,6 +22,8 @@ from gin_env.game.rules import checked_scores, resolve_rules
 from gin_env.game.view import View
 from gin_env.storage.jsontext import check_keys, check_version
 
+from .previous import read_memory, write_memory
+
 PROTOCOL = "gin-engine/1"
 MAX_LINE_BYTES = 2**20
 
@@ -47,14 +49,16 @@ def write_request(view: View, request_id: int) -> dict[str, Any]:
         ],
         "hand": list(view.hand),
         "legal": view.legal_moves(),
+        **write_memory(view),
     }
 
 
 def read_request(fields: dict[str, Any]) -> View:
     """The asked player's view. Any position that no real round could reach is refused."""
     check_version(fields, "protocol", PROTOCOL)
-    check_keys(fields, _REQUIRED)
+    check_keys(fields, _REQUIRED, optional=["previous"])
     view = _deal(fields)
+    read_memory(fields, view)
     if not isinstance(fields["history"], list):
         raise GinError(f'"history" must be a list, not {quote(fields["history"])}')
     for number, entry in enumerate(fields["history"], 1):

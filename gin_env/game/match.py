@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Self, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.actions import ACTIONS
 from ..core.jit import compiled
 from ..core.scoring import multiplier
 from ..core.state import (
+    GAME,
     LOG_ACTION,
     MATCH_OVER,
     NOBODY,
@@ -19,9 +26,9 @@ from ..core.transition import deal, next_round, step
 from ..errors import GinError, IllegalMoveError
 from .notation import CARD_NAMES, MOVE_NAMES, CardsLike, parse_decks, parse_move
 from .outcome import Outcome, Tally
-from .rules import Rules, RulesLike, checked_scores, resolve_rules
+from .rules import RulesLike, checked_scores, resolve_rules, rules_in
 from .seeding import checked_seat, deal_streams, new_games
-from .view import Event, View
+from .view import Event, View, list_legal
 
 
 @dataclass
@@ -33,13 +40,41 @@ class Round:
     moves: list[str] = field(default_factory=list)
 
 
+# These take a batch of one, which Numba dispatches twenty times faster than a bare record.
+_REFUSED = -1
+
+
 @compiled
-def _step_if_legal(games: Games, action: int) -> bool:
-    """It takes a batch of one, which Numba dispatches twenty times faster than a bare record."""
-    legal = allows(games[0], action)
-    if legal:
-        step(games[0], action)
-    return legal
+def _step_if_legal(games: Games, action: int) -> int:
+    """The phase that follows, or `_REFUSED`."""
+    if not allows(games[0], action):
+        return _REFUSED
+    step(games[0], action)
+    return games[0].table.phase
+
+
+@compiled
+def _mover(games: Games) -> int:
+    table = games[0].table
+    return NOBODY if table.phase == MATCH_OVER else table.to_move
+
+
+@compiled
+def _list_legal(games: Games, out: NDArray[np.int8]) -> int:
+    game = games[0]
+    return list_legal(game.table, game.hands[game.table.to_move], out)
+
+
+def _copied(games: Games) -> Games:
+    """NumPy's own `copy` goes field by field, which takes ten times as long."""
+    return cast(Games, np.frombuffer(bytearray(games.tobytes()), GAME))
+
+
+def _round_in(games: Games) -> Round:
+    table = games["table"]
+    actions = games["log"][0, : table["moves"].item(), LOG_ACTION].tolist()
+    deck = itemgetter(*games["deck"][0].tolist())(CARD_NAMES)
+    return Round(table["first"].item(), deck, [MOVE_NAMES[action] for action in actions])
 
 
 class Game:
@@ -72,18 +107,41 @@ class Game:
 
     @classmethod
     def from_state(cls, state: GameRecord, seed: int | None = None) -> "Game":
-        """Take up a `GAME` record in mid-round, from its rules, scores, deck and moves.
+        """Take up a `GAME` record in mid-round, from its rules, scores, deck, moves and memory.
 
-        That round is the new match's first, and `seed` deals the later ones.
+        That round is the first in `rounds`, and `seed` deals the later ones.
         """
         table = state["table"]
         if table["phase"] >= ROUND_OVER:
             raise GinError("a game can be taken up only while its round is in play")
-        rules, deck = Rules.from_record(table["rules"]), state["deck"].tolist()
+        rules, deck = rules_in(table), state["deck"].tolist()
         game = cls(rules, seed, [deck], int(table["first"]), table["scores"].tolist())
+        for name in ("past", "remembered", "rounds"):
+            game.state[name] = state[name]
         for action in state["log"][: table["moves"], LOG_ACTION].tolist():
             game.play(action)
         return game
+
+    @classmethod
+    def around(cls, state: Games) -> "Game":
+        """`from_state` for a batch of one that the engine made. It is not checked or copied."""
+        game, table = cls.__new__(cls), state["table"]
+        game.rules, game.start_scores = rules_in(table), tuple(table["scores"][0].tolist())
+        game._decks, game.state, game.rounds = [], state, [_round_in(state)]
+        game.results, game.final_states = [], []
+        return game
+
+    def clone(self) -> Self:
+        """A game that goes on apart from this one, with the same cards to come."""
+        twin, latest = type(self).__new__(type(self)), self.rounds[-1]
+        vars(twin).update(vars(self))
+        twin.state = _copied(self.state)
+        # Finished rounds never change, so the two share them.
+        twin.rounds = [*self.rounds[:-1], Round(latest.first, latest.deck, latest.moves.copy())]
+        twin.results, twin.final_states = self.results.copy(), self.final_states.copy()
+        return twin
+
+    __copy__ = clone
 
     def __repr__(self) -> str:
         return f"Game(round={len(self.rounds)}, scores={self.scores}, to_move={self.to_move})"
@@ -91,11 +149,12 @@ class Game:
     @property
     def is_over(self) -> bool:
         """True once someone has won, or `max_rounds` has cut the match off."""
-        return bool(self.state[0]["table"]["phase"] == MATCH_OVER)
+        return _mover(self.state) == NOBODY
 
     @property
     def to_move(self) -> int | None:
-        return None if self.is_over else int(self.state[0]["table"]["to_move"])
+        seat = _mover(self.state)
+        return None if seat == NOBODY else seat
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -132,29 +191,34 @@ class Game:
         history = self.view(seat).history or (self.results and self.final_view(seat).history)
         return history[-1] if history else None
 
+    def legal_actions(self) -> list[int]:
+        out = np.empty(ACTIONS, np.int8)
+        return out[: _list_legal(self.state, out)].tolist()
+
     def legal_moves(self) -> list[str]:
-        return self.view(self.to_move or 0).legal_moves()
+        return [MOVE_NAMES[action] for action in self.legal_actions()]
 
     def play(self, move: str | int) -> Outcome | None:
         """Play a move, given as text or as an action id. Return the outcome if it ends a round."""
-        action, game = parse_move(move), self.state[0]
-        if not _step_if_legal(self.state, action):
+        action = parse_move(move)
+        phase = _step_if_legal(self.state, action)
+        if phase == _REFUSED:
             raise IllegalMoveError(self.view(self.to_move or 0).objection(action))
         self.rounds[-1].moves.append(MOVE_NAMES[action])
-        if game["table"]["phase"] < ROUND_OVER:
+        if phase < ROUND_OVER:
             return None
+        game = self.state[0]
         hands, times = game["hands"].tolist(), multiplier(game["table"])
         self.results.append(Outcome.from_record(game["result"], hands, times))
-        self.final_states.append(self.state.copy())
-        if not self.is_over:
+        self.final_states.append(_copied(self.state))
+        if phase == ROUND_OVER:
             next_round(game)
             self._open_round()
         return self.results[-1]
 
     def _open_round(self) -> None:
-        game = self.state[0]
-        first = int(game["table"]["first"])
         if len(self.rounds) < len(self._decks):
+            game = self.state[0]
             game["deck"] = self._decks[len(self.rounds)]
-            deal(game, first)
-        self.rounds.append(Round(first, tuple(CARD_NAMES[card] for card in game["deck"].tolist())))
+            deal(game, int(game["table"]["first"]))
+        self.rounds.append(_round_in(self.state))

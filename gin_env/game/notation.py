@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from numbers import Integral
 from typing import TypeAlias
 
 from ..core.actions import ACTIONS, BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
-from ..core.cards import BIT, CARDS, RANKS
+from ..core.cards import BIT, CARDS, FULL_DECK, RANKS
 from ..errors import IllegalMoveError, NotationError, quote
 
 CardLike: TypeAlias = str | int
@@ -24,11 +24,12 @@ MOVE_NAMES = (
 )
 
 _BITS: list[int] = BIT.tolist()
+_CARD_OF_BIT = {bit: card for card, bit in enumerate(_BITS)}
 _ACTION_IDS = {name: action for action, name in enumerate(MOVE_NAMES)}
 _PLAIN_MOVES = {"draw": DRAW, "take": TAKE, "pass": PASS, "biggin": BIG_GIN}
 _CARD_MOVES = {"discard": DISCARD, "knock": KNOCK}
 # Phones add a variation selector after a suit symbol, and copied text has zero-width spaces.
-_PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
+PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
 # Brackets are how melds are printed, and with quotes how lists are.
 _SEPARATORS = re.compile(r"""[\s,;|()\[\]{}'"\u200b\ufeff]+""")
 _SPELLINGS = {
@@ -37,6 +38,13 @@ _SPELLINGS = {
     for rank in (name[0], name[0].replace("t", "10"))
     for spelling in (rank + name[1], name[1] + rank)
 }
+_DASHES = re.compile("[-‐‑–—]")
+_RANK, _SUIT = "(?:10|[2-9atjqk])", "[cdhs]"
+_RUN_TOGETHER = [re.compile(card) for card in (_RANK + _SUIT, _SUIT + _RANK)]
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().translate(PLAIN_SUITS)
 
 
 def _words(text: str) -> list[str]:
@@ -44,14 +52,14 @@ def _words(text: str) -> list[str]:
 
 
 def _is_integer(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    # The test against an abstract class is slow, and most values do not need it.
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
 def parse_card(card: CardLike) -> int:
     """The id of a card given as `Td`, `td`, `10d`, `10♦`, `♦10`, or as an id."""
     if isinstance(card, str):
-        plain = unicodedata.normalize("NFKC", card).lower().translate(_PLAIN_SUITS)
-        found = _SPELLINGS.get("".join(_words(plain)))
+        found = _SPELLINGS.get("".join(_words(_plain(card))))
         if found is not None:
             return found
     elif _is_integer(card) and 0 <= card < CARDS:
@@ -59,12 +67,26 @@ def parse_card(card: CardLike) -> int:
     raise NotationError(f"{quote(card)} is not a card; write a rank and a suit, like As or 10d")
 
 
+def _card_words(text: str) -> Iterator[str]:
+    """Cards may also be joined by dashes or slashes, or run together as in `A♠2♠3♠`."""
+    for group in _words(re.sub("[/+·]", " ", text)):
+        words = [word for word in _DASHES.split(group) if word]
+        ends = [_SPELLINGS.get(_plain(word)) for word in words[:3]]
+        match ends:
+            case [int(low), int(high)] if low // RANKS == high // RANKS and abs(high - low) > 1:
+                raise NotationError(f"{quote(group)} may be a run or two cards; write each card")
+        for word in words:
+            plain = _plain(word)
+            splits = (card.findall(plain) for card in _RUN_TOGETHER)
+            yield from next((cards for cards in splits if "".join(cards) == plain), [word])
+
+
 def parse_cards(cards: CardsLike) -> list[int]:
     """The ids of distinct cards, in order, from a list or from text with any usual separator."""
     if not isinstance(cards, Iterable) or isinstance(cards, bytes):
         raise NotationError(f"{quote(cards)} is not a list of cards")
     ids: list[int] = []
-    for word in _words(cards) if isinstance(cards, str) else cards:
+    for word in _card_words(cards) if isinstance(cards, str) else cards:
         card = parse_card(word)
         if card in ids:
             raise NotationError(f"duplicate card {CARD_NAMES[card]}")
@@ -115,13 +137,16 @@ def to_bitboard(cards: Iterable[int]) -> int:
 
 def card_ids(bitboard: int) -> list[int]:
     """The ids in a bitboard, lowest first."""
-    bits = int(bitboard)
-    return [card for card, bit in enumerate(_BITS) if bits & bit]
+    bits, ids = int(bitboard) & FULL_DECK, []
+    while bits:
+        ids.append(_CARD_OF_BIT[bits & -bits])
+        bits &= bits - 1
+    return ids
 
 
 def card_names(bitboard: int) -> tuple[str, ...]:
     """The names in a bitboard, by suit and then by rank."""
-    return tuple(CARD_NAMES[card] for card in card_ids(bitboard))
+    return tuple([CARD_NAMES[card] for card in card_ids(bitboard)])
 
 
 def card_value(card: CardLike) -> int:

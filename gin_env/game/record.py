@@ -1,6 +1,7 @@
 """`gin-record`: a match as its decks and moves, so it depends on no random generator.
 
-Version 2 adds house rules and `start_scores`. A match that needs neither is written as version 1.
+A match is written in the oldest version that holds it: `start_scores` needs version 2, and each
+rule declares the version that brought it.
 """
 
 import json
@@ -16,11 +17,11 @@ from ..storage.files import read_text, write_atomically
 from ..storage.jsontext import check_keys, check_version, object_fields, parse_json
 from .match import Game, Round
 from .notation import CARD_NAMES, MOVE_NAMES, parse_deck, parse_move
-from .rules import Rules, checked_scores, resolve_rules
+from .rules import RULE_FIELDS, Rules, checked_scores, resolve_rules
 
 VERSION = 1
 FORMAT = f"gin-record/{VERSION}"
-NEWEST_FORMAT = "gin-record/2"
+NEWEST_FORMAT = f"gin-record/{max(rule.since for rule in RULE_FIELDS)}"
 MAX_RECORD_BYTES = 16 * 2**20
 DEFAULT_PLAYERS = ("player 0", "player 1")
 
@@ -92,7 +93,7 @@ class Record:
     def to_json(self) -> dict[str, Any]:
         taken_up = {"start_scores": list(self.start_scores)} if any(self.start_scores) else {}
         return {
-            "format": NEWEST_FORMAT if taken_up or self.rules.uses_house_rules else FORMAT,
+            "format": f"gin-record/{max(self.rules.version, 2 if taken_up else 1)}",
             "rules": self.rules.to_json(),
             "players": list(self.players),
             **taken_up,

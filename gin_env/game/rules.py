@@ -4,9 +4,12 @@ from collections.abc import Iterable, Mapping
 from configparser import ConfigParser
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeAlias
 
-from ..core.rules import HOUSE_RULES, PRESETS, RULE_FIELDS, RuleField, Rules
+import numpy as np
+
+from ..core.rules import HOUSE_RULES, PRESETS, RULE_FIELDS, RULES, RuleField, Rules
 from ..errors import GinError, RulesError, quote, suggest, whole_number
 
 __all__ = ["HOUSE_RULES", "PRESETS", "RULE_FIELDS", "Rules", "resolve_rules", "with_house_rules"]
@@ -58,6 +61,16 @@ def with_house_rules(rules: RulesLike, changes: Iterable[str] | None) -> Rules:
             raise RulesError(f"a house rule is FIELD=VALUE, like box_bonus=25, not {quote(change)}")
         values[_field(key).name] = _value(_field(key), text)
     return replace(resolve_rules(rules), **values)
+
+
+def rules_in(table: Any) -> Rules:
+    """The rules of a `TABLE` record, or of an array of one. Each set is checked only once."""
+    return _rules_from_bytes(table["rules"].tobytes())
+
+
+@lru_cache(maxsize=256)
+def _rules_from_bytes(content: bytes) -> Rules:
+    return Rules.from_record(np.frombuffer(content, RULES)[0])
 
 
 def checked_scores(scores: Any, rules: Rules) -> tuple[int, int]:

@@ -5,16 +5,19 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core import legal, melds, state
 from ..core.actions import ACTIONS, BIG_GIN, DRAW, KNOCK, PASS, TAKE
 from ..core.cards import BIT, CARDS, NO_CARD
+from ..core.jit import compiled
 from ..core.scoring import multiplier
 from ..core.view import look, unseen
 from ..errors import GinError, quote
 from .hands import Arrangement
 from .notation import CARD_NAMES, MOVE_NAMES, card_names
-from .rules import Rules
+from .outcome import Ending
+from .rules import Rules, rules_in
 
 
 class Phase(StrEnum):
@@ -29,6 +32,9 @@ class Phase(StrEnum):
     MATCH_OVER = "match-over"
 
 
+_PHASES, _ENDINGS = list(Phase), list(Ending)
+
+
 class Event(NamedTuple):
     """One move of the round, as a seat saw it."""
 
@@ -36,6 +42,48 @@ class Event(NamedTuple):
     move: str
     card: str | None
     """The card discarded, taken, passed on or drawn; None for the other seat's draw."""
+
+
+class PastRound(NamedTuple):
+    """A finished round, as a seat saw it. Cards are by suit and then by rank."""
+
+    kind: Ending
+    points: int
+    winner: int | None
+    knocker: int | None
+    turns: int
+    """The discards of both seats, with a knock's."""
+    rival_hand: tuple[str, ...] | None
+    """As shown, before layoffs. None after a void round."""
+    rival_took: tuple[str, ...]
+    rival_threw: tuple[str, ...]
+
+
+@compiled
+def list_legal(table: state.TableRecord, hand: int, out: NDArray[np.int8]) -> int:
+    """Put the legal action ids at the start of `out`, which has `ACTIONS` places. Count them."""
+    legal.write_mask(table, hand, out)
+    found = 0
+    for action in range(ACTIONS):
+        if out[action]:
+            out[found] = action
+            found += 1
+    return found
+
+
+@compiled
+def _list_own_legal(views: state.Views, out: NDArray[np.int8]) -> int:
+    view = views[0]
+    return list_legal(view.table, view.hand, out) if view.table.to_move == view.seat else 0
+
+
+@compiled
+def _multiplier(views: state.Views) -> int:
+    return multiplier(views[0].table)
+
+
+def _seat(seat: int) -> int | None:
+    return None if seat == state.NOBODY else seat
 
 
 def _name(card: int) -> str | None:
@@ -80,7 +128,7 @@ class View:
 
     @property
     def rules(self) -> Rules:
-        return Rules.from_record(self._table["rules"])
+        return rules_in(self._table)
 
     @property
     def knock_limit(self) -> int:
@@ -90,7 +138,7 @@ class View:
     @property
     def multiplier(self) -> int:
         """What this round's points will be multiplied by."""
-        return multiplier(self._table)
+        return _multiplier(self.data)
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -99,7 +147,7 @@ class View:
 
     @property
     def phase(self) -> Phase:
-        return list(Phase)[int(self._table["phase"])]
+        return _PHASES[int(self._table["phase"])]
 
     @property
     def first(self) -> int:
@@ -108,7 +156,8 @@ class View:
 
     @property
     def to_move(self) -> int | None:
-        return None if self._table["phase"] >= state.ROUND_OVER else int(self._table["to_move"])
+        table = self.data["table"]
+        return None if table["phase"].item() >= state.ROUND_OVER else table["to_move"].item()
 
     @property
     def hand(self) -> tuple[str, ...]:
@@ -159,12 +208,42 @@ class View:
         rows = self.data[0]["log"][: self._table["moves"]].tolist()
         return tuple(Event(seat, MOVE_NAMES[action], _name(card)) for seat, action, card in rows)
 
+    @property
+    def rounds_played(self) -> int:
+        """The match's finished rounds."""
+        return int(self.data[0]["rounds"])
+
+    @property
+    def past_rounds(self) -> tuple[PastRound, ...]:
+        """The latest 16 of them, oldest first."""
+        record, rival = self.data[0], 1 - self.seat
+        rows = record["past"][: record["remembered"]]
+        columns = (
+            [_ENDINGS[kind] for kind in rows["kind"].tolist()],
+            rows["points"].tolist(),
+            *(map(_seat, rows[name].tolist()) for name in ("winner", "knocker")),
+            rows["turns"].tolist(),
+            [card_names(cards) or None for cards in rows["shown"][:, rival].tolist()],
+            *(map(card_names, rows[name][:, rival].tolist()) for name in ("took", "threw")),
+        )
+        return tuple(map(PastRound._make, zip(*columns, strict=True)))
+
+    def to_text(self) -> str:
+        """The rules, all that this seat knows, and its legal moves, in English."""
+        from .prompt import view_text
+
+        return view_text(self)
+
+    def find_move(self, reply: str) -> str | None:
+        """The legal move that free text settles on. None if it is illegal, missing or in doubt."""
+        from .replies import find_move
+
+        return find_move(self, reply)
+
     def legal_actions(self) -> list[int]:
         """Empty while this seat waits."""
-        mask = np.zeros(ACTIONS, np.int8)
-        if self.to_move == self.seat:
-            legal.write_mask(self._table, self._hand, mask)
-        return np.flatnonzero(mask).tolist()
+        out = np.empty(ACTIONS, np.int8)
+        return out[: _list_own_legal(self.data, out)].tolist()
 
     def legal_moves(self) -> list[str]:
         return [MOVE_NAMES[action] for action in self.legal_actions()]

@@ -3,9 +3,12 @@
 import json
 import os
 import secrets
+import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import GinError
 
@@ -15,25 +18,39 @@ _PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0)
 
 def write_atomically(path: str | os.PathLike[str], content: bytes | str) -> None:
     """Replace `path` in one step. A crash or a full disk leaves the old file whole."""
-    target = Path(path)
-    scratch = target.parent / f".{target.name[:60]}.{secrets.token_hex(4)}.tmp"
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` if the block ends well, and is removed if not.
+
+    An old file's permissions are kept, and so is a link to it.
+    """
     try:
-        data = content.encode() if isinstance(content, str) else content
-        if target.exists() and not target.is_file():  # A device or a pipe is not ours to replace.
-            target.write_bytes(data)
+        if Path(path).exists() and not Path(path).is_file():
+            with Path(path).open("wb") as file:  # A device or a pipe is not ours to replace.
+                yield file
             return
+        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = target.parent / f".{target.name[:60]}.{secrets.token_hex(4)}.tmp"
         try:
             with scratch.open("xb") as file:
-                file.write(data)
+                with suppress(OSError):  # There may be no old file, or no modes on this disk.
+                    shutil.copymode(target, scratch)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             _replace(scratch, target)
         finally:
             with suppress(OSError):
                 scratch.unlink()
+    except GinError:
+        raise
     except (OSError, ValueError) as error:
-        raise GinError(f"cannot write {target}: {_reason(error)}") from error
+        raise GinError(f"cannot write {Path(path)}: {_reason(error)}") from error
 
 
 def _replace(scratch: Path, target: Path) -> Path:

@@ -12,7 +12,8 @@ from support.positions import mover_views, stacked_game
 import gin_agents
 from gin_agents.external.messages import MAX_LINE_BYTES, read_request, write_request
 from gin_agents.external.server import answer, serve
-from gin_env import PRESETS, Rules
+from gin_env import PRESETS, Rules, encode
+from gin_env.observations import VERSIONS
 
 EXAMPLE = {
     "protocol": "gin-engine/1",
@@ -24,6 +25,17 @@ EXAMPLE = {
     "upcard": "5d",
     "history": [["me", "pass"], ["rival", "take"], ["rival", "discard Kc"], ["me", "draw 3c"]],
 }
+PAST = {
+    "kind": "undercut",
+    "points": 40,
+    "winner": "rival",
+    "knocker": "me",
+    "turns": 9,
+    "rival_hand": ["Ac", "2c", "3c", "4d", "4h", "4s", "9h", "Th", "Jh", "2d"],
+    "rival_took": ["4d", "4d"],
+    "rival_threw": ["Ks", "4d", "Qd", "8c"],
+}
+VOID = PAST | {"kind": "void", "points": 0, "winner": None, "knocker": None, "rival_hand": None}
 PASSED = [["me", "pass"], ["rival", "pass"]]
 
 
@@ -40,6 +52,13 @@ def as_seat_zero(view):
         for seats in (table["first"], table["to_move"], data["seat"]):
             seats ^= 1
         data["log"][0, : len(view.history), 0] ^= 1
+        past = data["past"][0, : len(view.past_rounds)]
+        for name in ("shown", "took", "threw"):
+            past[name] = past[name][:, ::-1].copy()
+        for name in ("winner", "knocker"):
+            past[name] ^= past[name] >= 0
+    for name in ("shown", "took", "threw"):
+        data["past"][name][..., 0] = 0  # A request recalls only the rival's cards.
     return data
 
 
@@ -48,6 +67,7 @@ def as_seat_zero(view):
     [
         *PRESETS,
         Rules(knock_limit=5, target_score=250),
+        Rules(knock_limit=100, target_score=9000, max_turns=2, next_dealer="loser"),
         Rules(upcard_sets_limit=True, ace_limit=1, tie_undercuts=False, spades_double=True),
     ],
 )
@@ -61,7 +81,9 @@ def test_without_house_rules_an_engine_gets_the_released_requests():
     lines = (Path(__file__).parents[1] / "data/gin-engine-1/requests.jsonl").read_text()
     sent = [json.loads(line) for line in lines.splitlines() if '"legal"' in line]
     assert len(sent) > 20
-    assert [write_request(read_request(each), each["id"]) for each in sent] == sent
+    assert [write_request(read_request(each), each["id"]) for each in sent] == [
+        each | {"previous": []} for each in sent
+    ]
     assert len(write_request(mover_views(Rules(knock_limit=5), 1)[0], 1)["rules"]) == 11
 
 
@@ -136,8 +158,60 @@ def test_a_served_random_agent_varies_with_the_position():
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, database=None)
-@given(st.one_of(damaged(EXAMPLE), json_values).map(lambda v: json.dumps(v).encode()) | st.binary())
+@given(
+    st.one_of(damaged(EXAMPLE | {"previous": [PAST, VOID]}), json_values).map(
+        lambda v: json.dumps(v).encode()
+    )
+    | st.binary()
+)
 def test_any_line_gets_a_move_or_an_error(line):
     reply = answer(gin_agents.load("expert"), line)
     assert reply.keys() in ({"id", "move"}, {"id", "error"})
     assert json.loads(json.dumps(reply, allow_nan=False)) == reply
+
+
+@pytest.mark.parametrize("encoding", VERSIONS)
+def test_a_rebuilt_view_gives_a_network_the_same_inputs(encoding):
+    views = mover_views(Rules(target_score=9000, knock_limit=60), 400)[::7]
+    assert views[-1].rounds_played > len(views[-1].past_rounds) == 16
+    rebuilt = [read_request(json.loads(json.dumps(write_request(view, 1)))) for view in views]
+    seen, again = (encode(each, encoding)["observation"] for each in (views, rebuilt))
+    assert np.array_equal(seen, again)
+
+
+def test_only_the_latest_rounds_of_a_long_previous_are_kept():
+    previous = [PAST | {"points": points} for points in range(20)] + [VOID]
+    view = read_request(EXAMPLE | {"previous": previous})
+    assert [past.points for past in view.past_rounds] == [*range(5, 20), 0]
+    assert (view.rounds_played, view.past_rounds[0].rival_took) == (21, ("4d",))
+    assert read_request(EXAMPLE | {"previous": None}) == read_request(EXAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("past", "field"),
+    [
+        (7, "a round must be a JSON object"),
+        ({key: PAST[key] for key in list(PAST)[:-1]}, '"rival_threw" is missing'),
+        (PAST | {"kind": "draw"}, '"kind"'),
+        (PAST | {"points": -1}, '"points"'),
+        (PAST | {"points": True}, '"points"'),
+        (PAST | {"turns": 10**9}, '"turns"'),
+        (PAST | {"winner": 0}, '"winner"'),
+        (PAST | {"knocker": None}, '"knocker"'),
+        (PAST | {"knocker": "rival"}, '"winner" and "knocker"'),
+        (PAST | {"rival_hand": None}, '"rival_hand"'),
+        (PAST | {"rival_hand": ["As"] * 10}, '"rival_hand"'),
+        (PAST | {"rival_took": ["Zz"]}, '"rival_took"'),
+        (PAST | {"rival_threw": {}}, '"rival_threw"'),
+        (VOID | {"rival_hand": PAST["rival_hand"]}, '"rival_hand"'),
+        (VOID | {"winner": "me"}, '"winner"'),
+    ],
+)
+def test_a_malformed_past_round_names_its_field(past, field):
+    error = reply_to(EXAMPLE | {"previous": [PAST, past]})["error"]
+    assert error.startswith(f'"previous", round 2: {field}')
+
+
+@pytest.mark.parametrize("previous", [PAST, "none", [VOID] * 200])
+def test_previous_must_be_a_list_that_a_match_can_hold(previous):
+    assert reply_to(EXAMPLE | {"previous": previous})["error"].startswith('"previous"')

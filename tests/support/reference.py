@@ -105,7 +105,7 @@ class Round:
             self.knock_limit = rules.ace_limit if deck[20][0] == "A" else value(deck[20])
         self.moves, self.discards = [], 0
         self.taken = self.ending = None
-        self.picked_up = {0: set(), 1: set()}
+        self.picked_up, self.took, self.threw = ({0: set(), 1: set()} for _ in range(3))
 
     def legal_moves(self):
         hand = self.hands[self.to_move]
@@ -130,6 +130,7 @@ class Round:
         if card:
             hand.remove(card)
             self.picked_up[self.to_move].discard(card)
+            self.threw[self.to_move].add(card)
             self.pile.append(card)
             self.discards += 1
         out_of_play = (
@@ -141,9 +142,18 @@ class Round:
             self.taken = self.pile.pop()
             hand.add(self.taken)
             self.picked_up[self.to_move].add(self.taken)
+            self.took[self.to_move].add(self.taken)
         elif verb in ("knock", "big-gin"):
             self.ending = "showdown"
         elif verb == "discard" and out_of_play:
             self.ending = "void"
         else:
             self.to_move = 1 - self.to_move
+
+
+def next_first(rules, first, winner):
+    """The next round's non-dealer. `winner` is None after a void round."""
+    if winner is None:
+        return 1 - first if rules.swap_after_void else first
+    dealer = {"alternate": first, "winner": winner, "loser": 1 - winner}[rules.next_dealer]
+    return 1 - dealer

@@ -80,6 +80,7 @@ def test_house_rules_as_people_type_them():
         ("box_bonus", "FIELD=VALUE"),
         ("box_bonus=-1", "box_bonus must be a whole number from 0 to 1000, not -1"),
         ("box_bonus=2.5", "box_bonus must be a whole number"),
+        ("next_dealer=1", "next_dealer must be alternate, winner or loser"),
         ("spades_double=2", "spades_double must be true or false"),
     ],
 )
@@ -104,7 +105,13 @@ def test_impossible_scores_are_refused(scores):
 
 @pytest.mark.parametrize(
     ("rules", "scores", "version"),
-    [({"gin_bonus": 20}, (0, 0), 1), ("classic", None, 2), ({}, (90, 10), 2)],
+    [
+        ({"gin_bonus": 20}, (0, 0), 1),
+        ("classic", None, 2),
+        ({}, (90, 10), 2),
+        ({"next_dealer": "alternate"}, None, 1),
+        ({"next_dealer": "Loser"}, None, 3),
+    ],
 )
 def test_only_a_record_that_needs_it_has_the_new_version(rules, scores, version):
     game = knocked(rules, WEAK, scores=scores)

@@ -20,12 +20,17 @@ def played(game, seed=0, limit=300):
     return list(noisy_positions(game, seed, limit)), game.rounds, game.results, game.scores
 
 
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+@pytest.mark.parametrize(
+    "clone", [Game.clone, copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
+)
 def test_a_copy_made_in_mid_round_continues_identically(clone):
     game = Game("oklahoma", decks=[dense_deck(random.Random(seed)) for seed in range(2)])
     played(game, limit=3)
     twin = clone(game)
-    assert played(twin, seed=1) == played(game, seed=1)
+    before = copy.deepcopy((game.state.tobytes(), game.rounds, game.results, game.final_states))
+    future = played(twin, seed=1)
+    assert (game.state.tobytes(), game.rounds, game.results, game.final_states) == before
+    assert played(game, seed=1) == future
     assert len(game.rounds) > 2
 
 
@@ -59,6 +64,7 @@ def test_an_illegal_move_says_why_and_changes_nothing():
     game = Game(seed=2)
     for _ in noisy_positions(game, seed=2, limit=30):
         before = game.state.tobytes(), copy.deepcopy(game.rounds)
+        assert game.legal_actions() == game.view(game.to_move).legal_actions()
         for move in set(MOVE_NAMES) - set(game.legal_moves()):
             with pytest.raises(IllegalMoveError, match=f"^cannot play '{move}': .+$"):
                 game.play(move)
@@ -77,6 +83,7 @@ def test_what_is_not_a_move_is_refused(move):
 def test_no_move_follows_the_end_of_the_match():
     game = Game(Rules(target_score=1), seed=0)
     played(game)
+    assert game.legal_moves() == game.view(0).legal_moves() == []
     with pytest.raises(IllegalMoveError, match="the match is over"):
         game.play("draw")
 

@@ -107,8 +107,8 @@ def test_a_match_saved_at_any_point_comes_back(rules):
 @pytest.mark.parametrize(
     ("path", "value", "said"),
     [
-        (["format"], "gin-record/3", "upgrade gin-rummy-rl"),
-        (["format"], "pgn", "must be 'gin-record/2'"),
+        (["format"], "gin-record/4", "upgrade gin-rummy-rl"),
+        (["format"], "pgn", "must be 'gin-record/3'"),
         (["rules"], {"knock_limt": 5}, "did you mean 'knock_limit'"),
         (["players"], ["solo"], "two names"),
         (["rounds"], lambda rounds: rounds + rounds[-2:-1], "round 6: the match was already over"),
@@ -174,3 +174,13 @@ def test_any_text_gives_a_match_or_our_own_error(text):
     except RecordError:
         return
     assert Record.loads(record.dumps()) == record
+
+
+def test_the_version_3_sample_still_reads_and_its_dealers_are_checked():
+    data = json.loads(SAMPLE.with_name("gin-record-3.json").read_text())
+    record = Record.from_json(data)
+    game = record.replay()
+    assert (game.is_over, game.rules.next_dealer, record.to_json()) == (True, "winner", data)
+    assert [each.first for each in game.rounds[1:]] == [1 - r.winner for r in game.results[:-1]]
+    with pytest.raises(RecordError, match='"first" must be'):
+        Record.from_json(data | {"rules": "standard"}).replay()

@@ -79,3 +79,27 @@ def test_anything_gives_a_result_or_our_own_error(value):
 )
 def test_a_hand_reads_back_as_it_is_printed(text):
     assert parse_cards(text) == parse_cards("9d Td Jd Ac 2c")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A♠2♠3♠ 9♣10♣J♣",
+        "As2s3s9cTcJc",
+        "As-2s-3s 9c–10c–Jc",
+        "As 2s 3s / 9c Tc Jc",
+        "As2s3s/9c10cJc",
+        "♠A♠2♠3 - ♣9♣10♣J",
+        "AS2S3S+9CTCJC",
+    ],
+)
+def test_cards_may_be_run_together_or_joined(text):
+    assert parse_cards(text) == parse_cards("As 2s 3s 9c Tc Jc")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [("As-4s", "may be a run"), ("As2s3", "not a card"), ("As2sAs", "duplicate")]
+)
+def test_joined_cards_are_never_guessed(text, said):
+    with pytest.raises(NotationError, match=said):
+        parse_cards(text)

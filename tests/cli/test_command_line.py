@@ -9,7 +9,7 @@ import pytest
 from gin_agents.cli import COMMANDS, main
 from gin_env import __version__
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 HELP = [["-m", "gin_agents"], *(["-m", "gin_agents", name] for name in COMMANDS)]
 
 

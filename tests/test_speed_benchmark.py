@@ -11,7 +11,7 @@ import pytest
 
 @pytest.fixture
 def speed(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
     return import_module("speed")
 
 
@@ -19,7 +19,7 @@ def test_every_workload_runs(speed, monkeypatch):
     pytest.importorskip("pyspiel"), pytest.importorskip("rlcard")
     monkeypatch.setattr(import_module("speed_workloads"), "WARM_UP_STEPS", 1)
     rates = speed.measure(speed.COMPARISONS, trials=2, seconds=0.001)
-    assert len(rates) == 10
+    assert len(rates) == 18
     assert all((each > 0).all() for each in rates.values())
 
 

@@ -46,3 +46,17 @@ def test_an_impossible_path_gets_one_line(tmp_path, name):
 def test_the_longest_name_can_be_written(tmp_path):
     files.write_atomically(tmp_path / ("a" * 255), "text")
     assert files.read_text(tmp_path / ("a" * 255), 100) == "text"
+
+
+def test_saving_over_a_file_keeps_its_permissions_and_links(tmp_path):
+    target, link = tmp_path / "file", tmp_path / "link"
+    target.touch(0o600)
+    link.symlink_to(target)
+    files.write_atomically(link, "new")
+    assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o600)
+    assert link.is_symlink()
+
+
+def test_an_error_shows_a_paths_control_codes(tmp_path):
+    with pytest.raises(GinError, match=r"a\\x1b\[2J b:"):
+        files.read_text(tmp_path / "a\x1b[2J\nb", 100)

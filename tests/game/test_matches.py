@@ -54,6 +54,24 @@ def check_outcome(outcome, model):
     assert outcome.winner == (1 - seat if outcome.kind == "undercut" else seat)
 
 
+def check_memory(game, model, outcome):
+    for seat in (0, 1):
+        view, rival = game.view(seat), 1 - seat
+        *told, hand, took, threw = view.past_rounds[-1]
+        assert told == [
+            outcome.kind,
+            outcome.points,
+            outcome.winner,
+            outcome.knocker,
+            model.discards,
+        ]
+        assert (set(took), set(threw)) == (model.took[rival], model.threw[rival])
+        assert (hand and set(hand)) == (None if model.ending == "void" else model.hands[rival])
+        assert view.rounds_played == len(game.results)
+        latest = [(each.kind, each.points) for each in game.results[-16:]]
+        assert [past[:2] for past in view.past_rounds] == latest
+
+
 def play_beside_the_reference(rules, seed):
     rng = random.Random(seed)
     first, scores = seed % 2, [0, 0]
@@ -74,8 +92,8 @@ def play_beside_the_reference(rules, seed):
         if outcome.winner is not None:
             scores[outcome.winner] += outcome.points
         assert list(game.scores) == scores
-        if rules.swap_after_void or model.ending != "void":
-            first = 1 - first
+        check_memory(game, model, outcome)
+        first = reference.next_first(rules, first, outcome.winner)
     assert (game.winner, game.to_move) == (scores.index(max(scores)), None)
     return game.results
 
@@ -89,8 +107,10 @@ def play_beside_the_reference(rules, seed):
         (PRESETS["straight"], {"gin", "big-gin", "void"}),
         (CUSTOM, {"knock", "undercut", "gin", "big-gin", "void"}),
         (HOUSE, {"knock", "undercut", "gin", "big-gin", "void"}),
+        (Rules(next_dealer="winner", big_gin=False), {"knock", "undercut", "gin", "void"}),
+        (replace(PRESETS["eaai"], next_dealer="loser"), {"knock", "undercut", "gin", "void"}),
     ],
-    ids=["standard", "eaai", "oklahoma", "straight", "custom", "house"],
+    ids=["standard", "eaai", "oklahoma", "straight", "custom", "house", "winner", "loser"],
 )
 def test_matches_agree_with_the_reference(rules, endings):
     seen = Counter()
