@@ -71,9 +71,9 @@ def test_a_slow_or_failed_map_never_shows_the_last_turns(player):
 
 def test_the_map_prints_no_zero_for_a_card_that_may_be_held(player):
     script = """async () => {
-      const { beliefMap } = await import("./js/review/rival-cards.js");
+      const { cardMap } = await import("./js/review/card-map.js");
       const { state } = await import("./js/state.js");
-      const [map] = beliefMap(new Proxy({}, { get: () => 0.004 }), state.table);
+      const [map] = cardMap(new Proxy({}, { get: () => 0.004 }), state.table);
       return map.querySelector("[data-shade]").textContent;
     }"""
     assert player.open(stacked.KNOCK).page.evaluate(script) == "<1%"

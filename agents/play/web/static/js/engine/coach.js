@@ -10,6 +10,7 @@ import {
   price,
   rounded,
 } from "./advice.js";
+import { playedStep } from "./describe.js";
 import { cutShort, Game, RIVAL, YOU } from "./game.js";
 import { checkOwnTurn, withFinishedRound } from "./match.js";
 import { bytesOf } from "./memory.js";
@@ -19,7 +20,6 @@ import { moveName } from "./notation.js";
 import { parseRecord } from "./record.js";
 import { refuse } from "./refusal.js";
 import { expecting } from "./rivals.js";
-import { playedStep } from "./describe.js";
 
 const SEED = 0;
 
@@ -69,9 +69,11 @@ function described(game, step) {
 }
 
 export const routes = {
-  async hint({ record }) {
-    const moves = await advise(record, C.HINT_MOVES, C.HINT_BUDGET);
-    return { moves: moves.filter(({ offered }) => offered).map(advice) };
+  async hint({ record, quick }) {
+    const moves = await advise(record, C.HINT_MOVES, C.HINT_BUDGET / (quick ? 8 : 1));
+    const [best, ...others] = moves.filter(({ offered }) => offered).map(advice);
+    const sentence = `${best.label}. ${best.favours}`;
+    return { sentence, tip: null, moves: [{ ...best, equal: true }, ...others] };
   },
 
   /** A puzzle should not keep its player waiting as long as an analysis may. */

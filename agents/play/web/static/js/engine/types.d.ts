@@ -164,6 +164,8 @@ export interface Setup {
   rule_fields: RuleField[];
   glossary: Record<string, string>;
   served?: boolean;
+  /** A hash of the site's files. */
+  build: string;
 }
 
 /** A chance is of winning the match, from 0 to 1. A margin is half of a 95% interval. */
@@ -188,6 +190,48 @@ export interface Advice extends Price {
   price: string;
   /** How far it is behind the coach's move, in words. */
   gap: string;
+  /** It is the coach's move, or as good. */
+  equal: boolean;
+}
+
+export interface Hint {
+  /** The best move, those as good, and why. */
+  sentence: string;
+  /** What to play instead, and why, if reading this rival changes the best move. */
+  tip: string | null;
+  moves: Advice[];
+}
+
+/** A position from a real table, as its player knows it. */
+export interface Position {
+  hand: Card[];
+  /** Bottom first. */
+  pile: Card[];
+  rival_took: Card[];
+  just_took: Card | null;
+  upcard: Card | null;
+  /** The player's first. */
+  scores: number[];
+  rules: RecordJson["rules"];
+}
+
+export interface Prices {
+  /** Every legal move, best first. */
+  moves: Advice[];
+  position: Position;
+}
+
+export interface Answer {
+  moves: Advice[];
+  /** What is wrong with the move played, if it is not the coach's. */
+  fault: string;
+}
+
+export interface PositionCheck {
+  /** What is impossible about it. */
+  problem: string | null;
+  /** What had to be supposed. */
+  supposed: string | null;
 }
 
 /** A move that was not the coach's, against the coach's. */
@@ -201,5 +245,100 @@ export interface Comparison {
   reason: string;
 }
 
-/** Sums over a player's decisions, from which an error rate follows. Those of two rounds add up. */
-export type Tally = Record<string, number | number[]>;
+/** Sums of the points that decisions lost, from which an error rate follows. Tallies add up. */
+export interface Tally {
+  decisions: number;
+  lost: number;
+  squares: number;
+  leaks: Record<string, { count: number; lost: number }>;
+}
+
+export interface Leak {
+  kind: string;
+  name: string;
+  count: number;
+  lost: number;
+}
+
+export interface Skill {
+  /** Points lost a decision. */
+  rate: number;
+  margin: number;
+  decisions: number;
+  /** The nearest level. */
+  level: string;
+  /** "between Medium and Hard" */
+  level_text: string;
+  text: string;
+  /** Costliest first. */
+  leaks: Leak[];
+  /** The costliest leak that has a remedy. */
+  worst: { kind: string; name: string; text: string } | null;
+}
+
+/** Each level's error rate, weakest first. */
+export type Ladder = { name: string; rate: number }[];
+
+/** The last three are null where there was no choice, and `comparison` also for the coach's move. */
+export interface ReviewedMove extends PlayedMove {
+  label: string;
+  /** The kind of error, if it was one. */
+  leak: string | null;
+  coach_move: Move | null;
+  price: (Price & { text: string; gap: string }) | null;
+  comparison: Comparison | null;
+}
+
+/** Of both seats. */
+export interface RoundReview {
+  round_index: number;
+  players: string[];
+  summaries: string[];
+  tallies: Tally[];
+  luck: number[];
+  /** Seat 0's, before the deal and then after it and each move. */
+  chances: number[];
+  steps: ReviewedMove[];
+  /** The bytes of the compiled coach's own account, for a match's review. */
+  judged: number[];
+}
+
+export interface MatchReview {
+  luck: number[];
+  cost: number[];
+  cost_margin: number[];
+  /** The reviewed seat's, counted from 0. */
+  costliest: { round: number; move: number }[];
+  summary: string;
+  labels: { luck: string; skill: string };
+}
+
+/** A move of a finished round. Both count from 0. */
+export interface Place {
+  round: number;
+  move: number;
+}
+
+/** The coach's requests: what each is sent, and what it answers. */
+export interface CoachRoutes {
+  "wake-coach": (body: object) => object;
+  hint: (body: { record: RecordJson; quick?: boolean }) => Hint;
+  beliefs: (body: { record: RecordJson }) => { chances: Record<Card, number> };
+  prices: (body: { record: RecordJson } & Place) => Prices;
+  answer: (body: { record: RecordJson; move: Move }) => Answer;
+  "check-position": (body: { position: Position }) => PositionCheck;
+  "price-position": (body: { position: Position }) => { moves: Advice[] };
+  review: (body: { record: RecordJson; round: number }) => RoundReview;
+  "sum-up": (body: { reviews: RoundReview[]; seat?: Seat }) => MatchReview;
+  /** A skill for each group of tallies. It is null without a real decision. */
+  rate: (body: { groups: Tally[][] }) => { skills: (Skill | null)[]; ladder: Ladder };
+  noticed: (body: { record: RecordJson }) => { text: string | null };
+}
+
+/** How a worker answers some of them. `progress` takes a share from 0 to 1. */
+export type Answering<Path extends keyof CoachRoutes> = {
+  [P in Path]: (
+    body: Parameters<CoachRoutes[P]>[0],
+    progress: (share: number) => void,
+  ) => Promise<ReturnType<CoachRoutes[P]>>;
+};

@@ -9,7 +9,7 @@ import { closeDialogs, confirm, makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { finePercent } from "../ui/words.js";
-import { ask } from "../workers/ask.js";
+import { consult } from "../workers/ask.js";
 
 const DAY_MS = 86_400_000;
 /** A move that wins back this share of what the mistake cost is as good as the best. */
@@ -51,7 +51,7 @@ async function judge(puzzles, place, chosen) {
   const puzzle = puzzles[place];
   let prices;
   await exclusively(
-    async () => (prices = await awaited(ask("prices", { record: state.match.record }))),
+    async () => (prices = await awaited(consult("prices", { record: state.match.record }))),
   );
   if (!prices) return;
   const lost = prices[0].win_chance - prices.find(({ move }) => move === chosen).win_chance;

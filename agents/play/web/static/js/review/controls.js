@@ -2,10 +2,12 @@
 
 import { beginGuide } from "../practice/guided-round.js";
 import { openPractice } from "../practice/puzzles.js";
-import { shown } from "../state.js";
+import { onChange, shown } from "../state.js";
 import { addCommands } from "../ui/commands.js";
 import { closeDialogs } from "../ui/dialogs.js";
+import { followCardMap } from "./card-map.js";
 import { listenToReviews } from "./findings.js";
+import { followHint } from "./hint.js";
 import { openMatchReview, openReview } from "./round-review.js";
 
 export function addStudyControls() {
@@ -23,5 +25,7 @@ export function addStudyControls() {
       beginGuide();
     },
   });
+  onChange(followHint);
+  onChange(followCardMap);
   listenToReviews();
 }

@@ -1,10 +1,21 @@
-// The hint: the best few moves, each with its price, the fact for it, and what it gives up.
+// The hint: one sentence and the cards that it names, with the figures behind a tap.
 
+import { set, state } from "../state.js";
+import { markAssisted } from "../storage/session.js";
 import { withChips } from "../ui/cards.js";
-import { h } from "../ui/dom.js";
-import { glossary } from "./coaching.js";
+import { $, fill, h } from "../ui/dom.js";
+import { announce } from "../ui/notices.js";
+import { consult } from "../workers/ask.js";
+import { failure, glossary } from "./coaching.js";
 
-function advice({ move, label, win_chance: chance, price, gap, favours, reason }, rank) {
+/** @import { Advice, Hint } from "../engine/types.js" */
+/** @import { ShownMatch } from "../state.js" */
+
+/** @type {{match: ShownMatch} | null} What the open hint is about. */
+let request = null;
+
+/** @param {Advice} advice @param {number} rank */
+function figuresOf({ move, label, win_chance: chance, price, gap, favours, reason }, rank) {
   return h(
     "li",
     { "data-move": move, "--share": chance },
@@ -14,4 +25,55 @@ function advice({ move, label, win_chance: chance, price, gap, favours, reason }
   );
 }
 
-export const hintList = ({ moves }) => [h("ol.hints", {}, moves.map(advice)), glossary()];
+/** Lay out the panel. The function that it returns refills it, and leaves the focus alone. */
+function layOut() {
+  const words = h("p.thinking", { id: "hint-sentence" }, "Playing out your best moves…");
+  const [aside, list] = [h("p.tip", { id: "hint-tip" }), h("ol.hints")];
+  const figures = h(
+    "details.figures",
+    { hidden: "" },
+    h("summary", {}, "Figures"),
+    list,
+    glossary(),
+  );
+  fill($("hint-body"), words, aside, figures);
+  let said = "";
+  /** @param {Hint} hint @param {boolean} isFinal */
+  return ({ sentence, tip, moves }, isFinal) => {
+    fill(words, withChips(sentence)).className = isFinal ? "refined" : "";
+    fill(aside, withChips(tip ?? ""));
+    fill(list, moves.map(figuresOf));
+    figures.hidden = false;
+    if (sentence !== said) announce(`${said ? "On a longer look" : "Hint"}: ${sentence}`);
+    if (tip) announce(tip);
+    said = sentence;
+  };
+}
+
+/** A quick answer, and then a better one. It counts as help only if it is shown. @param {ShownMatch} match */
+async function advise(match) {
+  const [own, show] = [{ match }, layOut()];
+  request = own;
+  try {
+    for (const quick of [true, false]) {
+      const hint = await consult("hint", { record: match.record, quick });
+      if (request !== own) return;
+      if (quick) markAssisted(match.record);
+      show(hint, !quick);
+      set({ hint: { moves: hint.moves.filter(({ equal }) => equal).map(({ move }) => move) } });
+    }
+  } catch (error) {
+    const message = failure(error, () => advise(match));
+    if (request === own) fill($("hint-body"), message);
+  }
+}
+
+/** Ask when the panel opens, and close it when the position changes. */
+export function followHint() {
+  const { match, panels } = state;
+  if (request && (request.match !== match || !panels.has("hint"))) {
+    request = null;
+    panels.delete("hint");
+    set({ hint: null });
+  } else if (!request && match && panels.has("hint")) advise(match);
+}

@@ -18,7 +18,7 @@ import { $, fill, h } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
 import { nextSort } from "./hand.js";
 import { attempt, bigGin, discard, knock, tapPile } from "./moves.js";
-import { toggleHint, togglePanel } from "./panels.js";
+import { togglePanel } from "./panels.js";
 
 /** The guided round and the puzzles are played without help. */
 const aided = (command) => () => ["guide", "puzzle"].includes(state.exercise?.kind) || command();
@@ -40,7 +40,7 @@ export const addTableControls = () =>
     bigGin,
     sort: nextSort,
 
-    hint: aided(toggleHint),
+    hint: aided(() => state.busy || togglePanel("hint")),
     map: aided(() => togglePanel("map")),
     history: () => togglePanel("history"),
     scores: () => togglePanel("scores"),

@@ -4,21 +4,28 @@ import { Refusal } from "../engine/refusal.js";
 import { dismiss, notify } from "../ui/notices.js";
 import { AwayError, Engine } from "./threads.js";
 
+/** @import { RecordJson, Reply, Setup } from "../engine/types.js" */
+
 export { Refusal };
 
 const TIMEOUT_MS = 60_000;
 const RETRY_MS = [250, 500, 1000, 2000];
 const GATEWAY_ERRORS = [502, 503, 504];
-const COACHING = ["hint", "beliefs", "prices"];
+/** Sums, which take no time and need no network of the coach's. */
+const SUMS = ["rate", "sum-up", "check-position"];
 /** What the page calls a rival that only the server of `gin-rummy play` can run. */
 const CUSTOM = "custom";
 
 // The coach has a thread of its own, so that no move waits for a hint.
 const [table, coach] = [new Engine(), new Engine()];
 
-/** What `gin-rummy play` was started with. A static site has none of it. */
+/**
+ * What `gin-rummy play` was started with. A static site has none of it.
+ * @type {Partial<Setup> & {deals?: number[]}}
+ */
 let launch = {};
 
+/** @param {string} path @param {object | null} body */
 async function askServer(path, body, timeout = TIMEOUT_MS) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" } };
   const options = body ? { ...post, body: JSON.stringify(body) } : {};
@@ -33,7 +40,11 @@ async function askServer(path, body, timeout = TIMEOUT_MS) {
   throw new Refusal({ error: `the server failed with status ${response.status}`, kind: "server" });
 }
 
-/** What `request` gives, however long the network stays away. */
+/**
+ * What `request` gives, however long the network stays away.
+ * @template T
+ * @param {() => Promise<T>} request
+ */
 async function patiently(request) {
   for (let attempt = 0; ; attempt++) {
     try {
@@ -51,6 +62,7 @@ async function patiently(request) {
   }
 }
 
+/** @returns {Promise<Setup>} */
 async function setup() {
   const { served, ...offered } = await table.ask("setup");
   // With its server stopped, the page goes on as the static site does.
@@ -59,14 +71,17 @@ async function setup() {
   return { ...offered, rivals, preferred, preferred_rules };
 }
 
-/** The table's reply. Whenever the custom rival is to move, the server is asked for its move. */
+/**
+ * The table's reply. Whenever the custom rival is to move, the server is asked for its move.
+ * @param {string} path @param {object} body
+ */
 async function play(path, body) {
   const custom = launch.preferred === CUSTOM ? CUSTOM : undefined;
   for (const moves = []; ; ) {
     try {
       return await table.ask(path, { ...body, custom, rival_moves: moves });
     } catch (error) {
-      const { record } = error;
+      const { record } = /** @type {{record?: RecordJson}} */ (error);
       if (!custom || record?.players[1] !== custom) throw error;
       moves.push((await askServer("rival-move", { record })).move);
     }
@@ -78,15 +93,29 @@ function nextDeal(number = 0) {
   return deals[number % deals.length] ?? crypto.getRandomValues(new Uint32Array(1))[0];
 }
 
-export function ask(path, body) {
-  if (COACHING.includes(path)) return coach.consult(path, body);
+/** @type {Engine["consult"]} */
+export const consult = (path, body) => (SUMS.includes(path) ? table : coach).consult(path, body);
+
+/**
+ * A request of the table's.
+ * @type {{
+ *   (path: "setup"): Promise<Setup>,
+ *   (path: "new" | "resume" | "move" | "next-round" | "undo" | "replay-deal", body: object): Promise<Reply>,
+ *   (path: string, body: object): Promise<any>,
+ * }}
+ */
+export const ask = (/** @type {string} */ path, /** @type {Record<string, any>} */ body = {}) => {
   if (path === "setup") return patiently(setup);
   const request = path === "new" ? { ...body, deal: body.deal ?? nextDeal(body.number) } : body;
   return patiently(() => play(path, request));
-}
+};
 
-/** An SVG file's root element. Unlike `fetch`, this parses it with no markup passing through us. */
+/**
+ * An SVG file's root element. Unlike `fetch`, this parses it with no markup passing through us.
+ * @param {string} path
+ */
 export function fetchSvg(path) {
+  /** @type {(resolve: (root: Element) => void, reject: (error: Error) => void) => void} */
   const load = (resolve, reject) => {
     const request = new XMLHttpRequest();
     request.onloadend = () => {

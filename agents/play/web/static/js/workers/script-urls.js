@@ -2,7 +2,12 @@
 
 const PATHS = { engine: "../engine/worker.js", offline: "../../service-worker.js" };
 
-const rules = { createScriptURL: (name) => new URL(PATHS[name], import.meta.url).href };
-const policy = globalThis.trustedTypes?.createPolicy("workers", rules) ?? rules;
+const rules = {
+  /** @param {keyof typeof PATHS} name */
+  createScriptURL: (name) => new URL(PATHS[name], import.meta.url).href,
+};
+/** @type {typeof rules} */
+const policy = Reflect.get(globalThis, "trustedTypes")?.createPolicy("workers", rules) ?? rules;
 
+/** @param {keyof typeof PATHS} name */
 export const scriptUrl = (name) => policy.createScriptURL(name);

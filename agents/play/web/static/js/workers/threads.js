@@ -3,12 +3,26 @@
 import { Refusal } from "../engine/refusal.js";
 import { scriptUrl } from "./script-urls.js";
 
+/** @import { CoachRoutes, RecordJson } from "../engine/types.js" */
+
+/**
+ * @typedef {object} Message What a worker says about a request.
+ * @property {number} [progress]
+ * @property {unknown} [reply]
+ * @property {ConstructorParameters<typeof Refusal>[0]} [refusal]
+ * @property {RecordJson} [record] With a refusal, where a server is to move.
+ * @property {string} [fault]
+ * @property {boolean} [away]
+ */
+
 /** Something did not arrive, and may if it is asked for again. */
 export class AwayError extends Error {}
 
 /** One worker, started when it is first needed and again if it has failed. */
 export class Engine {
+  /** @type {Worker | null} */
   #worker = null;
+  /** @type {Map<number, (message: Message) => void>} */
   #waiting = new Map();
   #requests = 0;
 
@@ -26,7 +40,11 @@ export class Engine {
     return worker;
   }
 
-  ask(path, body = {}, onProgress = null) {
+  /**
+   * @param {string} path @param {object} body @param {(share: number) => void} [onProgress]
+   * @returns {Promise<any>}
+   */
+  ask(path, body = {}, onProgress) {
     const id = this.#requests++;
     return new Promise((resolve, reject) => {
       this.#waiting.set(id, ({ progress, reply, refusal, record, fault, away }) => {
@@ -37,13 +55,21 @@ export class Engine {
         const failure = { error: `the engine failed (${fault})`, kind: "server" };
         reject(Object.assign(new Refusal(refusal ?? failure), { record }));
       });
-      (this.#worker ??= this.#start()).postMessage({ id, path, body });
+      this.#worker ??= this.#start();
+      this.#worker.postMessage({ id, path, body });
     });
   }
 
-  /** For the coach, who refuses and does not wait if the network is away. */
-  consult(...request) {
-    return this.ask(...request).catch((error) => {
+  /**
+   * For the coach, who refuses and does not wait if the network is away.
+   * @template {keyof CoachRoutes} Path
+   * @param {Path} path
+   * @param {Parameters<CoachRoutes[Path]>[0]} body
+   * @param {(share: number) => void} [onProgress]
+   * @returns {Promise<ReturnType<CoachRoutes[Path]>>}
+   */
+  consult(path, body, onProgress) {
+    return this.ask(path, body, onProgress).catch((error) => {
       if (!(error instanceof AwayError)) throw error;
       throw new Refusal({ error: `${error.message}; check the connection`, kind: "server" });
     });
