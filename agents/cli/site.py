@@ -4,8 +4,12 @@ Run it again to bring a site up to date. Other files in the folder are left alon
 """
 
 import argparse
-import shlex
 from pathlib import Path
+
+from ..processes import shell_command
+
+PREVIEW = ["python", "-m", "http.server", "8522", "--bind", "127.0.0.1", "--directory"]
+"""A port of its own, since a browser keeps the game's cache and saved matches by port."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,4 +21,4 @@ def run(args: argparse.Namespace) -> None:
 
     size = write_site(args.folder)
     print(f"Wrote the game to {args.folder} ({size / 1e6:.1f} MB). To try it:")
-    print(f"  python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(args.folder))}")
+    print(f"  {shell_command([*PREVIEW, args.folder])}")

@@ -13,7 +13,7 @@ from support.page_engine import as_json
 
 from gin_agents.levels import LEVELS
 from gin_agents.narration import narrate
-from gin_agents.play.web import scenes
+from gin_agents.play.web.server import describe
 from gin_agents.play.web.wasm import changed_sources
 from gin_agents.registry import BOTS
 from gin_env import PRESETS, Record
@@ -58,7 +58,7 @@ def test_every_score_and_sentence_of_those_matches_is_the_same(matches):
         game = record.replay()
         assert record.to_json() == match["record"]
         assert match["standing"].pop("rule_values") == vars(game.rules)
-        assert match["standing"] == as_json(scenes.standing(game, record.players))
+        assert match["standing"] == as_json(describe.standing(game, record.players))
         for index, (outcome, shown) in enumerate(zip(game.results, match["results"], strict=True)):
             told = narrate(outcome, game.rules, record.players).to_json()
             last = game.final_view(outcome.knocker or 0, index).history[-1]._asdict()

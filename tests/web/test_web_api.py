@@ -14,8 +14,9 @@ from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
 import gin_agents
 from gin_agents.levels import LEVELS, RIVALS, shipped_checkpoint
-from gin_agents.play.web import create_app, guards
-from gin_agents.play.web.guards import MAX_BODY_BYTES
+from gin_agents.play.web import create_app
+from gin_agents.play.web.server import guards
+from gin_agents.play.web.server.guards import MAX_BODY_BYTES
 from gin_agents.play.web.site import STATIC
 from gin_env import PRESETS, Record
 

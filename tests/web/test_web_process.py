@@ -15,7 +15,7 @@ from support import stacked
 from support.webserver import Server
 
 from gin_agents.cli import main
-from gin_agents.play.web.reviews import CAPACITY
+from gin_agents.play.web.server.v1.review_queue import CAPACITY
 
 REVIEW = {"record": stacked.BLUNDER, "round": 0}
 LONG_REVIEW = {"record": stacked.record_of(stacked.throwing_every_draw(29)), "round": 0}

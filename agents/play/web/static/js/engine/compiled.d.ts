@@ -210,6 +210,7 @@ export interface Data {
   styles: Record<string, number>;
   bots: Record<string, string>;
   served: boolean;
+  build: string;
   cards: string[];
   pretty_cards: string[];
   moves: string[];
@@ -221,7 +222,6 @@ export interface Data {
   endings: string[];
   presets: Record<string, Rules>;
   rule_fields: RuleField[];
-  house_rules: string[];
   narration: NarrationCatalogue;
   coach: CoachCatalogue;
 }

@@ -6,41 +6,69 @@ import { C, call, data, once, zeros } from "./module.js";
 import { moveName } from "./notation.js";
 import { blaming, refuse } from "./refusal.js";
 
+/** @import { ParsedRecord, ParsedRound, RoundEnd, Seat } from "./types.js" */
+
 export const YOU = 0;
 export const RIVAL = 1;
 
 const buffers = once(() => ({ state: zeros("GAME"), views: zeros("VIEW", 1) }));
 
-/** The first deck fixes every later one, so neither a reload nor an undo changes a deal. */
+/**
+ * The first deck fixes every later one, so neither a reload nor an undo changes a deal.
+ * @param {number[]} deck
+ */
 const streamOf = (deck) =>
   deck.reduce((hash, card) => BigInt.asUintN(64, hash * 0x100000001b3n + BigInt(card)), 1n);
 
-/** The first round of the match that this number stands for, on every device. */
-export function openingRound(deal) {
+/**
+ * The first round of the match that this number stands for, on every device. Whoever plays first
+ * gets the first ten cards, so the other seat starting gives each player the other's cards.
+ * @param {number} deal
+ * @returns {ParsedRound}
+ */
+export function openingRound(deal, swapped = false) {
   const { stream, deck } = buffers().state;
   stream[0] = BigInt(deal);
   call.shuffle(stream, deck);
-  return { first: Number(call.random_below(stream, 2)), deck: [...deck], moves: [] };
+  const first = Number(call.random_below(stream, 2));
+  return { first: swapped ? 1 - first : first, deck: [...deck], moves: [] };
+}
+
+/**
+ * Compiled code knows a choice by its place in the list.
+ * @param {Record<string, number | boolean>} compiled @param {ParsedRecord["rules"]} rules
+ */
+export function setRules(compiled, rules) {
+  for (const { name, choices } of data.rule_fields) {
+    const value = rules[name];
+    compiled[name] = typeof value === "string" ? choices.indexOf(value) : value;
+  }
 }
 
 export class Game {
   /** The GAME record, secrets included. A finished round stays in it until `nextRound`. */
   state = buffers().state;
-  /** How each finished round ended. */
+  /** @type {RoundEnd[]} How each finished round ended. */
   results = [];
 
-  /** The match after every move of a parsed record. A refusal names the round and the move. */
+  /**
+   * The match after every move of a record, with its memory of the finished rounds.
+   * A refusal names the round and the move.
+   * @param {ParsedRecord} record
+   */
   constructor(record) {
     const { state } = this;
+    /** @type {ParsedRecord} */
     this.record = { ...record, rounds: [] };
     bytesOf(state).fill(0);
-    Object.assign(state.table.rules, record.rules);
+    setRules(state.table.rules, record.rules);
     state.stream[0] = streamOf(record.rounds[0].deck);
     call.start_match(state, record.rounds[0].first);
     state.table.scores.set(record.scores);
-    record.rounds.forEach((round, index) => this.#replay(round, `round ${index + 1}`));
+    for (const [index, round] of record.rounds.entries()) this.#replay(round, `round ${index + 1}`);
   }
 
+/** @param {ParsedRound} round @param {string} place */
   #replay({ first, deck, moves }, place) {
     const { state, record } = this;
     if (this.isOver) refuse("record", `${place}: the match was already over`);
@@ -55,9 +83,9 @@ export class Game {
     state.deck.set(deck);
     call.deal(state, first);
     record.rounds.push({ first, deck, moves: [] });
-    moves.forEach((action, count) =>
-      blaming(`${place}, move ${count + 1}`, () => this.play(action)),
-    );
+    for (const [count, action] of moves.entries()) {
+      blaming(`${place}, move ${count + 1}`, () => this.play(action));
+    }
   }
 
   get roundIsOver() {
@@ -72,13 +100,17 @@ export class Game {
     return this.roundIsOver ? null : this.state.table.to_move;
   }
 
-  /** A batch of one VIEW record: all that this seat knows. The next call overwrites it. */
+  /**
+   * A batch of one VIEW record: all that this seat knows. The next call overwrites it.
+   * @param {Seat} seat
+   */
   views(seat) {
     const { views } = buffers();
     call.observe(this.state, seat, views[0]);
     return views;
   }
 
+/** @param {number} action */
   play(action) {
     const { state } = this;
     const [seat, move] = [this.toMove, moveName(action)];
@@ -87,7 +119,7 @@ export class Game {
       refuse("move", `cannot play '${move}' here`);
     }
     call.step(state, action);
-    this.record.rounds.at(-1).moves.push(action);
+    this.record.rounds.at(-1)?.moves.push(action);
     if (!this.roundIsOver) return;
     const { kind, winner, points } = state.result;
     this.results.push({ kind: data.endings[kind], winner: seatOrNull(winner), points });
@@ -100,9 +132,14 @@ export class Game {
   }
 }
 
+/** @param {number} seat */
 export const seatOrNull = (seat) => (seat === C.NOBODY ? null : seat);
 
-/** The record up to a move of a round, both counted from 0. */
+/**
+ * The record up to a move of a round, both counted from 0.
+ * @param {ParsedRecord} record @param {number} round @param {number} [moves]
+ * @returns {ParsedRecord}
+ */
 export function cutShort(record, round, moves) {
   const last = record.rounds[round];
   const rounds = [...record.rounds.slice(0, round), { ...last, moves: last.moves.slice(0, moves) }];

@@ -1,24 +1,46 @@
 // The table's requests. The record alone says what is on screen: a round in play, or its result.
 
+import * as describe from "./describe.js";
 import { cutShort, Game, openingRound, RIVAL, YOU } from "./game.js";
 import { data } from "./module.js";
 import { moveName, parseMove } from "./notation.js";
 import { parseRecord, parseRules, recordJson } from "./record.js";
 import { quote, Refusal, refuse } from "./refusal.js";
 import { loadRival } from "./rivals.js";
-import * as describe from "./describe.js";
+
+/** @import { ParsedRecord, Reply, Seat, Setup } from "./types.js" */
+
+/**
+ * @typedef {object} Request
+ * @property {unknown} [record]
+ * @property {unknown} [move]
+ * @property {unknown[]} [rival_moves] Those of a rival that is not built in.
+ */
 
 const DEALS = 2 ** 32;
 
-const tableOf = (game) => (game.roundIsOver ? null : describe.table(game.views(YOU)[0]));
-const lastOwnMove = (game) => describe.history(game.state).findLastIndex(({ seat }) => seat === YOU);
+/** @param {Game} game @returns {Seat} Whose cards are face up. */
+const seatShown = (game) => (game.record.friend ? (game.toMove ?? YOU) : YOU);
 
+/** @param {Game} game */
+const tableOf = (game, seat = seatShown(game)) =>
+  game.roundIsOver ? null : describe.table(game.views(seat)[0]);
+
+/** @param {Game} game Between friends no move is taken back, since a draw shows a card. */
+const lastOwnMove = (game) =>
+  game.record.friend ? -1 : describe.history(game.state).findLastIndex(({ seat }) => seat === YOU);
+
+/** @param {Game} game */
 export function checkOwnTurn(game) {
   if (game.roundIsOver) refuse("move", `the ${game.isOver ? "match" : "round"} is over`);
-  if (game.toMove !== YOU) refuse("move", "it is the rival's turn");
+  if (game.toMove !== seatShown(game)) refuse("move", "it is the rival's turn");
+  return game;
 }
 
-/** The record, once it is known to be legal and to have this round finished. */
+/**
+ * The record, once it is known to be legal and to have this round finished.
+ * @param {unknown} json @param {number} round
+ */
 export function withFinishedRound(json, round) {
   const record = parseRecord(json);
   if (!Number.isInteger(round) || !new Game(record).results[round]) {
@@ -27,46 +49,75 @@ export function withFinishedRound(json, round) {
   return record;
 }
 
-/** Make the player's move, if any, and then the rival's for as long as it is to move. */
+/**
+ * Make the player's move, if any, and then the rival's for as long as it is to move.
+ * @param {Game} game @param {number | undefined} move @param {(game: Game) => number} choose
+ * @returns {Reply}
+ */
 function reply(game, move, choose) {
+  const { friend } = game.record;
+  /** @type {Reply["steps"]} */
   const steps = [];
+  /** @param {Seat} seat @param {number} action */
   const step = (seat, action) => {
     game.play(action);
-    steps.push({ seat, move: moveName(action), table: tableOf(game) });
+    steps.push({ seat, move: moveName(action), table: tableOf(game, friend ? seat : YOU) });
   };
-  if (move !== undefined) step(YOU, move);
+  if (move !== undefined) step(seatShown(game), move);
   const opening = tableOf(game);
-  while (game.toMove === RIVAL) step(RIVAL, choose(game));
+  while (!friend && game.toMove === RIVAL) step(RIVAL, choose(game));
   return {
     record: recordJson(game.record),
     opening,
     steps,
-    table: steps.length ? steps.at(-1).table : opening,
+    table: tableOf(game),
     result: game.roundIsOver ? describe.result(game) : null,
     standing: describe.standing(game),
     can_undo: lastOwnMove(game) >= 0,
+    ...(friend && { friend }),
   };
 }
 
 /**
  * The reply once `prepare` has brought the game to where the request starts. A rival that is not
  * built in makes `rival_moves`; past those, the refusal has the record for a server to move in.
+ * @param {ParsedRecord} record @param {Request} request
+ * @param {(game: Game) => Game} prepare @param {number} [move]
  */
 async function answer(record, { rival_moves: given = [] }, prepare, move) {
   const name = record.players[RIVAL];
-  const [rival, moves] = [await loadRival(name), given.map(parseMove)];
+  const [rival, moves] = [!record.friend && (await loadRival(name)), given.map(parseMove)];
   return reply(prepare(new Game(record)), move, (game) => {
-    if (rival) return rival(game.views(RIVAL));
-    if (moves.length) return moves.shift();
+    const action = rival ? rival(game.views(RIVAL)) : moves.shift();
+    if (action !== undefined) return action;
     const error = `there is no rival ${quote(name)} here; choose from ${data.rivals.join(", ")}`;
     throw Object.assign(new Refusal({ error, kind: "rival" }), { record: recordJson(game.record) });
   });
 }
 
+/** @param {(game: Game) => Game} prepare @returns {(body: Request) => Promise<Reply>} */
 const route = (prepare) => (body) => answer(parseRecord(body.record), body, prepare);
+
+/** @param {Game} game @param {number} moves */
 const rewound = ({ record }, moves) => new Game(cutShort(record, record.rounds.length - 1, moves));
 
+/**
+ * A record in its usual spelling and how the match stands, or else what is wrong with it.
+ * @param {unknown} json
+ */
+function checked(json) {
+  try {
+    const game = new Game(parseRecord(json));
+    const standing = describe.standing(game);
+    return { record: recordJson(game.record), standing, can_undo: lastOwnMove(game) >= 0 };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return error.message;
+  }
+}
+
 export const routes = {
+  /** @returns {Setup} */
   setup: () => ({
     rivals: data.rivals,
     preferred: null,
@@ -75,27 +126,36 @@ export const routes = {
     rule_fields: data.rule_fields,
     glossary: data.coach.glossary,
     served: data.served,
+    build: data.build,
   }),
 
+  /**
+   * Against a `rival`, or between two `friends`.
+   * @param {Request & {deal: number, rival?: string, friends?: string[], rules?: unknown,
+   *   swapped?: boolean, custom?: string}} body
+   */
   async new(body) {
-    const { deal, rival, rules = "standard" } = body;
+    const { deal, rival = "", friends, rules = "standard", swapped } = body;
     if (!Number.isInteger(deal) || deal < 0 || deal >= DEALS) {
       refuse("request", `a deal is a whole number from 0 to ${DEALS - 1}, not ${quote(deal)}`);
     }
-    if (typeof rival !== "string" || !(rival === body.custom || (await loadRival(rival)))) {
+    if (!friends && rival !== body.custom && !(await loadRival(rival))) {
       refuse("rival", `there is no rival ${quote(rival)}; choose from ${data.rivals.join(", ")}`);
     }
-    const [players, rounds] = [["you", rival], [openingRound(deal)]];
-    const record = { rules: parseRules(rules), scores: [0, 0], players, rounds };
+    const record = {
+      rules: parseRules(rules),
+      scores: [0, 0],
+      players: friends ?? ["you", rival],
+      rounds: [openingRound(deal, swapped)],
+      friend: Boolean(friends),
+    };
     return { ...(await answer(record, body, (game) => game)), deal };
   },
 
   resume: route((game) => game),
 
-  move(body) {
-    const prepare = (game) => (checkOwnTurn(game), game);
-    return answer(parseRecord(body.record), body, prepare, parseMove(body.move));
-  },
+  /** @param {Request} body */
+  move: (body) => answer(parseRecord(body.record), body, checkOwnTurn, parseMove(body.move)),
 
   "next-round": route((game) => {
     if (game.isOver) refuse("move", "the match is over");
@@ -111,6 +171,10 @@ export const routes = {
 
   "replay-deal": route((game) => rewound(game, 0)),
 
+  /** @param {{records: unknown[]}} body Nobody moves, so their rivals need not be here. */
+  check: ({ records }) => records.map(checked),
+
+  /** @param {Request} body */
   "finished-rounds"({ record }) {
     const { results } = new Game(parseRecord(record));
     return results.length
@@ -118,6 +182,7 @@ export const routes = {
       : refuse("request", "no round is finished yet");
   },
 
+  /** @param {{record: unknown, round: number}} body */
   frames({ record: json, round }) {
     const record = withFinishedRound(json, round);
     const game = new Game(cutShort(record, round, 0));

@@ -7,18 +7,26 @@ const spellings = once(() => new Map(Object.entries(data.spellings)));
 const separators = once(() => new RegExp(data.separators));
 const bits = once(() => C.BIT_PLACES.map((place) => 1n << BigInt(place)));
 
+/** @param {string} text */
 const words = (text) => text.split(separators()).filter(Boolean);
-const isId = (value, count) => Number.isInteger(value) && value >= 0 && value < count;
+/** @param {unknown} value @param {number} count @returns {value is number} */
+const isId = (value, count) => typeof value === "number" && Number.isInteger(value) && value >= 0 && value < count;
 
+/** @param {number} card @returns {string | null} */
 export const cardName = (card) => data.cards[card] ?? null;
+/** @param {number} action */
 export const moveName = (action) => data.moves[action];
+/** @param {string} name */
 export const prettyCard = (name) => data.pretty_cards[data.cards.indexOf(name)];
+/** @param {number} card */
 export const bit = (card) => bits()[card];
 
-/** The ids in a bitboard, lowest first. */
+/** @param {bigint} cards A bitboard, whose ids are given lowest first. */
 export const cardIds = (cards) => [...bits().keys()].filter((card) => cards & bit(card));
-export const cardNames = (cards) => cardIds(cards).map(cardName);
+/** @param {bigint} cards */
+export const cardNames = (cards) => cardIds(cards).map((card) => data.cards[card]);
 
+/** @param {unknown} card */
 function parseCard(card) {
   if (isId(card, C.CARDS)) return card;
   const plain = typeof card === "string" ? words(card.normalize("NFKC").toLowerCase()) : [];
@@ -28,6 +36,7 @@ function parseCard(card) {
   );
 }
 
+/** @param {string | unknown[]} deck @returns {number[]} */
 export function parseDeck(deck) {
   const ids = new Set();
   for (const card of (typeof deck === "string" ? words(deck) : deck).map(parseCard)) {
@@ -41,7 +50,7 @@ export function parseDeck(deck) {
   return [...ids];
 }
 
-/** The action id of a move given as text or as an id. */
+/** @param {unknown} move Text or an id. @returns {number} Its action id. */
 export function parseMove(move) {
   if (isId(move, C.ACTIONS)) return move;
   const text = typeof move === "string" ? move.normalize("NFKC").toLowerCase().trimEnd() : "";

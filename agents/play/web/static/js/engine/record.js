@@ -4,33 +4,46 @@ import { C, data } from "./module.js";
 import { cardName, moveName, parseDeck, parseMove } from "./notation.js";
 import { blaming, quote, refuse } from "./refusal.js";
 
-const FORMAT = "gin-record/1";
-const NEWEST = 2;
+/** @import { ParsedRecord, RecordJson, Rules } from "./types.js" */
+
+/** The version of `gin-record` that brought `start_scores`. Each rule knows its own. */
+const START_SCORES_SINCE = 2;
 const OPTIONAL_KEYS = ["rules", "players", "start_scores"];
 
+/** @param {string} text */
 const plain = (text) => text.trim().toLowerCase();
+/** @param {string} key */
 const plainKey = (key) => plain(key).replace(/[\s-]+/g, "_");
-const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Whether two words differ by one letter, or by a swap of two. */
+/**
+ * Whether two words differ by one letter, or by a swap of two.
+ * @param {string} word @param {string} meant
+ */
 function isNearly(word, meant) {
   const [a, b] = [[...word], [...meant]];
-  while (a.length && a[0] === b[0]) [a, b].forEach((letters) => letters.shift());
-  while (a.length && a.at(-1) === b.at(-1)) [a, b].forEach((letters) => letters.pop());
+  while (a.length && a[0] === b[0]) for (const letters of [a, b]) letters.shift();
+  while (a.length && a.at(-1) === b.at(-1)) for (const letters of [a, b]) letters.pop();
   return Math.max(a.length, b.length) < 2 || (a.length === 2 && `${a.reverse()}` === `${b}`);
 }
 
-/** Some tools write numbers and switches as text. */
+/** @param {unknown} value Some tools write numbers and switches as text. */
 const unquoted = (value) =>
   typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+/** @param {unknown} value */
 const unquotedSwitch = (value) =>
   typeof value === "string" && Object.hasOwn(data.switches, plain(value))
     ? data.switches[plain(value)]
     : value;
 
-/** A JSON object's fields, with their keys trimmed and in lower case. */
+/**
+ * A JSON object's fields, with their keys trimmed and in lower case.
+ * @param {unknown} json @param {string} what
+ * @returns {Map<string, any>}
+ */
 function fieldsOf(json, what, kind = "record") {
-  if (!isObject(json)) refuse(kind, `${what} must be a JSON object, not ${quote(json)}`);
+  if (typeof json !== "object" || json === null || Array.isArray(json)) {
+ refuse(kind, `${what} must be a JSON object, not ${quote(json)}`);
+}
   const fields = new Map();
   for (const [key, value] of Object.entries(json)) {
     if (fields.has(plainKey(key))) refuse(kind, `the key ${quote(key)} is given twice`);
@@ -39,23 +52,29 @@ function fieldsOf(json, what, kind = "record") {
   return fields;
 }
 
+/** @param {string} name @param {unknown} given */
 function ruleValue(name, given) {
   const field = data.rule_fields.find((each) => each.name === name);
   if (!field) refuse("request", `unknown rule ${quote(name)}`);
-  const { kind, low, high } = field;
+  const { kind, low, high, choices } = field;
+  /** @param {string} wanted */
+  const mustBe = (wanted) =>
+    refuse("request", `rule ${name} must be ${wanted}, not ${quote(given)}`);
+  if (kind === "choice") {
+    const word = choices.find((choice) => typeof given === "string" && plain(given) === choice);
+    return word ?? mustBe(new Intl.ListFormat("en-GB", { type: "disjunction" }).format(choices));
+  }
   const value = kind === "bool" ? unquotedSwitch(given) : unquoted(given);
-  const [isValid, wanted] =
-    kind === "bool"
-      ? [typeof value === "boolean", "true or false"]
-      : [
-          Number.isInteger(value) && value >= low && value <= high,
-          `a whole number from ${low} to ${high}`,
-        ];
-  if (!isValid) refuse("request", `rule ${name} must be ${wanted}, not ${quote(value)}`);
-  return value;
+  if (kind === "bool") return typeof value === "boolean" ? value : mustBe("true or false");
+  const fits = Number.isInteger(value) && Number(value) >= low && Number(value) <= high;
+  return fits ? value : mustBe(`a whole number from ${low} to ${high}`);
 }
 
-/** Every field's value, from a preset's name or from the fields that differ from `standard`. */
+/**
+ * Every field's value, from a preset's name or from the fields that differ from `standard`.
+ * @param {unknown} rules
+ * @returns {Rules}
+ */
 export function parseRules(rules) {
   if (typeof rules === "string") {
     if (Object.hasOwn(data.presets, plain(rules))) return data.presets[plain(rules)];
@@ -67,26 +86,29 @@ export function parseRules(rules) {
   return { ...data.presets.standard, ...Object.fromEntries(fields) };
 }
 
-/** The preset that these rules equal, if there is one. */
+/** @param {Rules} rules @returns {string | undefined} The preset that they equal. */
 export const presetOf = (rules) =>
   Object.keys(data.presets).find((name) =>
     Object.keys(rules).every((field) => rules[field] === data.presets[name][field]),
   );
 
+/** @param {unknown} label */
 function checkFormat(label) {
   const version = typeof label === "string" && /^gin-record\/([1-9]\d{0,5})$/.exec(plain(label));
   if (!version) {
     const given = label === undefined ? "missing" : quote(label);
-    refuse("record", `"format" is ${given}; it must be "${FORMAT}"`);
+    refuse("record", `"format" is ${given}; it must be "gin-record/1"`);
   }
-  if (Number(version[1]) > NEWEST) {
+  const newest = Math.max(...data.rule_fields.map(({ since }) => since));
+  if (Number(version[1]) > newest) {
     refuse(
       "record",
-      `${version[0]} is newer than gin-record/${NEWEST}; upgrade the game to read it`,
+      `${version[0]} is newer than gin-record/${newest}; upgrade the game to read it`,
     );
   }
 }
 
+/** @param {unknown} json @param {number} index */
 function parseRound(json, index) {
   const place = `round ${index + 1}`;
   const round = blaming(place, () => {
@@ -102,11 +124,16 @@ function parseRound(json, index) {
     }
     return { first, deck: parseDeck(deck), moves };
   });
+/** @param {unknown} move @param {number} count */
   const parse = (move, count) => blaming(`${place}, move ${count + 1}`, () => parseMove(move));
   return { ...round, moves: round.moves.map(parse) };
 }
 
-/** A record of the right form, with cards and moves as ids. `Game` checks that they are legal. */
+/**
+ * A record of the right form, with cards and moves as ids. `Game` checks that they are legal.
+ * @param {unknown} json
+ * @returns {ParsedRecord}
+ */
 export function parseRecord(json) {
   const { format, rounds, ...fields } = Object.fromEntries(fieldsOf(json, "a record"));
   checkFormat(format);
@@ -117,8 +144,10 @@ export function parseRecord(json) {
   }
   const { players = ["you", "rival"], rules: named = "standard" } = fields;
   const { start_scores: start = [0, 0] } = fields;
-  const scores = Array.isArray(start) && start.map(unquoted);
+  /** @type {any[]} */
+  const scores = Array.isArray(start) ? start.map(unquoted) : [];
   const rules = blaming("rules", () => parseRules(named));
+/** @param {unknown} pair @param {(each: any) => boolean} isValid */
   const isPair = (pair, isValid) => Array.isArray(pair) && pair.length === 2 && pair.every(isValid);
   if (!isPair(players, (name) => typeof name === "string")) {
     refuse("record", `"players" must be a list of two names`);
@@ -134,20 +163,29 @@ export function parseRecord(json) {
   if (rounds.length > rules.max_rounds) {
     refuse("record", `${rounds.length} rounds, but a match has at most ${rules.max_rounds}`);
   }
+  const parsed = { rules, scores, players, rounds: rounds.map(parseRound) };
+  if (fields.pass_and_play === true) return { ...parsed, friend: true };
   // The page seats its player first, whoever played there.
   const rival = ["", "you"].includes(plain(players[1])) ? "rival" : players[1];
-  return { rules, scores, players: ["you", rival], rounds: rounds.map(parseRound) };
+  return { ...parsed, players: ["you", rival] };
 }
 
-/** A match that needs neither house rules nor starting scores is written as version 1. */
-export function recordJson({ rules, scores, players, rounds }) {
-  const unused = data.house_rules.filter((name) => rules[name] === data.presets.standard[name]);
-  const fields = Object.entries(rules).filter(([name]) => !unused.includes(name));
+/**
+ * In the earliest version that can hold it, so that older programs read all that they can.
+ * @param {ParsedRecord} record
+ * @returns {RecordJson}
+ */
+export function recordJson({ rules, scores, players, rounds, friend }) {
+  const written = data.rule_fields.filter(
+    (field) => field.since === 1 || rules[field.name] !== field.default,
+  );
   const isTakenUp = scores.some(Boolean);
+  const version = Math.max(isTakenUp ? START_SCORES_SINCE : 1, ...written.map(({ since }) => since));
   return {
-    format: isTakenUp || unused.length < data.house_rules.length ? `gin-record/${NEWEST}` : FORMAT,
-    rules: presetOf(rules) ?? Object.fromEntries(fields),
+    format: `gin-record/${version}`,
+    rules: presetOf(rules) ?? Object.fromEntries(written.map(({ name }) => [name, rules[name]])),
     players,
+    ...(friend && { pass_and_play: true }),
     ...(isTakenUp && { start_scores: scores }),
     rounds: rounds.map(({ first, deck, moves }) => ({
       first,

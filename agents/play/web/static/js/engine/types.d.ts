@@ -34,6 +34,8 @@ export interface RecordJson {
   format: string;
   rules: string | Partial<Rules>;
   players: string[];
+  /** Two people played it on one device. */
+  pass_and_play?: boolean;
   start_scores?: number[];
   rounds: { first: Seat; deck: string; moves: Move[] }[];
 }
@@ -50,6 +52,8 @@ export interface ParsedRecord {
   scores: number[];
   players: string[];
   rounds: ParsedRound[];
+  /** Two people share the device. */
+  friend?: boolean;
 }
 
 export interface Hand {

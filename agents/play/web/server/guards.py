@@ -2,10 +2,10 @@
 
 import asyncio
 from ipaddress import ip_address
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from fastapi import HTTPException, Request
+from fastapi import Depends, HTTPException, Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
@@ -106,3 +106,6 @@ async def read_body(request: Request) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise GinError(f"the request must be a JSON object, not {quote(data)}")
     return data
+
+
+Body = Annotated[dict[str, Any], Depends(read_body)]

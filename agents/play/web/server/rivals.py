@@ -7,9 +7,9 @@ import numpy as np
 from gin_env import View
 from gin_env.errors import GinError, quote
 
-from ...agent import Agent
-from ...levels import RIVALS
-from ...registry import BOTS, load, load_on_one_thread
+from ....agent import Agent
+from ....levels import RIVALS
+from ....registry import BOTS, load, load_on_one_thread
 
 BUILT_IN = (*RIVALS, *BOTS)
 CUSTOM = "custom"

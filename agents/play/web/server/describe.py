@@ -1,4 +1,4 @@
-"""A position as the routes describe it. The page's own js/engine/scenes.js gives the same.
+"""A position as the routes describe it. The page's own js/engine/describe.js gives the same.
 
 A round in play is described from the player's `View`, which cannot reach a hidden card.
 """
@@ -10,7 +10,7 @@ from gin_env import Game, View, arrange
 from gin_env.core.cards import HAND_SIZE
 from gin_env.game.notation import card_value
 
-from ...narration import narrate, narrate_match, narrate_tally
+from ....narration import narrate, narrate_match, narrate_tally
 
 YOU, RIVAL = 0, 1
 

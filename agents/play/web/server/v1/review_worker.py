@@ -6,15 +6,15 @@ the server, however the server dies.
 
 import json
 import os
-import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import IO, Any
 
 from gin_env import GinError, Record
 
-from ...coach import load_coach, review_round
+from .....coach import load_coach, review_round
 
 NICENESS = 5
 
@@ -25,8 +25,19 @@ class _SupersededError(Exception):
     pass
 
 
-def _read_jobs() -> None:
-    for line in sys.stdin:
+def _take_input() -> IO[bytes]:
+    """The server's pipe, moved away from standard input.
+
+    On Windows, loading a library such as SciPy's hangs while any thread waits on standard input.
+    """
+    pipe = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return pipe
+
+
+def _read_jobs(pipe: IO[bytes]) -> None:
+    for line in pipe:
         _jobs.put(json.loads(line))
     os._exit(0)
 
@@ -51,7 +62,7 @@ def _review(job: dict[str, Any]) -> None:
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    threading.Thread(target=_read_jobs, daemon=True).start()
+    threading.Thread(target=_read_jobs, args=(_take_input(),), daemon=True).start()
     while True:
         if job := _jobs.get():
             with suppress(_SupersededError):

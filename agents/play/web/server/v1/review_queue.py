@@ -1,50 +1,62 @@
 """The queue of reviews. They run in a process of their own, so no move ever waits for one."""
 
 import asyncio
+import io
 import json
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from typing import cast
 
 from fastapi import HTTPException, Response
 from starlette.types import Receive, Scope, Send
 
-from .scenes import Json
+from .....processes import Program
+from ..describe import Json
 
 CAPACITY = 4
 """One review in progress, and the rest waiting."""
 TIME_LIMIT_SECONDS = 180
-_LONGEST_LINE = 2**24
 
 Emit = Callable[[Json], Awaitable[None]]
 
 
+class _Worker(Program):
+    """review_worker.py, behind pipes that never block the event loop."""
+
+    def __init__(self) -> None:
+        # -P: a stray module in the working folder must not shadow an installed one.
+        super().__init__([sys.executable, "-P", "-m", f"{__package__}.review_worker"])
+        self._writer = ThreadPoolExecutor(1)
+        self._lines = io.BufferedReader(cast(io.FileIO, self.stdout))
+        self._reading: asyncio.Task[bytes] | None = None
+
+    def send(self, job: Json) -> None:
+        self._writer.submit(self.stdin.write, json.dumps(job).encode() + b"\n")
+
+    async def receive(self) -> Json:
+        # A thread's read cannot be cancelled, so the next caller takes it over.
+        self._reading = self._reading or asyncio.create_task(
+            asyncio.to_thread(self._lines.readline)
+        )
+        line = await asyncio.shield(self._reading)
+        self._reading = None
+        if not line.endswith(b"\n"):
+            raise EOFError
+        return dict(json.loads(line))
+
+
 class Reviewer:
     def __init__(self) -> None:
-        self._worker: asyncio.subprocess.Process | None = None
+        self._worker: _Worker | None = None
         self._turn = asyncio.Lock()
         self._job_ids = count()
         self._admitted = 0
 
-    async def _start(self) -> asyncio.subprocess.Process:
-        """The worker, started for the first review, and again if it has died."""
-        if self._worker is None or self._worker.returncode is not None:
-            self._worker = await asyncio.create_subprocess_exec(
-                # -P: a stray module in the working folder must not shadow an installed one.
-                *(sys.executable, "-P", "-m", f"{__package__}.review_worker"),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                limit=_LONGEST_LINE,
-                start_new_session=True,  # Ctrl-C is for the server, which then stops the worker.
-            )
-        return self._worker
-
-    async def stop(self) -> None:
+    def stop(self) -> None:
         if self._worker is not None:
-            with suppress(ProcessLookupError):
-                self._worker.kill()
-            await self._worker.wait()
+            self._worker.kill()
 
     def refuse_if_full(self) -> None:
         if self._admitted >= CAPACITY:
@@ -61,26 +73,26 @@ class Reviewer:
                 try:
                     async with asyncio.timeout(TIME_LIMIT_SECONDS):
                         await self._run(job, emit)
-                except (TimeoutError, EOFError, ConnectionError):
-                    await self.stop()
+                except (TimeoutError, EOFError):
+                    self.stop()
                     await emit({"error": "the review stopped before it was done; try again"})
         finally:
             self._admitted -= 1
 
     async def _run(self, job: Json, emit: Emit) -> None:
-        worker, job_id = await self._start(), next(self._job_ids)
-        assert worker.stdin
-        assert worker.stdout
-        worker.stdin.write(json.dumps(job | {"id": job_id}).encode() + b"\n")
+        if self._worker is None or self._worker.status() is not None:
+            self._worker = _Worker()
+        worker, job_id = self._worker, next(self._job_ids)
+        worker.send(job | {"id": job_id})
         try:
             while True:
-                message = json.loads(await worker.stdout.readuntil())
+                message = await worker.receive()
                 if message.pop("id") == job_id:
                     await emit(message)
                     if "progress" not in message:
                         return
         except asyncio.CancelledError:
-            worker.stdin.write(b"{}\n")  # Any new line makes the worker drop what it is doing.
+            worker.send({})  # Any new line makes the worker drop what it is doing.
             raise
 
 

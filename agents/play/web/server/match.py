@@ -4,12 +4,14 @@ import hashlib
 from dataclasses import replace
 from typing import Self
 
+from fastapi import Request
+
 from gin_env import Game, GinError, IllegalMoveError, Record, RecordError, Round, Rules, View
 from gin_env.errors import quote
 
-from . import scenes
+from . import describe
+from .describe import RIVAL, YOU, Json
 from .rivals import Rivals
-from .scenes import RIVAL, YOU, Json
 
 
 def _deal_seed(record: Record) -> int:
@@ -30,6 +32,10 @@ class Match:
         # `Game` deals again as soon as a round ends; the player first gets to see the result.
         self._rounds_shown = len(record.rounds)
         self._steps: list[Json] = []
+
+    @classmethod
+    def requested(cls, request: Request, body: Json) -> Self:
+        return cls(Record.from_json(body.get("record")), request.app.state.rivals)
 
     @classmethod
     def begin(cls, rules: Rules, rival: str, seed: int | None, rivals: Rivals) -> Self:
@@ -107,13 +113,13 @@ class Match:
             "opening": opening,
             "steps": self._steps,
             "table": self._steps[-1]["table"] if self._steps else opening,
-            "result": scenes.result(game, self._players) if self._round_is_over else None,
-            "standing": scenes.standing(game, self._players),
+            "result": describe.result(game, self._players) if self._round_is_over else None,
+            "standing": describe.standing(game, self._players),
             "can_undo": self._last_own_move() is not None,
         }
 
     def _table(self) -> Json | None:
-        return None if self._round_is_over else scenes.table(self.view())
+        return None if self._round_is_over else describe.table(self.view())
 
     def _step(self, seat: int, move: str) -> None:
         self._game.play(move)

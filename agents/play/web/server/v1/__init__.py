@@ -1,0 +1,1 @@
+"""The routes that only programs use. The page does all of this for itself."""

@@ -1,0 +1,77 @@
+"""The browser game as static files: what `gin-rummy site` writes, and `gin-rummy play` serves."""
+
+import json
+from pathlib import Path
+
+from gin_env.errors import GinError
+from gin_env.storage.files import write_atomically
+
+from .. import wasm
+from .engine_data import engine_data
+from .offline import PAGE, SERVICE_WORKER, TEXT, made_offline, version_of
+
+__all__ = ["MEDIA_TYPES", "PAGE", "STATIC", "site_files", "write_site"]
+
+STATIC = Path(__file__).parents[1] / "static"
+DATA = "engine/data.json"
+
+MEDIA_TYPES = {
+    ".bin": "application/octet-stream",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
+    ".woff2": "font/woff2",
+}
+"""Every kind of file in the site. The system's own table is often wrong on Windows."""
+
+_PRELOADS = b"<!-- preloads -->"
+
+
+def _preloads(files: dict[str, bytes]) -> bytes:
+    """Without these, a browser finds the scripts one level of imports at a time."""
+    scripts = [name for name in files if name.endswith(".js") and name != "js/support.js"]
+    engine = [name for name in scripts if name.startswith("js/engine/")]
+    links = [("modulepreload", name) for name in scripts if name not in engine]
+    # A worker shares only the page's HTTP cache.
+    links += [("prefetch", name) for name in (*engine, DATA, f"engine/{wasm.MODULE.name}")]
+    return "\n".join(f'<link rel="{kind}" href="{name}">' for kind, name in links).encode()
+
+
+def _read(path: Path) -> bytes:
+    return path.read_text("utf-8").encode() if path.suffix in TEXT else path.read_bytes()
+
+
+def site_files(served: bool = False) -> dict[str, bytes]:
+    """Each file by its path. A `served` page asks its server for the command line's options."""
+    data, weights = engine_data()
+    files = weights | {
+        path.relative_to(STATIC).as_posix(): _read(path)
+        for path in sorted(STATIC.rglob("*"))
+        if path.suffix in MEDIA_TYPES and path.name != wasm.DESCRIPTION.name
+    }
+    script = files.pop(SERVICE_WORKER)
+    data |= {"served": served, "build": version_of(files | {DATA: json.dumps(data).encode()})}
+    files[DATA] = json.dumps(data, separators=(",", ":")).encode()
+    files[PAGE] = files[PAGE].replace(_PRELOADS, _preloads(files))
+    return made_offline(files, script)
+
+
+def write_site(folder: Path) -> int:
+    """Write the site, or bring an earlier one up to date. Returns its size in bytes."""
+    files = site_files()
+    if folder.exists() and not folder.is_dir():
+        raise GinError(f"{folder} is a file, not a folder")
+    if not (folder / DATA).exists() or not (folder / "engine" / wasm.MODULE.name).exists():
+        for name, content in files.items():
+            path = folder / name
+            if path.exists() and not (path.is_file() and path.read_bytes() == content):
+                raise GinError(f"{path} is not this game's, and would be lost; use another folder")
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    return sum(map(len, files.values()))
