@@ -68,7 +68,7 @@ export class Game {
     for (const [index, round] of record.rounds.entries()) this.#replay(round, `round ${index + 1}`);
   }
 
-/** @param {ParsedRound} round @param {string} place */
+  /** @param {ParsedRound} round @param {string} place */
   #replay({ first, deck, moves }, place) {
     const { state, record } = this;
     if (this.isOver) refuse("record", `${place}: the match was already over`);
@@ -110,7 +110,7 @@ export class Game {
     return views;
   }
 
-/** @param {number} action */
+  /** @param {number} action */
   play(action) {
     const { state } = this;
     const [seat, move] = [this.toMove, moveName(action)];

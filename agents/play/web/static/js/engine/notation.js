@@ -10,7 +10,8 @@ const bits = once(() => C.BIT_PLACES.map((place) => 1n << BigInt(place)));
 /** @param {string} text */
 const words = (text) => text.split(separators()).filter(Boolean);
 /** @param {unknown} value @param {number} count @returns {value is number} */
-const isId = (value, count) => typeof value === "number" && Number.isInteger(value) && value >= 0 && value < count;
+const isId = (value, count) =>
+  typeof value === "number" && Number.isInteger(value) && value >= 0 && value < count;
 
 /** @param {number} card @returns {string | null} */
 export const cardName = (card) => data.cards[card] ?? null;

@@ -42,8 +42,8 @@ const unquotedSwitch = (value) =>
  */
 function fieldsOf(json, what, kind = "record") {
   if (typeof json !== "object" || json === null || Array.isArray(json)) {
- refuse(kind, `${what} must be a JSON object, not ${quote(json)}`);
-}
+    refuse(kind, `${what} must be a JSON object, not ${quote(json)}`);
+  }
   const fields = new Map();
   for (const [key, value] of Object.entries(json)) {
     if (fields.has(plainKey(key))) refuse(kind, `the key ${quote(key)} is given twice`);
@@ -124,7 +124,7 @@ function parseRound(json, index) {
     }
     return { first, deck: parseDeck(deck), moves };
   });
-/** @param {unknown} move @param {number} count */
+  /** @param {unknown} move @param {number} count */
   const parse = (move, count) => blaming(`${place}, move ${count + 1}`, () => parseMove(move));
   return { ...round, moves: round.moves.map(parse) };
 }
@@ -147,7 +147,7 @@ export function parseRecord(json) {
   /** @type {any[]} */
   const scores = Array.isArray(start) ? start.map(unquoted) : [];
   const rules = blaming("rules", () => parseRules(named));
-/** @param {unknown} pair @param {(each: any) => boolean} isValid */
+  /** @param {unknown} pair @param {(each: any) => boolean} isValid */
   const isPair = (pair, isValid) => Array.isArray(pair) && pair.length === 2 && pair.every(isValid);
   if (!isPair(players, (name) => typeof name === "string")) {
     refuse("record", `"players" must be a list of two names`);
@@ -180,7 +180,10 @@ export function recordJson({ rules, scores, players, rounds, friend }) {
     (field) => field.since === 1 || rules[field.name] !== field.default,
   );
   const isTakenUp = scores.some(Boolean);
-  const version = Math.max(isTakenUp ? START_SCORES_SINCE : 1, ...written.map(({ since }) => since));
+  const version = Math.max(
+    isTakenUp ? START_SCORES_SINCE : 1,
+    ...written.map(({ since }) => since),
+  );
   return {
     format: `gin-record/${version}`,
     rules: presetOf(rules) ?? Object.fromEntries(written.map(({ name }) => [name, rules[name]])),

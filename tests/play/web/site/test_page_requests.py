@@ -15,7 +15,7 @@ from gin_agents.levels import RIVALS
 from gin_agents.play.web import create_app
 from gin_env import PRESETS, Record, RecordError
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[3] / "data"
 
 
 def play(page, record, *moves):
