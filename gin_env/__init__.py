@@ -14,7 +14,7 @@ from .game.match import Game, Round
 from .game.outcome import Ending, Outcome, Tally, settle
 from .game.record import Record
 from .game.rules import PRESETS, RULE_FIELDS, Rules, with_house_rules
-from .game.view import Event, Phase, View
+from .game.view import Event, PastRound, Phase, View
 from .observations import encode
 
 __version__ = "0.3.0"
@@ -52,6 +52,7 @@ __all__ = [
     "IllegalMoveError",
     "NotationError",
     "Outcome",
+    "PastRound",
     "Phase",
     "Record",
     "RecordError",

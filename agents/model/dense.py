@@ -6,25 +6,24 @@ where a processor fuses a multiply and an add.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import config, float32, float64, int32, types
+from numba import float32, float64, int32, types
 from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from gin_env.core.jit import compiled
+from gin_env.core.jit.targets import LANES
 
 Floats = NDArray[np.float32]
 
 # A layer's rows of output are padded to a multiple of this, which is also a cache line.
 PADDING = 16
 TILE_ROWS = 4
-_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-_LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx2" in _FEATURES else 4
 _START, _INPUTS, _OUTPUTS = range(3)
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(64)
 _LISTED, _COPIED = 256, 8
@@ -93,20 +92,31 @@ def _each_input(build: Any, x: Any, inputs: Any, sparse: bool) -> Iterator[Any]:
             yield build.load(build.gep(listed, [loop.index]))
 
 
-def _emit_tile(build: Any, rows: int, vectors: int, *operands: Any) -> None:
+@intrinsic
+def _lanes(_context: Any) -> Any:
+    """The floats in a vector. It becomes a constant, so only its own tiles reach machine code."""
+
+    def emit(_context: Any, build: Any, *_: Any) -> Any:
+        declared = build.module.globals.get(LANES)
+        return build.load(declared or ir.GlobalVariable(build.module, _INDEX, LANES))
+
+    return types.int64(), emit
+
+
+def _emit_tile(build: Any, rows: int, lanes: int, vectors: int, *operands: Any) -> None:
     """Code for `rows` by `vectors` vectors of a layer's output, no lower than `floor`."""
     x, weights, out, x_pitch, inputs, out_pitch, floor = operands
-    vector = ir.VectorType(_FLOAT, _LANES)
+    vector = ir.VectorType(_FLOAT, lanes)
 
     def at(data: Any, row: Any, step: Any, column: Any) -> Any:
         return build.gep(data, [build.add(build.mul(row, step), column)])
 
     def wide(data: Any, row: Any, place: int) -> Any:
-        return build.bitcast(at(data, row, out_pitch, _INDEX(place * _LANES)), vector.as_pointer())
+        return build.bitcast(at(data, row, out_pitch, _INDEX(place * lanes)), vector.as_pointer())
 
     def spread(number: Any) -> Any:
         one = build.insert_element(vector(None), number, _INDEX(0))
-        return build.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), _LANES)(None))
+        return build.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), lanes)(None))
 
     biases = [build.load(wide(weights, _INDEX(0), v), align=4) for v in range(vectors)]
     sums = [[cgutils.alloca_once_value(build, bias) for bias in biases] for _ in range(rows)]
@@ -117,8 +127,8 @@ def _emit_tile(build: Any, rows: int, vectors: int, *operands: Any) -> None:
         for row in range(rows):
             value = spread(build.load(at(x, _INDEX(row), x_pitch, column)))
             for total, factor in zip(sums[row], factors, strict=True):
-                product = build.fmul(value, factor, flags=["contract"])
-                build.store(build.fadd(build.load(total), product, flags=["contract"]), total)
+                term = build.fmul(value, factor, flags=["contract"])
+                build.store(build.fadd(build.load(total), term, flags=["contract"]), total)
     lowest = spread(floor)
     for row in range(rows):
         for place, total in enumerate(map(build.load, sums[row])):
@@ -127,30 +137,33 @@ def _emit_tile(build: Any, rows: int, vectors: int, *operands: Any) -> None:
 
 
 def _tile(rows: int, most_vectors: int) -> Any:
-    """A function with a tile for each number of vectors up to the most."""
+    """A function with a tile for each length of vector, and each number of them up to the most."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
         data = [
             context.make_array(kind)(context, build, array).data
             for kind, array in zip(signature.args[:3], args, strict=False)
         ]
-        for vectors in range(1, most_vectors + 1):
-            with build.if_then(build.icmp_signed("==", args[-1], _INDEX(vectors))):
-                _emit_tile(build, rows, vectors, *data, *args[3:-1])
+        for shape in product((4, 8, 16), range(1, most_vectors + 1)):
+            sizes = cgutils.unpack_tuple(build, args[-1])
+            same = [
+                build.icmp_signed("==", a, _INDEX(b)) for a, b in zip(sizes, shape, strict=True)
+            ]
+            with build.if_then(build.and_(*same)):
+                _emit_tile(build, rows, *shape, *data, *args[3:-1])
 
     @intrinsic
     def tile(
         _: Any, x: Any, w: Any, out: Any, x_pitch: Any, inputs: Any, pitch: Any, floor: Any, n: Any
     ) -> Any:
         whole = types.int64
-        return types.void(x, w, out, whole, whole, whole, types.float32, whole), emit
+        return types.void(x, w, out, whole, whole, whole, float32, types.UniTuple(whole, 2)), emit
 
     return tile
 
 
-# Twelve sums, three weights and one input fill sixteen registers. Without a fused multiply and
-# add, as in WebAssembly, the product needs one more.
-_BLOCK_VECTORS, _ROW_VECTORS = 3 if _LANES > 4 else 2, 12
+# Twelve sums, three weights and one input fill sixteen registers.
+_BLOCK_VECTORS, _ROW_VECTORS = 3, 12
 _BLOCK, _ROW = _tile(TILE_ROWS, _BLOCK_VECTORS), _tile(1, _ROW_VECTORS)
 
 
@@ -161,17 +174,20 @@ def dense(
     """Run a layer. With more than one row, both arrays need room for a multiple of `TILE_ROWS`."""
     start, inputs = network.layers[3 * layer + _START], network.layers[3 * layer + _INPUTS]
     step, floor = pitch(network, layer), float32(0 if relu else -np.inf)
-    left, column = -(-width(network, layer) // _LANES), 0
+    lanes = _lanes()
+    left, column = -(-width(network, layer) // lanes), 0
+    # Without a fused multiply and add, as in WebAssembly, the product needs a register too.
+    most = _ROW_VECTORS if rows == 1 else _BLOCK_VECTORS - (lanes == 4)
     # Tiles of even widths, since a narrow one waits on its own last sum.
-    for tiles in range(-(-left // (_ROW_VECTORS if rows == 1 else _BLOCK_VECTORS)), 0, -1):
+    for tiles in range(-(-left // most), 0, -1):
         weights, vectors = network.weights[start + column :], -(-left // tiles)
         if rows == 1:
-            _ROW(x, weights, out[column:], x_pitch, inputs, step, floor, vectors)
+            _ROW(x, weights, out[column:], x_pitch, inputs, step, floor, (lanes, vectors))
         else:
             for row in range(0, rows, TILE_ROWS):
                 source, target = x[row * x_pitch :], out[row * step + column :]
-                _BLOCK(source, weights, target, x_pitch, inputs, step, floor, vectors)
-        left, column = left - vectors, column + vectors * _LANES
+                _BLOCK(source, weights, target, x_pitch, inputs, step, floor, (lanes, vectors))
+        left, column = left - vectors, column + vectors * lanes
 
 
 @intrinsic

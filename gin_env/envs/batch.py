@@ -12,7 +12,7 @@ from ..core.stepping import ALL_LEGAL, TERMINATED, TRUNCATED, Reports, play_move
 from ..core.view import observe_movers
 from ..game.rules import RulesLike
 from .episodes import Episodes, Options, checked_actions, memory_for
-from .streaming import RowWriter, aligned_rows
+from .streaming import aligned_rows, show_movers
 
 
 class Step(NamedTuple):
@@ -51,7 +51,6 @@ class Batch:
         self.episodes = Episodes(size, rules, episode, observation, restart=True)
         self.state_space = self.episodes.state_space
         """Of one row of `state()`."""
-        self._writer = RowWriter(self.episodes.encoding)
         size, space = self.episodes.count, self.episodes.space
         with memory_for(size):
             self._out = Step(
@@ -97,5 +96,7 @@ class Batch:
     def _show(self) -> Step:
         episodes, out = self.episodes, self._out
         _unpack(episodes.games, episodes.reports, out)
-        self._writer.show(episodes.games, episodes.views, out.observation, out.action_mask)
+        show_movers(
+            episodes.encoding, episodes.games, episodes.views, out.observation, out.action_mask
+        )
         return out

@@ -2,11 +2,9 @@
 
 An ordinary store first fetches the memory that it overwrites, which can take most of a step's
 time. A streaming store does not, so each row is encoded in the cache and streamed out from there.
-That loses where the last cache is large and quick, so a batch times both ways as it begins.
 """
 
 import math
-import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -24,7 +22,6 @@ from ..observations.encoding import MOVER, Encoding, Masks
 
 _BLOCK = 32
 _CACHED_BYTES = 4 * 2**20
-TRIALS = 8
 
 
 def aligned_rows(count: int, space: Box) -> NDArray[Any]:
@@ -33,32 +30,14 @@ def aligned_rows(count: int, space: Box) -> NDArray[Any]:
     return memory[-memory.ctypes.data % _BLOCK :][:size].view(space.dtype).reshape(-1, *space.shape)
 
 
-class RowWriter:
-    """`encoding.show` for the seats to move. Both ways write the same bytes."""
-
-    def __init__(self, encoding: Encoding) -> None:
-        self._encoding = encoding
-        self._seconds: list[float] = []
-
-    def show(self, games: Games, views: Views, rows: NDArray[Any], masks: Masks) -> None:
-        started = time.perf_counter()
-        if _may_stream(rows) and self._streams():
-            _streaming(self._encoding)(games, views, np.empty_like(rows[0]), rows, masks)
-        else:
-            self._encoding.show(games, MOVER, views, rows, masks)
-        if len(self._seconds) < 2 * TRIALS:
-            self._seconds.append(time.perf_counter() - started)
-
-    def _streams(self) -> bool:
-        ordinary, streamed = self._seconds[:TRIALS], self._seconds[TRIALS:]
-        if len(streamed) < TRIALS:
-            return len(ordinary) == TRIALS
-        return min(streamed) < min(ordinary)
-
-
-def _may_stream(rows: NDArray[Any]) -> bool:
-    """Only aligned rows can be streamed, and a copy of an aligned array may not be one."""
-    return rows.nbytes > _CACHED_BYTES and math.gcd(rows.ctypes.data, rows[0].nbytes) % _BLOCK == 0
+def show_movers(
+    encoding: Encoding, games: Games, views: Views, rows: NDArray[Any], masks: Masks
+) -> None:
+    # Only aligned rows can be streamed, and a copy of an aligned array may not be one.
+    if rows.nbytes > _CACHED_BYTES and math.gcd(rows.ctypes.data, rows[0].nbytes) % _BLOCK == 0:
+        _streaming(encoding)(games, views, np.empty_like(rows[0]), rows, masks)
+    else:
+        encoding.show(games, MOVER, views, rows, masks)
 
 
 @intrinsic

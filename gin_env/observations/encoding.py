@@ -13,7 +13,7 @@ from ..core.jit import compiled
 from ..core.legal import write_mask
 from ..core.rules import Rules
 from ..core.state import Games, ViewRecord, Views
-from ..core.view import observe
+from ..core.view import observe, observe_round
 
 Masks = NDArray[np.int8]
 
@@ -25,7 +25,8 @@ class Encoding:
     """`encode` is a `compiled` function that overwrites an array of the shape of `space`.
 
     Each loop here also writes the masks. A seat that waits has an empty one, as both seats do once
-    the round is over. In the loops over games, `views[0]` is work space.
+    the round is over. In the loops over games, `views[0]` is work space. One that never
+    reads the view's past rounds says so with `remembers`, and is spared copying them.
     """
 
     def __init__(
@@ -34,8 +35,10 @@ class Encoding:
         version: int,
         space: Callable[[Rules], Box],
         encode: Callable[[ViewRecord, Any], None],
+        remembers: bool = True,
     ) -> None:
         self.name, self.version, self.space = name, version, space
+        look = observe if remembers else observe_round
 
         @compiled
         def write_views(views: Views, out: NDArray[Any], masks: Masks) -> None:
@@ -45,7 +48,7 @@ class Encoding:
 
         @compiled
         def show_one(games: Games, seat: int, views: Views, out: NDArray[Any], mask: Masks) -> None:
-            observe(games[0], seat, views[0])
+            look(games[0], seat, views[0])
             encode(views[0], out)
             _write_own_mask(views[0], mask)
 
@@ -54,7 +57,7 @@ class Encoding:
             # Memory sets the pace here, so all games share one view, which stays in the cache.
             for index in range(len(games)):
                 game = games[index]
-                observe(game, int64(game.table.to_move) if seat == MOVER else seat, views[0])
+                look(game, int64(game.table.to_move) if seat == MOVER else seat, views[0])
                 encode(views[0], out[index])
                 _write_own_mask(views[0], masks[index])
 

@@ -1,4 +1,3 @@
-from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
@@ -53,18 +52,14 @@ def test_thousands_of_games_get_their_own_deals():
     assert len(np.unique(step.observation[:, 0], axis=0)) == 3000
 
 
-@pytest.mark.parametrize("streams", [False, True])
-def test_a_large_batch_tries_both_kinds_of_store_and_keeps_the_quicker(streams, monkeypatch):
-    costs = [2] * streaming.TRIALS + [1 if streams else 3] * (streaming.TRIALS + 2)
-    clock = iter([reading for cost in costs for reading in (0, cost)])
-    monkeypatch.setattr(streaming, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
+def test_a_large_batch_streams_the_same_rows(monkeypatch):
     monkeypatch.setattr(streaming, "_streaming", spy := Mock(wraps=streaming._streaming))
     batch = Batch(3000)
     step = batch.reset(seed=0)
-    for _ in costs[1:]:
+    for _ in range(9):
         step = batch.step(step.action_mask.argmax(1))
         assert same(step[:2], tuple(gin_env.encode(batch.views).values()))
-    assert spy.call_count == streaming.TRIALS + 2 * streams
+    assert spy.call_count == 10
 
 
 @pytest.mark.parametrize(

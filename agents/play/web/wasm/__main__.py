@@ -5,7 +5,6 @@ bytes as in NumPy. Binaryen then lowers that to the 32-bit memory that every bro
 """
 
 import argparse
-import inspect
 import json
 import shlex
 import subprocess
@@ -17,52 +16,50 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
-from gin_env.core.cache import source_files
+from gin_env.core.jit.fingerprint import fingerprint
+from gin_env.core.jit.lowering import linked
+from gin_env.core.jit.targets import Target, simplify
 from gin_env.storage.files import write_atomically
 
-from . import DESCRIPTION, MODULE, source_hash, source_name
+from . import DESCRIPTION, MODULE
 from .entries import CONSTANTS, RECORDS, entry_points
 from .frames import framed, result_dtype, word_kinds
-from .frontend import linked, lowering_only
 from .layout import layout
 
-TRIPLE = "wasm64-unknown-unknown"
-FEATURES = "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext"
+WASM = Target("wasm64-unknown-unknown", "", "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext")
 STACK_BYTES = 2**20
 # What JavaScript's `Math` supplies, for doubles and (with an `f`) for floats.
 MATH = {name + width for name in ("exp", "log", "log1p", "pow", "tanh") for width in ("", "f")}
+TABLES = {
+    "imports": sorted(MATH),
+    "records": {name: layout(dtype) for name, dtype in RECORDS.items()},
+    "constants": CONSTANTS,
+}
 
 
-def _linked_entries() -> tuple[Any, dict[str, Any]]:
-    """One LLVM module with every entry point, and their signatures."""
+def sources() -> dict[str, str | None]:
+    """A fingerprint of each entry point and table, which only a change to its meaning alters."""
+    entries = {
+        function.__name__: fingerprint(function, numba.typeof(values))
+        for function, values in entry_points().items()
+    }
+    return entries | {name: fingerprint(json.dumps(table)) for name, table in TABLES.items()}
+
+
+def _object_code() -> tuple[bytes, dict[str, Any]]:
+    """Of every entry point, and their signatures."""
     examples = {function: numba.typeof(values) for function, values in entry_points().items()}
-    with lowering_only():
-        entries = {function: framed(function, kinds) for function, kinds in examples.items()}
-    module, signatures = linked(entry.library for entry in entries.values()), {}
+    entries = {function: framed(function, kinds) for function, kinds in examples.items()}
+    module, signatures = linked(*(entry.library for entry in entries.values())), {}
     for function, entry in entries.items():
         name, results = function.__name__, result_dtype(entry.signature.return_type)
         assert name not in signatures, name
         module.get_function(entry.fndesc.llvm_func_name).name = name
         signatures[name] = {"words": word_kinds(examples[function]), "results": layout(results)}
-    return module, signatures
-
-
-def _object_code(module: Any, exported: list[str]) -> bytes:
+    simplify(module, signatures)
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    target = llvm.Target.from_triple(TRIPLE)
-    machine = target.create_target_machine(
-        features=FEATURES, opt=3, reloc="static", codemodel="default"
-    )
-    module.triple, module.data_layout = TRIPLE, str(machine.target_data)
-    for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and value.name not in exported:
-            value.linkage = "internal"
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.loop_vectorization = tuning.slp_vectorization = True
-    builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
-    return machine.emit_object(module)
+    return WASM.object_code(module), signatures
 
 
 def _link(code: bytes, exported: list[str], linker: str, optimiser: str) -> bytes:
@@ -81,12 +78,6 @@ def _link(code: bytes, exported: list[str], linker: str, optimiser: str) -> byte
         return narrow.read_bytes()
 
 
-def _sources() -> dict[str, str | None]:
-    compiled = (Path(inspect.getfile(inspect.unwrap(function))) for function in entry_points())
-    files = source_files(*compiled) | set(Path(__file__).parent.glob("*.py"))
-    return {name: source_hash(name) for name in sorted(map(source_name, files))}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--linker", required=True, help="the command for LLD's wasm-ld")
@@ -94,19 +85,12 @@ def main() -> None:
     args = parser.parse_args()
     if numba.config.CPU_NAME != "generic":
         sys.exit("Numba would compile for this processor; run `make wasm` instead")
-    module, signatures = _linked_entries()
-    exported = list(signatures)
-    binary = _link(_object_code(module, exported), exported, args.linker, args.optimiser)
-    description = {
-        "entries": signatures,
-        "imports": sorted(MATH),
-        "records": {name: layout(dtype) for name, dtype in RECORDS.items()},
-        "constants": CONSTANTS,
-        "sources": _sources(),
-    }
+    code, signatures = _object_code()
+    binary = _link(code, list(signatures), args.linker, args.optimiser)
+    description = {"entries": signatures, **TABLES, "sources": sources()}
     write_atomically(MODULE, binary)
     write_atomically(DESCRIPTION, json.dumps(description, separators=(",", ":")) + "\n")
-    print(f"Built {MODULE.name}: {len(exported)} entry points in {len(binary):,} bytes.")
+    print(f"Built {MODULE.name}: {len(signatures)} entry points in {len(binary):,} bytes.")
 
 
 if __name__ == "__main__":

@@ -5,15 +5,16 @@ its members in order. Results come back through Numba's own convention, as a str
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, cast
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 from numba.np.numpy_support import as_dtype
+
+from gin_env.core.jit import compiled
 
 FRAME = types.CPointer(types.int64)
 
@@ -66,8 +67,9 @@ def framed(function: Callable[..., Any], arguments: Any) -> Any:
 
         return arguments(FRAME), generate
 
+    @compiled
     def entry(frame: Any) -> Any:
         return function(*read(frame))
 
     kinds = word_kinds(arguments)
-    return numba.njit((FRAME,), _nrt=False)(entry).overloads[FRAME,]
+    return cast(Any, entry).lowered((FRAME,))

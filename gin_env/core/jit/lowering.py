@@ -1,0 +1,94 @@
+"""Numba as a front end alone: it types and lowers each kernel, and goes no further.
+
+Left to itself, it links every function with all that it calls, optimises that and compiles it for
+this processor. For code that is then optimised as a whole, that is most of the time wasted.
+"""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
+
+from .fingerprint import note_lowering
+from .targets import host
+
+
+class Unlinked(JITCodeLibrary):
+    """One function's IR, and a list of the libraries that it calls."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """For a user's own Numba function, which optimises a copy of all this with itself."""
+        module = linked(self)
+        host().adopt(module)
+        for value in (*module.functions, *module.global_variables):
+            if not value.is_declaration and value.linkage == llvm.Linkage.external:
+                value.linkage = "linkonce_odr"
+        return module
+
+
+class _LowerOnly(Compiler):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        flags = self.state.flags
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        self.state.library = Unlinked(self.state.targetctx.codegen(), "kernel")
+
+
+class Lowered(CPUDispatcher):
+    """A function that other Numba code can call."""
+
+    def __init__(self, function: Any, local_types: Any, options: Any) -> None:
+        super().__init__(function, local_types, options, _LowerOnly)
+
+    def get_call_template(self, kinds: Any, named: Any) -> Any:
+        # Numba would lower a function again for each constant that is passed to it.
+        return super().get_call_template(tuple(map(numba.types.unliteral, kinds)), named)
+
+    def add_overload(self, result: Any) -> None:
+        # With no machine code, any object serves as the name by which callers find the IR.
+        result = self.overloads[result.signature.args] = result._replace(entry_point=object())
+        self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        note_lowering(self)
+
+    def lowered(self, kinds: tuple[Any, ...]) -> Any:
+        """Numba's `CompileResult` for arguments of these types."""
+        # Our intrinsics cannot run as Python, so NUMBA_DISABLE_JIT is only for the user's own code.
+        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+        try:
+            self.compile(kinds)
+        finally:
+            numba.config.DISABLE_JIT = disabled
+        return self.overloads[kinds]
+
+
+def with_python_wrapper(result: Any) -> Any:
+    """A module whose function `entry` takes and returns Python's objects."""
+    library = Unlinked(result.library.codegen, "entry")
+    library.add_linking_library(result.library)
+    result.target_context.create_cpython_wrapper(
+        library, result.fndesc, result.environment, result.call_helper, release_gil=True
+    )
+    module = linked(library)
+    module.get_function(result.fndesc.llvm_cpython_wrapper_name).name = "entry"
+    return module
+
+
+def linked(*libraries: Any) -> Any:
+    """One LLVM module with these libraries and all that they call, each once."""
+    module, waiting, seen = llvm.parse_assembly(""), list(libraries), set()
+    while waiting:
+        library = waiting.pop()
+        if library not in seen:
+            seen.add(library)
+            module.link_in(library._final_module, preserve=True)
+            waiting += library._linking_libraries
+    return module

@@ -1,0 +1,136 @@
+"""A kernel behaves as Numba's own functions do, and its fingerprint follows only its meaning."""
+
+import copy
+import pickle
+import runpy
+from collections import namedtuple
+
+import numba
+import numpy as np
+import pytest
+
+from gin_env.core.jit import allocating, compiled
+from gin_env.core.jit.fingerprint import fingerprint
+from gin_env.core.melds import points
+
+Pair = namedtuple("Pair", "low high")
+SOURCE = '''
+import enum
+import numpy as np
+from gin_env.core import cards
+from gin_env.core.jit import compiled
+
+Kind = enum.IntEnum("Kind", "RUN SET")
+TABLE = np.arange(3)
+UNUSED = 1
+
+
+@compiled
+def inner(place: int, extra=0) -> int:
+    """Words."""
+    return TABLE[place] + extra  # A remark.
+
+
+@compiled
+def outer():
+    return inner(Kind.RUN) + cards.RANKS
+
+
+def plain():
+    return 1
+'''
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIN_RUMMY_CACHE", str(tmp_path))
+
+
+def fingerprint_of(source, path):
+    path.write_text(source)
+    return fingerprint(runpy.run_path(str(path))["outer"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "matters"),
+    [
+        ('"""Words."""', '"""Other\n    words."""', False),
+        ('"""Words."""', "", False),
+        ("# A remark.", "", False),
+        ("place: int", "place: np.int64", False),
+        ("UNUSED = 1", "\n\nUNUSED = 2", False),
+        ("return 1", "return 2", False),
+        ("+ extra", "- extra", True),
+        ("extra=0", "extra=1", True),
+        ("arange(3)", "arange(1, 4)", True),
+        ("arange(3)", "arange(3).astype(np.uint64)", True),
+        ("RUN SET", "SET RUN", True),
+        ("import compiled", "import allocating as compiled", True),
+        ("import cards", "import rules as cards; cards = type(cards)('m'); cards.RANKS = 9", True),
+    ],
+)
+def test_only_a_change_of_meaning_changes_a_fingerprint(old, new, matters, tmp_path):
+    before = fingerprint_of(SOURCE, tmp_path / "before.py")
+    after = fingerprint_of(SOURCE.replace(old, new), tmp_path / "after.py")
+    assert None not in (before, after)
+    assert (before != after) == matters
+
+
+def test_a_kernel_that_calls_an_overload_has_no_fingerprint(tmp_path):
+    assert fingerprint_of(SOURCE.replace("cards.RANKS", "plain()"), tmp_path / "a.py") is None
+
+
+def test_tuples_that_differ_only_in_the_order_of_their_names_differ():
+    swapped = namedtuple("Pair", "high low")
+    assert fingerprint(numba.typeof(Pair(1, 2))) != fingerprint(numba.typeof(swapped(1, 2)))
+
+
+def test_a_function_is_lowered_once_whatever_constants_it_is_given():
+    @compiled
+    def scaled(number, negative):
+        return -number if negative else number
+
+    @compiled
+    def total():
+        return scaled(1, False) + scaled(20, True) + scaled(300, False)
+
+    assert total() == 281
+    assert len(scaled.signatures) == 1
+
+
+def test_kept_code_returns_arrays_and_tuples_and_raises():
+    def make():
+        @allocating
+        def spread(numbers, extra=1):
+            if len(numbers) == 0:
+                raise ValueError("no numbers")
+            return numbers + extra, Pair(numbers.min(), numbers.max())
+
+        return spread
+
+    for spread, lowered in ((make(), 2), (make(), 0)):
+        more, ends = spread(np.arange(3))
+        assert (more.tolist(), ends.high) == ([1, 2, 3], 2)
+        assert spread(np.arange(4.0)[::2], extra=0.5)[0].tolist() == [0.5, 2.5]
+        with pytest.raises(ValueError, match="no numbers"):
+            spread(np.arange(0))
+        assert len(spread.signatures) == lowered
+
+
+def test_a_kernel_can_print(capsys):
+    @compiled
+    def say(number):
+        print("number", number)
+
+    compiled(lambda: say(3))()
+    assert capsys.readouterr().out == "number 3\n"
+
+
+def test_a_users_own_numba_code_and_the_kernels_call_each_other():
+    doubled = numba.njit(lambda cards: 2 * points(cards))
+    assert (points(0b111), doubled(0b111), points(0b110)) == (6, 12, 5)
+    assert compiled(lambda cards: doubled(cards) + points(cards))(0b111) == 18
+
+
+def test_a_kernel_can_be_copied_and_pickled():
+    assert copy.deepcopy(points)(0b111) == pickle.loads(pickle.dumps(points))(0b111) == 6
