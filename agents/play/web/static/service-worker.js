@@ -1,39 +1,97 @@
 // Keeps the whole site in a cache, so that it works offline. `gin-rummy site` puts VERSION, and
-// FILES with a hash of each, above this line.
+// FILES with the hashes of each, above this line.
 //
 // A new version is fetched in the background, but the oldest one goes on being served until the
-// page, between matches, asks for the update.
+// page, between matches, asks for the update. A version that cannot start could never ask, so it
+// gives way at the next visit.
 
 const PAGE = "index.html";
+/** Put in a version's cache once its page has started. It holds the number of files there. */
+const STARTED = "started";
 const PREFIX = `gin-rummy ${registration.scope} `;
 const NEWEST = PREFIX + VERSION;
+const IS_LOOPBACK = /^(127\.[\d.]+|\[::1\]|(.*\.)?localhost)$/.test(location.hostname);
+const LOOPBACK_PATIENCE_MS = 1000;
 
 const versions = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+const cached = (path, cacheName) => caches.match(`./${path}`, { cacheName, ignoreVary: true });
+const countFiles = async (name) => (await (await caches.open(name)).keys()).length;
 
-/** Caches are listed oldest first. One whose download was cut short is empty. */
+/** Caches are listed oldest first. One that is still being filled has no page. */
 async function inUse() {
-  for (const cacheName of await versions()) {
-    if (await caches.match(PAGE, { cacheName, ignoreVary: true })) return cacheName;
-  }
+  for (const name of await versions()) if (await cached(PAGE, name)) return name;
   return NEWEST;
 }
 
-async function keepOnly(...kept) {
-  for (const name of await versions()) if (!kept.includes(name)) await caches.delete(name);
+async function isStored() {
+  const found = await Promise.all(Object.keys(FILES).map((path) => cached(path, NEWEST)));
+  return found.every(Boolean);
 }
 
-/** All or nothing: a host caught half way through an upload fails the hashes. */
+/** All or nothing: a host caught half way through an upload fails the hashes, or the page's end. */
 async function download() {
-  const request = ([path, hash]) =>
-    // Some hosts add a script of their own to every page.
-    new Request(path, { cache: "no-cache", integrity: path === PAGE ? "" : hash });
-  await (await caches.open(NEWEST)).addAll(Object.entries(FILES).map(request));
-  await skipWaiting();
+  const { [PAGE]: _, ...files } = FILES;
+  const page = await fetch(PAGE, { cache: "no-cache" });
+  if (!page.ok || !(await page.clone().text()).includes(VERSION)) {
+    throw new Error(`${PAGE} is not whole, or is of another version`);
+  }
+  const cache = await caches.open(NEWEST);
+  const request = ([path, integrity]) => new Request(path, { cache: "no-cache", integrity });
+  await cache.addAll(Object.entries(files).map(request));
+  await cache.put(PAGE, page);
 }
 
-async function respond(request) {
+/** Keep the version in use and the newest. A later one may be downloading, and will tidy up itself. */
+async function dropUnused() {
+  const [names, kept] = [await versions(), [await inUse(), NEWEST]];
+  if (registration.installing || registration.waiting) return;
+  for (const name of names) if (!kept.includes(name)) await caches.delete(name);
+}
+
+/** Drop older versions that have never started, or have lost files since. */
+async function dropBroken() {
+  for (let name = await inUse(); name !== NEWEST; name = await inUse()) {
+    const files = await (await cached(STARTED, name))?.json();
+    if (files <= (await countFiles(name)) || !(await cached(PAGE, NEWEST))) return;
+    await caches.delete(name);
+  }
+}
+
+/** Pages of the earliest versions do not say which they are. */
+async function noteStarted(version) {
+  const name = version ? PREFIX + version : await inUse();
+  if (!(await cached(PAGE, name)) || (await cached(STARTED, name))) return;
+  await (await caches.open(name)).put(STARTED, new Response(`${(await countFiles(name)) + 1}`));
+}
+
+/** If the host now has another site at this address, step aside for good. */
+async function leaveIfReplaced(url) {
+  const textAt = async (address) => {
+    const response = await fetch(address, { cache: "no-cache" });
+    if (response.status >= 500) throw new Error("the host is down");
+    return response.ok ? response.text() : "";
+  };
+  if ((await textAt(location.href)).includes("gin-rummy")) return;
+  const page = await textAt(url);
+  // A page cut short by an upload is still the game's.
+  const own = (await (await cached(PAGE, await inUse()))?.text()) ?? "";
+  if (own.startsWith(page) || page.includes("js/support.js")) return;
+  await registration.unregister();
+  for (const name of await versions()) await caches.delete(name);
+}
+
+async function respond(event) {
+  const { request } = event;
+  if (request.mode === "navigate") {
+    const leaving = leaveIfReplaced(request.url).catch(() => {});
+    event.waitUntil(leaving);
+    // On one's own machine, many programs take turns at a port, and the answer comes at once.
+    const patience = new Promise((end) => setTimeout(end, IS_LOOPBACK ? LOOPBACK_PATIENCE_MS : 0));
+    await Promise.race([leaving, patience]);
+    await dropBroken();
+  }
   const path = request.url.split(/[?#]/)[0].slice(registration.scope.length) || PAGE;
-  const found = await caches.match(`./${path}`, { cacheName: await inUse(), ignoreVary: true });
+  const found = await cached(path, await inUse());
   if (!found) return fetch(request);
   // Some hosts redirect index.html, and a browser refuses such a response for a page.
   return found.redirected ? new Response(found.body, found) : found;
@@ -41,23 +99,29 @@ async function respond(request) {
 
 /** "current", "waiting" for the page's word, "updated", or "shared" with another open tab. */
 async function update(isWanted) {
-  if ((await inUse()) === NEWEST) return "current";
+  const name = await inUse();
+  if (name === NEWEST || !(await cached(PAGE, NEWEST))) return "current";
   if (!isWanted) return "waiting";
   if ((await clients.matchAll()).length > 1) return "shared";
-  await keepOnly(NEWEST);
+  await caches.delete(name);
   return "updated";
 }
 
-addEventListener("install", (event) => event.waitUntil(download()));
+/** Only a page that has started sends a message. Any app on this origin may have cleared the cache. */
+async function answer({ data, ports: [port] }) {
+  await noteStarted(data.version).catch(() => {});
+  port.postMessage(await (data.stored ? isStored() : update(data.update)));
+  if (await isStored()) return;
+  await download();
+  await noteStarted(data.version);
+}
+
+addEventListener("install", (event) => event.waitUntil(download().then(() => skipWaiting())));
 addEventListener("activate", (event) =>
-  event.waitUntil(inUse().then((name) => Promise.all([keepOnly(name, NEWEST), clients.claim()]))),
+  event.waitUntil(Promise.all([dropUnused(), clients.claim()])),
 );
 addEventListener("fetch", (event) => {
   const { method, url } = event.request;
-  if (method === "GET" && url.startsWith(registration.scope)) {
-    event.respondWith(respond(event.request));
-  }
+  if (method === "GET" && url.startsWith(registration.scope)) event.respondWith(respond(event));
 });
-addEventListener("message", (event) =>
-  event.waitUntil(update(event.data.update).then((status) => event.ports[0].postMessage(status))),
-);
+addEventListener("message", (event) => event.waitUntil(answer(event).catch(() => {})));

@@ -8,6 +8,19 @@
   ];
   var NEWER = " Try a recent Chrome, Edge, Firefox or Safari.";
 
+  // What the style sheets use, newest first.
+  var STYLES = [
+    "(color: color-mix(in srgb, red, blue))",
+    "selector(:has(a))",
+    "(container-type: size)",
+    "(height: 1dvh)"
+  ];
+
+  /** @param {string} condition */
+  function hasStyle(condition) {
+    return Boolean(window.CSS && CSS.supports(condition));
+  }
+
   function obstacle() {
     if (location.protocol === "file:") {
       return "Browsers do not run this game straight from a file. Put its folder on a web host, or run “python -m http.server” in it.";
@@ -19,12 +32,25 @@
       return "This game needs WebAssembly's SIMD instructions, which this browser lacks." + NEWER;
     }
     if (!window.Worker) return "This game needs web workers, which this browser lacks." + NEWER;
-    if (!window.HTMLDialogElement || !window.structuredClone || ![].findLastIndex) {
+    var hasScripts = "HTMLDialogElement" in window && "structuredClone" in window && "findLastIndex" in [];
+    if (!hasScripts || !STYLES.every(hasStyle)) {
       return "This browser is too old for this game." + NEWER;
     }
     return null;
   }
 
+  // No match can go on here, and a newer version may work.
+  function takeUpdate() {
+    var worker = navigator.serviceWorker && navigator.serviceWorker.controller;
+    if (!worker) return;
+    var channel = new MessageChannel();
+    channel.port1.onmessage = function (event) {
+      if (event.data === "updated") location.reload();
+    };
+    worker.postMessage({ update: true }, [channel.port2]);
+  }
+
+  /** @param {string} sentence */
   window.cannotStart = function (sentence) {
     if (document.getElementById("cannot-start")) return;
     var message = document.createElement("p");
@@ -32,7 +58,8 @@
     message.setAttribute("role", "alert");
     message.textContent = sentence;
     var main = document.querySelector("main");
-    main.insertBefore(message, main.firstChild);
+    if (main) main.insertBefore(message, main.firstChild);
+    takeUpdate();
   };
 
   window.cannotLoad = function () {
@@ -41,6 +68,8 @@
     );
   };
 
-  if (obstacle()) window.cannotStart(obstacle());
-  document.querySelector('script[type="module"]').onerror = window.cannotLoad;
+  var reason = obstacle();
+  if (reason) window.cannotStart(reason);
+  var script = document.querySelector('script[type="module"]');
+  if (script) script.addEventListener("error", window.cannotLoad);
 })();

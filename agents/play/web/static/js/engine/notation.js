@@ -3,6 +3,8 @@
 import { C, data, once } from "./module.js";
 import { quote, refuse } from "./refusal.js";
 
+const RUN_TOGETHER = [/(10|[2-9atjqk])[cdhs]/g, /[cdhs](10|[2-9atjqk])/g];
+
 const spellings = once(() => new Map(Object.entries(data.spellings)));
 const separators = once(() => new RegExp(data.separators));
 const bits = once(() => C.BIT_PLACES.map((place) => 1n << BigInt(place)));
@@ -28,19 +30,40 @@ export const cardIds = (cards) => [...bits().keys()].filter((card) => cards & bi
 export const cardNames = (cards) => cardIds(cards).map((card) => data.cards[card]);
 
 /** @param {unknown} card */
-function parseCard(card) {
+export function parseCard(card) {
   if (isId(card, C.CARDS)) return card;
-  const plain = typeof card === "string" ? words(card.normalize("NFKC").toLowerCase()) : [];
   return (
-    spellings().get(plain.join("").replace(/./g, (char) => data.plain_suits[char] ?? char)) ??
+    spellings().get(typeof card === "string" ? words(plain(card)).join("") : "") ??
     refuse("request", `${quote(card)} is not a card; write a rank and a suit, like As or 10d`)
   );
 }
 
+/** @param {string} text */
+const plain = (text) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/./g, (char) => data.plain_suits[char] ?? char);
+
+/** @param {string} text Cards may also be joined by dashes or slashes, or run together: A♠2♠3♠. */
+const cardWords = (text) =>
+  words(text.replace(/[/+·]/g, " ")).flatMap((group) => {
+    const parts = group.split(/[-‐‑–—]/).filter(Boolean);
+    const [low = NaN, high = NaN] = parts.map((part) => spellings().get(plain(part)));
+    const isOneSuit = Math.floor(low / C.RANKS) === Math.floor(high / C.RANKS);
+    if (parts.length === 2 && isOneSuit && Math.abs(high - low) > 1) {
+      refuse("request", `${quote(group)} may be a run or two cards; write each card`);
+    }
+    return parts.flatMap((part) => {
+      const splits = RUN_TOGETHER.map((card) => [...(plain(part).match(card) ?? [])]);
+      return splits.find((cards) => cards.join("") === plain(part)) ?? [part];
+    });
+  });
+
 /** @param {string | unknown[]} deck @returns {number[]} */
 export function parseDeck(deck) {
   const ids = new Set();
-  for (const card of (typeof deck === "string" ? words(deck) : deck).map(parseCard)) {
+  for (const card of (typeof deck === "string" ? cardWords(deck) : deck).map(parseCard)) {
     if (ids.has(card)) refuse("request", `duplicate card ${cardName(card)}`);
     ids.add(card);
   }

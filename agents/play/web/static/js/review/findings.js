@@ -1,7 +1,7 @@
 // What reviews teach: the cost of each round's mistakes, and the positions worth another try.
 
 import { digest } from "../storage/deals.js";
-import { continues } from "../storage/merging.js";
+import { continues } from "../storage/copies.js";
 import { saved, update } from "../storage/store.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/words.js";

@@ -1,6 +1,25 @@
 // Deals as numbers and as links. A number fixes every deck of a match, on any device.
 
-const LINK_VERSION = 1;
+import { setup } from "../state.js";
+import { asSettings, fitsField, ruleValues } from "../ui/rule-words.js";
+import { everyMatch, isBegun, isCounted, isOver } from "./copies.js";
+import { isChallenge, parseJson } from "./saved.js";
+
+/** @import { RecordJson } from "../engine/types.js" */
+/** @import { Challenge, Saved } from "./saved.js" */
+
+/**
+ * @typedef {object} Invitation
+ * @property {number} deal
+ * @property {string} rival
+ * @property {RecordJson["rules"]} rules
+ * @property {boolean} swapped
+ * @property {Challenge | null} challenge
+ */
+
+const LINK_VERSION = 2;
+const LONGEST_LINK = 2000;
+const OUTCOMES = ["won", "lost"];
 
 export class LinkError extends Error {}
 
@@ -10,36 +29,131 @@ export function todaysDeal() {
   return now.getFullYear() * 10_000 + (now.getMonth() + 1) * 100 + now.getDate();
 }
 
-/** The day whose deal this is, or null. */
+/** @param {number | null | undefined} deal @returns {Date | null} The day whose deal this is. */
 export function dayOf(deal) {
-  const [, year, month, day] = /^(20\d\d)(0[1-9]|1[0-2])([0-2]\d|3[01])$/.exec(deal) ?? [];
+  const found = /^(20\d\d)(0[1-9]|1[0-2])([0-2]\d|3[01])$/.exec(String(deal));
+  const [, year, month, day] = found?.map(Number) ?? [];
   return year ? new Date(year, month - 1, day) : null;
 }
 
-/** A short name for a text. It catches accidents, and is no defence against a forger. */
+/** @param {Saved} data The player's match on today's deal, if it has yet to be finished. */
+export const unfinishedDaily = (data) =>
+  everyMatch(data).find(
+    (match) =>
+      match.deal === todaysDeal() &&
+      match.record.rules === "standard" &&
+      !match.swapped &&
+      isCounted(match) &&
+      isBegun(match) &&
+      !isOver(match),
+  );
+
+/** @param {string} text Its short name catches accidents, and is no defence against a forger. */
 export const digest = (text) =>
   [...text]
-    .reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(), 16_777_619) >>> 0, 1)
+    .reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16_777_619) >>> 0, 1)
     .toString(36);
 
-/** It is all in the fragment, so it works under any path. A cut or mistyped link fails its check. */
-export function linkTo({ deal, rival, preset, house }) {
-  const fields = new URLSearchParams({ v: LINK_VERSION, deal, rival, rules: preset, ...house });
+/**
+ * It is all in the fragment, so it works under any path. A cut or mistyped link fails its check.
+ * @param {Record<string, unknown>} values They come back as text in lower case.
+ */
+export function linkFrom(values, version = LINK_VERSION) {
+  const pairs = Object.entries({ v: version, ...values });
+  const fields = new URLSearchParams(pairs.map(([key, value]) => [key, `${value}`.toLowerCase()]));
   fields.append("check", digest(String(fields)));
   return new URL(`#${fields}`, location.href).href;
 }
 
-/** Whatever case it is in, and with any punctuation that a message has left after it. */
+/**
+ * A link's fields, whatever case it is in, and whatever punctuation a message has left after it.
+ * @param {string} fragment
+ */
 export function readLink(fragment) {
+  if (fragment.length > LONGEST_LINK)
+    throw new LinkError("it is too long to be one of this game's");
   const fields = new URLSearchParams(fragment.slice(1).toLowerCase());
   if (Number(fields.get("v")) > LINK_VERSION) {
     throw new LinkError("it was made by a newer version of the game");
   }
-  const check = /^\w*/.exec(fields.get("check") ?? "")[0];
+  const check = fields.get("check")?.split(/\W/)[0];
   fields.delete("check");
   if (check !== digest(String(fields))) throw new LinkError("it is damaged or cut short");
-  const { v: _, deal, rival, rules: preset, ...house } = Object.fromEntries(fields);
-  const parsed = (text) => ({ true: true, false: false })[text] ?? Number(text);
-  const values = Object.entries(house).map(([name, text]) => [name, parsed(text)]);
-  return { deal: Number(deal), rival, preset, house: Object.fromEntries(values) };
+  fields.delete("v");
+  return Object.fromEntries(fields);
+}
+
+/** @param {Challenge} challenge */
+const challengeFields = ({ winner, scores, rounds, assisted, skill }) => ({
+  result: winner === null ? "drew" : OUTCOMES[winner],
+  score: scores.join("-"),
+  rounds,
+  ...(assisted && { helped: true }),
+  ...(skill && { rate: skill.rate.toFixed(2), margin: skill.margin.toFixed(2) }),
+});
+
+/** @param {RecordJson["rules"]} given */
+export function rulesAsFields(given) {
+  const { rules, house } = asSettings(given);
+  return { rules, ...house };
+}
+
+/** @param {Record<string, string>} fields A preset, and house rules. @returns {RecordJson["rules"]} */
+export function rulesFromFields({ rules: preset, ...texts }) {
+  if (!setup().rules.includes(preset)) throw new LinkError("its rules are unknown here");
+  const house = Object.entries(texts).map(([name, text]) => {
+    const field = setup().rule_fields.find((each) => each.name === name);
+    if (!field) throw new LinkError("one of its rules is unknown here");
+    const value = field.kind === "choice" ? text : parseJson(text);
+    if (!fitsField(field, value)) throw new LinkError(`its rule "${field.label}" is not valid`);
+    return [name, value];
+  });
+  return house.length ? { ...ruleValues(preset), ...Object.fromEntries(house) } : preset;
+}
+
+/**
+ * A link that needs nothing of version 2 is written as version 1, which any site can open.
+ * @param {Invitation} invitation
+ */
+export function dealLink({ deal, rival, rules, swapped, challenge }) {
+  const fields = { deal, rival, ...rulesAsFields(rules) };
+  const hasNewRule = setup().rule_fields.some(({ name, since }) => since > 2 && name in fields);
+  const more = { ...(swapped && { swapped }), ...(challenge && challengeFields(challenge)) };
+  return linkFrom({ ...fields, ...more }, hasNewRule || swapped || challenge ? LINK_VERSION : 1);
+}
+
+/** @param {string | undefined} text */
+const numberIn = (text) => (/^\d{1,10}(\.\d+)?$/.test(text ?? "") ? Number(text) : Number.NaN);
+
+/** @param {Record<string, string | undefined>} fields @returns {Challenge | null} */
+function readChallenge({ result, score, rounds, helped, rate, margin }) {
+  if (result === undefined) return null;
+  const challenge = {
+    winner: result === "drew" ? null : OUTCOMES.indexOf(result),
+    scores: score?.split("-").map(numberIn) ?? [],
+    rounds: numberIn(rounds),
+    assisted: helped === "true",
+    skill: rate === undefined ? null : { rate: numberIn(rate), margin: numberIn(margin) },
+  };
+  if (!isChallenge(challenge)) throw new LinkError("its result is not valid");
+  return challenge;
+}
+
+/** @param {Record<string, string>} fields @returns {Invitation} */
+export function readInvitation(fields) {
+  const {
+    deal: number,
+    rival,
+    swapped,
+    result,
+    score,
+    rounds,
+    helped,
+    rate,
+    margin,
+    ...rules
+  } = fields;
+  const [deal, challenge] = [numberIn(number), readChallenge(fields)];
+  if (deal >>> 0 !== deal) throw new LinkError("it names no deal");
+  return { deal, rival, rules: rulesFromFields(rules), swapped: swapped === "true", challenge };
 }

@@ -1,75 +1,102 @@
-// Two copies of the player's data meet, from two tabs or from a file, and neither loses anything.
+// Two sets of the player's data meet, from two tabs or from a file, and neither loses anything.
 
-/** So many records take about a quarter of what a browser lets a site store. */
-export const MATCHES_KEPT = 300;
+import { holds, seat, settle, shelve } from "./copies.js";
 
+/** @import { RecordJson } from "../engine/types.js" */
+/** @import { Result, Saved } from "./saved.js" */
+/** @typedef {{id: string, record: RecordJson} | null | undefined} Position */
+
+const GRADED_KEPT = 1500;
+const LISTS = /** @type {const} */ (["results", "past", "graded", "puzzles"]);
+
+/** @param {unknown} a @param {unknown} b */
 export const sameJson = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+/** @param {Position} a @param {Position} b */
 export const samePosition = (a, b) => a?.id === b?.id && sameJson(a?.record, b?.record);
 
-/** A record as the list of all that has happened in it. It may not have been checked yet. */
-export const happenings = ({ rounds }) =>
-  [rounds].flat().flatMap((round) => [round?.deck, round?.moves].flat());
-
-/** Whether `later` is the record `earlier`, as it was or played on. */
-export function continues(later, earlier) {
-  const events = happenings(later);
-  return happenings(earlier).every((event, place) => event === events[place]);
+/**
+ * Each id once. `choose` gets the item kept so far and another with its id.
+ * @template {{id: string}} T
+ * @param {T[]} items @param {(first: T, other: T) => T} choose
+ */
+function byId(items, choose = (first) => first) {
+  /** @type {Map<string, T>} */
+  const found = new Map();
+  for (const item of items) {
+    const first = found.get(item.id);
+    found.set(item.id, first ? choose(first, item) : item);
+  }
+  return found;
 }
 
-/** Each id once. `choose` gets the item kept so far and another with its id. */
-export function uniqueById(items, choose = (first) => first) {
-  const byId = new Map();
-  for (const item of items)
-    byId.set(item.id, byId.has(item.id) ? choose(byId.get(item.id), item) : item);
-  return [...byId.values()];
+/** @param {(number | null)[]} first @param {(number | null)[]} other */
+const filledIn = (first, other) =>
+  Array.from(
+    { length: Math.max(first.length, other.length) },
+    (_, n) => first[n] ?? other[n] ?? null,
+  );
+
+/** @param {Result} first @param {Result} other A match counts as it first ended. */
+function firstToEnd(first, other) {
+  if (first.ended !== other.ended) return other.ended < first.ended ? other : first;
+  const [luck, costs] = [filledIn(first.luck, other.luck), filledIn(first.costs, other.costs)];
+  return { ...first, luck, costs };
 }
 
-/** Oldest first. The first result for a match stands, and gains any rounds reviewed elsewhere. */
-export function mergeResults(results) {
-  const withCosts = (first, other) => {
-    const length = Math.max(first.costs.length, other.costs.length);
-    const costs = Array.from({ length }, (_, n) => first.costs[n] ?? other.costs[n] ?? null);
-    return { ...first, costs };
-  };
-  return uniqueById(results, withCosts).sort((a, b) => a.ended - b.ended);
+/** @param {Saved} data Its lists are put in order, with nothing in them twice. */
+export function tidy(data) {
+  settle(data);
+  const [results, graded] = [byId(data.results, firstToEnd), [...byId(data.graded).values()]];
+  for (const { id, match, luck } of graded) {
+    const [result, round] = [results.get(match), Number(id.slice(id.lastIndexOf(" ")))];
+    if (result && round < result.rounds && typeof result.luck[round] !== "number") {
+      result.luck = filledIn(result.luck, [...Array(round).fill(null), luck]);
+    }
+  }
+  data.results = [...results.values()].sort((a, b) => a.ended - b.ended);
+  data.graded = graded.sort((a, b) => a.time - b.time).slice(-GRADED_KEPT);
+  data.puzzles = [...byId(data.puzzles, (a, b) => (b.tried > a.tried ? b : a)).values()];
 }
 
-/** Of two copies of a match, the one that ended first, or else the one that got further. */
-function further(first, other) {
-  if (first.standing?.over) return first;
-  const isOn =
-    other.standing?.over || happenings(other.record).length > happenings(first.record).length;
-  return { ...(isOn ? other : first), assisted: first.assisted || other.assisted };
+/** @param {Saved} data @param {Saved} other @param {(item: object) => boolean} isWanted */
+function addLists(data, other, isWanted = () => true) {
+  for (const name of LISTS) {
+    Object.assign(data, { [name]: [...data[name], ...other[name].filter(isWanted)] });
+  }
 }
 
-export const mergeMatches = (matches) =>
-  uniqueById(matches, further)
-    .sort((a, b) => a.played - b.played)
-    .slice(-MATCHES_KEPT);
-
-export function addLists(data, { results = [], past = [], puzzles = [] }) {
-  data.results = mergeResults([...data.results, ...results]);
-  data.puzzles = uniqueById([...data.puzzles, ...puzzles]);
-  const isOnTheTable = ({ id, standing }) => id === data.match?.id && !standing?.over;
-  data.past = mergeMatches([...data.past, ...past].filter((match) => !isOnTheTable(match)));
+/**
+ * Add what a file holds. Its match goes on the table only if `isSeated`.
+ * @param {Saved} data @param {Saved} file @param {boolean} isSeated
+ */
+export function addFile(data, file, isSeated) {
+  addLists(data, structuredClone(file));
+  if (file.match) (isSeated ? seat : shelve)(data, file.match);
+  tidy(data);
 }
 
-/** Put `match` on the table. The one that was there joins the past matches, if it had begun. */
-export function seat(data, match) {
-  const leaving = data.match;
-  data.match = match;
-  addLists(data, { past: leaving && leaving.standing?.begun !== false ? [leaving] : [] });
-}
-
-/** `ours` could not be saved, and meanwhile another tab has turned `base` into `theirs`. */
+/**
+ * `ours` could not be saved, and meanwhile another tab has turned `base` into `theirs`.
+ * @param {Saved} base @param {Saved} ours @param {Saved} theirs
+ */
 export function reconcile(base, ours, theirs) {
   for (const [name, value] of Object.entries(ours.settings)) {
-    if (!sameJson(value, base.settings[name])) theirs.settings[name] = value;
+    if (sameJson(value, Reflect.get(base.settings, name))) continue;
+    Object.assign(theirs.settings, { [name]: value });
   }
-  addLists(theirs, ours);
-  if (!ours.match || sameJson(ours.match, base.match)) return theirs;
-  const haveBothMoved =
-    ours.match.id === theirs.match?.id && !samePosition(theirs.match, base.match);
-  seat(theirs, haveBothMoved ? further(ours.match, theirs.match) : ours.match);
+  // What they have deleted, perhaps to make room, stays deleted.
+  const old = new Set(LISTS.flatMap((name) => base[name].map((item) => JSON.stringify(item))));
+  addLists(theirs, ours, (item) => !old.has(JSON.stringify(item)));
+  if (ours.match && !sameJson(ours.match, base.match)) {
+    const isBehind = theirs.match && holds(theirs.match, ours.match);
+    const haveTheyMoved = !samePosition(theirs.match, base.match);
+    if (haveTheyMoved && (isBehind || samePosition(ours.match, base.match))) {
+      shelve(theirs, ours.match);
+    } else if (!haveTheyMoved && isBehind) {
+      // We have taken moves back, or only arranged the hand.
+      theirs.match = { ...ours.match, assisted: ours.match.assisted || !!theirs.match?.assisted };
+    } else seat(theirs, ours.match);
+  }
+  tidy(theirs);
   return theirs;
 }

@@ -7,21 +7,30 @@ import { scriptUrl } from "../workers/script-urls.js";
 import { saved } from "./store.js";
 
 const { serviceWorker } = navigator;
+/** @type {Promise<never>} */
 const never = new Promise(() => {});
 
 const isPlaying = () =>
   Boolean(state.exercise || (saved().match && !state.reply?.standing.is_over));
 
-/** The service worker's answer: see `update` there. */
-async function versionStatus(update) {
-  if (!serviceWorker?.controller) return "current";
+/**
+ * The service worker's answer: see `answer` there.
+ * @param {{update?: boolean, stored?: boolean}} question
+ */
+async function askWorker(question) {
+  if (!serviceWorker?.controller) return null;
   const { port1, port2 } = new MessageChannel();
-  serviceWorker.controller.postMessage({ update }, [port2]);
-  return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+  const version = document.getElementById("version")?.getAttribute("value");
+  serviceWorker.controller.postMessage({ ...question, version }, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => resolve(data);
+  });
 }
 
+export const isReadyOffline = async () => (await askWorker({ stored: true })) === true;
+
 async function takeUpdate() {
-  const status = await versionStatus(true);
+  const status = await askWorker({ update: true });
   if (status === "updated") location.reload();
   return status;
 }
@@ -33,7 +42,6 @@ export async function startUp() {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     cannotStart(`The game cannot start in this browser: ${error.message}.`);
-    await takeUpdate(); // No match can go on here, and a newer version may work.
     return never;
   }
 }
@@ -55,12 +63,12 @@ export async function keepOffline() {
     else dismiss("update");
   }
   async function look(update = false) {
-    isWaiting = (await (update ? takeUpdate() : versionStatus(false))) !== "current";
+    isWaiting = ["waiting", "shared"].includes(await (update ? takeUpdate() : askWorker({})));
     offer();
   }
   onChange(offer);
   serviceWorker.addEventListener("controllerchange", () => look());
-  await look(!isPlaying() && !document.querySelector("dialog[open]"));
   // Without storage for it, the game still plays online.
-  await serviceWorker.register(scriptUrl("offline")).catch(() => {});
+  serviceWorker.register(scriptUrl("offline")).catch(() => {});
+  await look(!isPlaying() && !document.querySelector("dialog[open]"));
 }

@@ -3,19 +3,29 @@
 import { cutAt } from "../review/findings.js";
 import { openReplay } from "../review/replay.js";
 import { openMatchReview, openReview } from "../review/round-review.js";
-import { closeDialogs, makeDialog } from "../ui/dialogs.js";
+import { onChange, set, setup } from "../state.js";
+import { closeDialogs, confirm, makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { rulesText } from "../ui/rule-words.js";
-import { dateText, ENDINGS, nameOf, RIVAL, rivalOf, YOU } from "../ui/words.js";
+import { dateText, ENDINGS, nameOf, rivalOf, YOU } from "../ui/words.js";
+import { challengeFriend, challengeSheet, shareDeal } from "./challenge.js";
+import { isCounted, isOver, MATCHES_KEPT, remove } from "./copies.js";
 import { dayOf } from "./deals.js";
-import { shareDeal } from "./links.js";
-import { MATCHES_KEPT } from "./merging.js";
-import { beginExercise, takeUp } from "./session.js";
-import { saved } from "./store.js";
+import { otherPlayers, progressText, scoreText } from "./match-words.js";
+import { samePosition } from "./merging.js";
+import { beginExercise, beginMatch, followStore, resumeMatch } from "./session.js";
+import { saved, update } from "./store.js";
 import { exportRecord } from "./transfer.js";
 
-const { dialog, body } = makeDialog("past", "Past matches");
+/** @import { RecordJson, RoundEnd, Seat } from "../engine/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Result, SavedMatch } from "./saved.js" */
 
+const { dialog, body } = makeDialog("past", "Past matches");
+/** The ids of the matches that are unfolded. */
+const unfolded = new Set();
+
+/** @param {RecordJson} record @param {number} round */
 function playAgain(record, round) {
   const lesson = () => ({
     title: `Round ${round + 1} again`,
@@ -25,110 +35,180 @@ function playAgain(record, round) {
   beginExercise({ kind: "again", lesson }, cutAt(record, round, 0), { dealt: true });
 }
 
+/** @param {RecordJson} record @param {RoundEnd} end @param {number} round */
 function roundLine(record, { kind, winner, points }, round) {
-  const link = (label, open) =>
-    h(
-      "button.link",
-      { onclick: () => open(record, round), "aria-label": `${label}: round ${round + 1}` },
-      label,
-    );
-  const score = winner === null ? "" : ` ${winner === YOU ? "+" : "−"}${points}`;
+  /** @param {string} label @param {(record: RecordJson, round: number) => unknown} open */
+  const link = (label, open) => {
+    const onclick = () => open(record, round);
+    return h("button.link", { onclick, "aria-label": `${label}: round ${round + 1}` }, label);
+  };
+  const score = winner !== null && ` ${winner === YOU ? "+" : "−"}${points}`;
+  const ending = [` ${ENDINGS[kind]}`, h("b", { "data-winner": winner }, score)];
   return h(
     "li",
     {},
-    h(
-      "span",
-      {},
-      h("span.aside", {}, round + 1),
-      ` ${ENDINGS[kind]}`,
-      h("b", { "data-winner": winner }, score),
-    ),
+    h("span", {}, h("span.aside", {}, round + 1), ending),
     link("Replay", openReplay),
     link("Review", openReview),
     link("Play again", playAgain),
   );
 }
 
+/**
+ * What else can be done with the deal of a finished match against a rival.
+ * @param {SavedMatch} match @param {"button.button" | "button.link"} kind
+ */
+export function dealButtons(match, kind) {
+  const { deal, record, swapped, challenge } = match;
+  if (deal === null || !isOver(match) || !isCounted(match)) return null;
+  const rival = rivalOf(record);
+  function swapSides() {
+    closeDialogs();
+    beginMatch({ rival, rules: record.rules, deal: Number(deal), swapped: !swapped });
+  }
+  const send = () => challengeFriend(match);
+  return [
+    h(kind, { onclick: send }, challenge ? "Send your result back" : "Challenge a friend"),
+    setup().rivals.includes(rival) &&
+      h(kind, { onclick: swapSides }, "Play the match with its cards"),
+  ];
+}
+
+/** @param {SavedMatch} match */
+async function deleteMatch(match) {
+  const hasResult = saved().results.some(({ id }) => id === match.id);
+  const sentence = `Its moves will be gone for good.${hasResult ? " Its result still counts." : ""}`;
+  if (!(await confirm("Delete this match?", h("p", {}, sentence), { yes: "Delete" }))) return;
+  update((data) => remove(data, match));
+  set();
+  body.focus();
+  await followStore();
+}
+
+/** @param {SavedMatch} match */
 function contents(match) {
-  const { record, standing, deal } = match;
-  if (!record) return h("p.aside", {}, "Only the result of this match was kept.");
+  const { record, standing, deal, challenge } = match;
+  /** @param {string} label @param {() => unknown} onclick */
   const button = (label, onclick) => h("button.button", { onclick }, label);
   function resume() {
     closeDialogs();
-    takeUp(match);
+    resumeMatch(match);
   }
+  const buttons = [
+    isOver(match)
+      ? button("Review the match", () => openMatchReview(record))
+      : button("Take it up", resume),
+    dealButtons(match, "button.button"),
+    deal !== null && button("Share the deal", () => shareDeal(match)),
+    button("Save record", () => exportRecord(match)),
+    button("Delete", () => deleteMatch(match)),
+  ];
+  const rounds = standing?.rounds.map((end, round) => roundLine(record, end, round));
   return [
-    h(
-      "ol.rounds",
-      {},
-      standing?.rounds.map((round, index) => roundLine(record, round, index)),
-    ),
-    h(
-      "div.buttons",
-      {},
-      standing?.over
-        ? button("Review the match", () => openMatchReview(record))
-        : button("Take it up", resume),
-      deal !== null && button("Share the deal", () => shareDeal(match)),
-      button("Save record", () => exportRecord(match)),
-    ),
+    h("ol.rounds", {}, rounds),
+    challenge && challengeSheet(challenge, match),
+    h("div.buttons", {}, buttons),
   ];
 }
 
-function entry({ rival, rules, match }) {
-  const { id, played, standing, deal, assisted, practice } = match;
-  const waiting = id === saved().match?.id ? "Playing" : "Unfinished";
-  const outcome = standing?.over ? (["Won", "Lost"][standing.winner] ?? "Drawn") : waiting;
-  const notes = [
-    played && dateText(played),
-    rules && rulesText(rules),
-    dayOf(deal) && "deal of the day",
-    practice ? "imported" : assisted && "with help",
-  ];
-  const inside = h("div");
-  return h(
-    "details.match",
-    { ontoggle: ({ target }) => target.open && fill(inside, contents(match)) },
-    h(
-      "summary",
-      {},
-      h(
-        "span",
-        {},
-        h("b", { "data-winner": standing?.over ? standing.winner : null }, outcome),
-        ` against ${nameOf(rival)}`,
-      ),
-      h("span.score", {}, standing && `${standing.scores[YOU]} : ${standing.scores[RIVAL]}`),
-      h("small.aside", {}, notes.filter(Boolean).join(" · ")),
-    ),
-    inside,
+/** @param {Seat | null} winner @param {string} rival */
+const ownOutcome = (winner, rival) => [
+  h("b", { "data-winner": winner }, winner === null ? "Drawn" : ["Won", "Lost"][winner]),
+  ` against ${nameOf(rival)}`,
+];
+
+/** @param {SavedMatch} match */
+function heading(match) {
+  const [{ standing, record }, players] = [match, otherPlayers(match)];
+  if (!standing?.over) {
+    const status = h("b", {}, samePosition(match, saved().match) ? "Playing" : "Unfinished");
+    return [
+      status,
+      players ? `: ${players.join(" against ")}` : ` against ${nameOf(rivalOf(record))}`,
+    ];
+  }
+  const { winner } = standing;
+  if (!players) return ownOutcome(winner, rivalOf(record));
+  if (winner === null) return `${players.join(" and ")} drew`;
+  return [h("b", {}, players[winner]), ` beat ${players[1 - winner]}`];
+}
+
+/**
+ * @param {{id: string, time: number, title: Child, scores?: number[], notes: unknown[],
+ *   inside: () => Child}} entry
+ */
+function folded({ id, time, title, scores, notes, inside }) {
+  const more = h("div", {}, unfolded.has(id) && inside());
+  const summary = h(
+    "summary",
+    {},
+    h("span", {}, title),
+    h("span.score", {}, scores && scoreText(scores)),
+    h("small.aside", {}, [time && dateText(time), ...notes].filter(Boolean).join(" · ")),
   );
+  const details = h("details.match", { open: unfolded.has(id) ? "" : null }, summary, more);
+  details.ontoggle = () => {
+    unfolded[details.open ? "add" : "delete"](id);
+    if (details.open && !more.firstChild) fill(more, inside());
+  };
+  return details;
 }
 
-/** Newest first. A result from before records were kept is listed without its rounds. */
-function entries({ match: current, past, results }) {
-  const matches = !current || past.some(({ id }) => id === current.id) ? past : [...past, current];
-  const ids = new Set(matches.map(({ id }) => id));
-  const bare = results
-    .filter(({ id }) => !ids.has(id))
-    .map(({ id, ended, rival, rules, house, assisted, scores, winner }) => ({
-      rival,
-      rules: house ?? rules,
-      match: { id, played: ended, assisted, standing: { scores, winner, over: true } },
-    }));
-  const whole = matches.map((match) => ({
-    rival: rivalOf(match.record),
-    rules: match.record.rules,
-    match,
-  }));
-  return [...whole, ...bare.slice(-MATCHES_KEPT)].sort((a, b) => b.match.played - a.match.played);
+/** @param {SavedMatch} match */
+const matchEntry = (match) => ({
+  id: match.id,
+  time: match.played,
+  title: heading(match),
+  scores: match.standing?.scores,
+  notes: [
+    !isOver(match) && progressText(match),
+    match.record.rules && rulesText(match.record.rules),
+    dayOf(match.deal) && "deal of the day",
+    match.swapped && "the rival's cards",
+    match.challenge && "a challenge",
+    match.practice ? "imported" : isCounted(match) && match.assisted && "with help",
+  ],
+  inside: () => contents(match),
+});
+
+/** @param {Result} result One whose moves are no longer kept. */
+const resultEntry = ({ id, ended, rival, rules, house, assisted, scores, winner }) => ({
+  id,
+  time: ended,
+  title: ownOutcome(winner, rival),
+  scores,
+  notes: [rulesText(house ?? rules), assisted && "with help"],
+  inside: () => h("p.aside", {}, "Only the result of this match was kept."),
+});
+
+function listedMatches() {
+  const { match, past } = saved();
+  // Copies, since the match on the table changes in place.
+  const current = !match || past.some((copy) => samePosition(copy, match)) ? [] : [{ ...match }];
+  return [...past, ...current];
 }
+
+const listing = () =>
+  `${listedMatches().map(({ id, played }) => [id, played])}${saved().match?.id}`;
+let listed = "";
+
+function render() {
+  listed = listing();
+  const matches = listedMatches();
+  const ids = new Set(matches.filter(isOver).map(({ id }) => id));
+  const bare = saved().results.filter(({ id }) => !ids.has(id));
+  const entries = [...matches.map(matchEntry), ...bare.slice(-MATCHES_KEPT).map(resultEntry)];
+  const note = entries.length
+    ? `Every move is kept of your unfinished matches, and of the latest ${MATCHES_KEPT} finished.`
+    : "No match yet. Each one that you play is kept here.";
+  fill(body, entries.sort((a, b) => b.time - a.time).map(folded), h("p.aside", {}, note));
+}
+
+// Another tab may play on while this list is open.
+onChange(() => dialog.open && listed !== listing() && render());
 
 export function openPast() {
-  const listed = entries(saved()).map(entry);
-  const note = listed.length
-    ? `Every move of your latest ${MATCHES_KEPT} matches is kept.`
-    : "No match yet. Each one that you play is kept here.";
-  fill(body, listed, h("p.aside", {}, note));
+  unfolded.clear();
+  render();
   dialog.showModal();
 }

@@ -1,53 +1,126 @@
-// The `gin-browser/2` format: what the browser stores, exports and imports. Version 1 is migrated.
+// The `gin-browser/3` format: what the browser stores, exports and imports. Earlier ones migrate.
 
-import { mergeMatches, mergeResults, uniqueById } from "./merging.js";
+import { SETTINGS } from "./preferences.js";
+import {
+  isCount,
+  isFlag,
+  isName,
+  isObject,
+  isRuleTable,
+  isTime,
+  listOf,
+  oneOf,
+  orNull,
+  pairOf,
+  shaped,
+  tableOf,
+} from "./shapes.js";
 
-const VERSION = 2;
-export const FORMAT = `gin-browser/${VERSION}`;
+/** @import { Card, Move, RecordJson, RoundEnd, Rules, Seat, Tally } from "../engine/types.js" */
+
+/**
+ * Pairs are by seat, the player's first. Times are Unix milliseconds.
+ *
+ * @typedef {import("./preferences.js").Settings} Settings
+ *
+ * @typedef {object} Score How a match stands, so that a list of matches needs no engine.
+ * @property {number[]} scores
+ * @property {RoundEnd[]} rounds
+ * @property {boolean} over
+ * @property {Seat | null} winner
+ * @property {boolean} begun The player has made a move.
+ *
+ * @typedef {object} Challenge How somebody did on a deal.
+ * @property {Seat | null} winner
+ * @property {number[]} scores
+ * @property {number} rounds
+ * @property {boolean} assisted
+ * @property {{rate: number, margin: number} | null} skill
+ *
+ * @typedef {object} SavedMatch One copy of a match. See copies.js.
+ * @property {string} id
+ * @property {RecordJson} record
+ * @property {number | null} deal
+ * @property {boolean} swapped The player holds the cards that the deal gives to the rival.
+ * @property {number} played When it last changed.
+ * @property {Score | null} standing Null until the engine has seen it.
+ * @property {boolean} assisted
+ * @property {boolean} practice It was imported as a bare record.
+ * @property {string[] | null} names That record's players.
+ * @property {Card[] | null} order The order that the hand has been dragged into.
+ * @property {{order: Card[] | null} | null} friend The second player of pass-and-play.
+ * @property {Challenge | null} challenge From whoever sent the link.
+ *
+ * @typedef {object} Result What is kept for good of a counted match.
+ * @property {string} id
+ * @property {number} ended
+ * @property {string} rival
+ * @property {string} rules
+ * @property {Partial<Rules> | null} house
+ * @property {boolean} assisted
+ * @property {Seat | null} winner
+ * @property {number[]} scores
+ * @property {number} rounds
+ * @property {number[]} gins
+ * @property {number[]} undercuts
+ * @property {(number | null)[]} luck By round, from `graded`.
+ * @property {(number | null)[]} costs By round, as version 2 reviewed them.
+ *
+ * @typedef {object} Graded The coach's verdict on a round.
+ * @property {string} id The match's id, a space, and the round from 0.
+ * @property {string} match
+ * @property {number} time
+ * @property {boolean} assisted
+ * @property {number} luck The player's less the rival's, in the chance of winning the match.
+ * @property {Tally} tally
+ *
+ * @typedef {object} Puzzle
+ * @property {string} id
+ * @property {RecordJson} record
+ * @property {Move} move
+ * @property {Move} best
+ * @property {number} cost
+ * @property {string | null} leak
+ * @property {number} solved
+ * @property {number} due
+ * @property {number} tried
+ *
+ * @typedef {object} Saved
+ * @property {string} format
+ * @property {Settings} settings
+ * @property {SavedMatch | null} match The one on the table.
+ * @property {SavedMatch[]} past
+ * @property {Result[]} results
+ * @property {Graded[]} graded
+ * @property {Puzzle[]} puzzles
+ */
+
+const VERSION = 3;
+const FORMAT = `gin-browser/${VERSION}`;
 
 export class NewerFormatError extends Error {}
 
-const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-const isName = (value) => typeof value === "string" && value.length > 0 && value.length <= 100;
-const isFlag = (value) => typeof value === "boolean";
-const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
-const isTime = (value) => isCount(value) && !Number.isNaN(new Date(value).getTime());
+/** @param {unknown} value */
 const isMove = (value) => typeof value === "string" && /^[a-z-]+( [2-9TJQKA][cdhs])?$/.test(value);
-const isPair = (value) => Array.isArray(value) && value.length === 2 && value.every(isCount);
-const isRuleTable = (value) =>
-  isObject(value) && Object.values(value).every((rule) => isFlag(rule) || isCount(rule));
-const oneOf =
-  (...choices) =>
-  (value) =>
-    choices.includes(value);
-const orNull = (isValid) => (value) => value === null || isValid(value);
-const listOf = (isValid) => (value) => Array.isArray(value) && value.every(isValid);
-const shaped = (shape) => (value) =>
-  isObject(value) && Object.entries(shape).every(([key, isValid]) => isValid(value[key]));
 const isWinner = oneOf(0, 1, null);
+const isOrder = orNull(listOf(isName));
+const isPair = pairOf(isCount);
+const isNumber = Number.isFinite;
 
-/** Each setting's default, and its test. */
-const SETTINGS = {
-  rival: ["easy", isName],
-  declinedRival: [null, orNull(isName)],
-  rules: ["standard", isName],
-  house: [{}, isRuleTable],
-  declinedRules: [null, orNull(isName)],
-  speed: ["normal", oneOf("slow", "normal", "fast", "instant")],
-  theme: ["green", oneOf("green", "blue", "red")],
-  sort: ["melds", oneOf("melds", "rank", "suit")],
-  fourColour: [false, isFlag],
-  shortcuts: [true, isFlag],
-};
+export const isChallenge = shaped({
+  winner: isWinner,
+  scores: isPair,
+  rounds: isCount,
+  assisted: isFlag,
+  skill: orNull(shaped({ rate: isNumber, margin: isNumber })),
+});
 
 // The engine checks a record, because only it knows the rules.
 const isMatch = shaped({
   id: isName,
   record: isObject,
-  assisted: isFlag,
-  practice: isFlag,
-  order: orNull(listOf(isName)),
   deal: orNull(isCount),
+  swapped: isFlag,
   played: isTime,
   standing: orNull(
     shaped({
@@ -58,6 +131,12 @@ const isMatch = shaped({
       begun: isFlag,
     }),
   ),
+  assisted: isFlag,
+  practice: isFlag,
+  names: orNull(pairOf(isName)),
+  order: isOrder,
+  friend: orNull(shaped({ order: isOrder })),
+  challenge: orNull(isChallenge),
 });
 
 const isResult = shaped({
@@ -72,7 +151,22 @@ const isResult = shaped({
   rounds: isCount,
   gins: isPair,
   undercuts: isPair,
-  costs: listOf(orNull(Number.isFinite)),
+  luck: listOf(orNull(isNumber)),
+  costs: listOf(orNull(isNumber)),
+});
+
+const isGraded = shaped({
+  id: (id) => typeof id === "string" && /^.{1,100} \d{1,4}$/.test(id),
+  match: isName,
+  time: isTime,
+  assisted: isFlag,
+  luck: isNumber,
+  tally: shaped({
+    decisions: isCount,
+    lost: isNumber,
+    squares: isNumber,
+    leaks: tableOf(shaped({ count: isCount, lost: isNumber })),
+  }),
 });
 
 const isPuzzle = shaped({
@@ -80,59 +174,89 @@ const isPuzzle = shaped({
   record: isObject,
   move: isMove,
   best: isMove,
-  cost: Number.isFinite,
+  cost: isNumber,
+  leak: orNull(isName),
   solved: isCount,
   due: isTime,
+  tried: isTime,
 });
 
-/** Each list's name for the player, the test of an item, and how to put the items in order. */
-const LISTS = {
-  results: ["statistics", isResult, mergeResults],
-  past: ["past matches", isMatch, mergeMatches],
-  puzzles: ["puzzles", isPuzzle, uniqueById],
-};
+/** Each list, its name for the player, and the test of an item. */
+const LISTS = /** @type {const} */ ([
+  ["results", "statistics", isResult],
+  ["past", "past matches", isMatch],
+  ["graded", "reviews", isGraded],
+  ["puzzles", "puzzles", isPuzzle],
+]);
 
 const MATCH_SINCE_2 = { deal: null, played: 0, standing: null };
+const MATCH_SINCE_3 = { swapped: false, names: null, friend: null, challenge: null };
+/** Version 2 put a puzzle off by so many days, by the times that it had been solved. */
+const DAYS_PUT_OFF = [0, 1, 4];
+const DAY_MS = 86_400_000;
 
-function fromVersion1({ settings, match, results }) {
-  const migrate = (result) => ({ house: null, costs: [], ...result });
-  return {
+/** @param {unknown} list @param {(item: any) => object} missing The fields that an item lacks. */
+const extended = (list, missing) =>
+  Array.isArray(list) && list.map((item) => ({ ...missing(item ?? {}), ...item }));
+
+/** @type {((data: any) => any)[]} Each takes a version to the next. */
+const MIGRATIONS = [
+  ({ settings, match, results }) => ({
     settings,
     match: match && { ...MATCH_SINCE_2, ...match },
-    results: Array.isArray(results) && results.map(migrate),
+    results: extended(results, () => ({ house: null, costs: [] })),
     past: [],
     puzzles: [],
-  };
-}
+  }),
+  ({ settings, match, results, past, puzzles }) => ({
+    settings: { rival: "easy", ...settings },
+    match: match && { ...MATCH_SINCE_3, ...match },
+    results: extended(results, () => ({ luck: [] })),
+    past: extended(past, () => MATCH_SINCE_3),
+    graded: [],
+    puzzles: extended(puzzles, ({ due, solved }) => ({
+      leak: null,
+      tried: Math.max(0, due - (DAYS_PUT_OFF[solved] ?? 0) * DAY_MS),
+    })),
+  }),
+];
 
+/** @returns {Saved} */
 export function blank() {
-  const defaults = Object.entries(SETTINGS).map(([name, [value]]) => [name, value]);
+  const defaults = Object.entries(SETTINGS).map(([name, { initial }]) => [name, initial]);
   const settings = structuredClone(Object.fromEntries(defaults));
-  return { format: FORMAT, settings, match: null, results: [], past: [], puzzles: [] };
+  return { format: FORMAT, settings, match: null, results: [], past: [], graded: [], puzzles: [] };
 }
 
-export function newMatch(record, details) {
-  const id = [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
-  return {
-    id,
-    record,
-    assisted: false,
-    practice: false,
-    order: null,
-    ...MATCH_SINCE_2,
-    ...details,
-  };
-}
+export const newId = () =>
+  [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
 
+/** @param {RecordJson} record @param {Partial<SavedMatch>} [details] @returns {SavedMatch} */
+export const newMatch = (record, details) => ({
+  id: newId(),
+  record,
+  assisted: false,
+  practice: false,
+  order: null,
+  ...MATCH_SINCE_2,
+  ...MATCH_SINCE_3,
+  ...details,
+});
+
+/** @param {string} text @returns {any} Undefined if it is not JSON. */
 export function parseJson(text) {
   try {
-    return JSON.parse(text.replace(/^\ufeff/, ""));
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
 }
 
-/** All that is sound in parsed JSON, and `damage`: the first thing wrong with it, if any. */
+/**
+ * All that is sound in parsed JSON, and `damage`: the first thing wrong with it, if any.
+ * @param {any} parsed
+ * @returns {{data: Saved, damage?: string}}
+ */
 export function salvage(parsed) {
   const data = blank();
   if (parsed === undefined) return { data, damage: "it is not valid JSON" };
@@ -142,20 +266,20 @@ export function salvage(parsed) {
     throw new NewerFormatError(`${label} is newer than ${FORMAT}; upgrade the game to read it`);
   }
   if (!version) return { data, damage: `its format is not ${FORMAT}` };
-  const found = version === 1 ? fromVersion1(parsed) : parsed;
+  const found = MIGRATIONS.slice(version - 1).reduce((older, migrate) => migrate(older), parsed);
 
   const faults = [];
-  for (const [name, [, isValid]] of Object.entries(SETTINGS)) {
+  for (const [name, { isValid }] of Object.entries(SETTINGS)) {
     const value = found.settings?.[name];
-    if (isValid(value)) data.settings[name] = value;
+    if (isValid(value)) Object.assign(data.settings, { [name]: value });
     else if (value !== undefined) faults.push(`the setting "${name}" is not valid`);
   }
   if (isMatch(found.match)) data.match = found.match;
   else if (found.match !== null) faults.push("its match is not valid");
-  for (const [name, [label, isValid, arrange]] of Object.entries(LISTS)) {
+  for (const [name, label, isValid] of LISTS) {
     const items = Array.isArray(found[name]) ? found[name] : [null];
     if (!items.every(isValid)) faults.push(`some of its ${label} are not valid`);
-    data[name] = arrange(items.filter(isValid));
+    data[name] = items.filter(isValid);
   }
   return { data, damage: faults[0] };
 }

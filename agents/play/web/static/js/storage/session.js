@@ -1,14 +1,31 @@
 // The match: send the record, save the reply, and only then show it.
 
 import { set, state } from "../state.js";
-import { keepOrder } from "../table/hand.js";
+import { forgetOrder, keepOrder } from "../table/hand.js";
 import { playBack } from "../table/playback.js";
 import { dismiss, notify } from "../ui/notices.js";
 import { ask, Refusal } from "../workers/ask.js";
-import { happenings, sameJson, samePosition, seat } from "./merging.js";
-import { newMatch } from "./saved.js";
-import { saved, setMatchAside, update } from "./store.js";
-import { note } from "./summaries.js";
+import { everyMatch, sameDeal, takeUp } from "./copies.js";
+import { samePosition } from "./merging.js";
+import { newId } from "./saved.js";
+import { saved, setAside, update } from "./store.js";
+import { saveDeal, saveReply } from "./summaries.js";
+
+/** @import { Move, RecordJson } from "../engine/types.js" */
+/** @import { Exercise, ShownMatch } from "../state.js" */
+/** @import { Challenge, SavedMatch } from "./saved.js" */
+
+/**
+ * @typedef {"resume" | "move" | "next-round" | "undo" | "replay-deal"} Request
+ *
+ * @typedef {object} NewMatch Against a `rival`, or between two `friends`.
+ * @property {string} [rival]
+ * @property {string[]} [friends]
+ * @property {RecordJson["rules"]} rules
+ * @property {number} [deal] Without one, the engine picks.
+ * @property {boolean} [swapped]
+ * @property {Challenge | null} [challenge]
+ */
 
 /** A wait shorter than this is not worth a sign. */
 const PATIENCE_MS = 400;
@@ -17,6 +34,7 @@ let matchesBegun = 0;
 let underWay = Promise.resolve();
 let callOff = () => {};
 
+/** @param {() => unknown} task */
 async function run(task) {
   set({ busy: true, objection: null });
   dismiss("refused");
@@ -31,22 +49,34 @@ async function run(task) {
   await followStore();
 }
 
-/** One thing at a time: a second click during a request or an animation does nothing. */
-export function exclusively(task) {
-  if (!state.busy) return (underWay = run(task));
+/**
+ * One thing at a time: a second click during a request or an animation does nothing.
+ * @param {() => unknown} task
+ */
+export async function exclusively(task) {
+  if (state.busy) return;
+  underWay = run(task);
+  await underWay;
 }
 
 export async function whenIdle() {
   while (state.busy) await underWay;
 }
 
-/** For what the player asks away from the table, which must not be dropped if the table is busy. */
+/**
+ * For what the player asks away from the table, which must not be dropped if the table is busy.
+ * @param {() => unknown} task
+ */
 async function inTurn(task) {
   while (state.busy) await whenIdle();
   return exclusively(task);
 }
 
-/** Wait for the engine, with a sign on screen if it is slow. */
+/**
+ * Wait for the engine, with a sign on screen if it is slow.
+ * @template T
+ * @param {Promise<T>} reply
+ */
 export async function awaited(reply) {
   const sign = setTimeout(() => set({ waiting: true }), PATIENCE_MS);
   try {
@@ -57,51 +87,56 @@ export async function awaited(reply) {
   }
 }
 
-/** Ask for the position after `base`. If another tab has moved on meanwhile, that tab wins. */
-async function advance(base, path, { move, place, assisted = false, dealt = false } = {}) {
-  const reply = await awaited(ask(path, { record: base.record, move }));
+/**
+ * Ask for the position after `base`, and show it, unless another tab has moved on meanwhile.
+ * @param {ShownMatch} base @param {Request} request @param {Move} [move] @param {number} [place]
+ */
+async function advance(base, request, move, place) {
+  const reply = await awaited(ask(request, { record: base.record, move }));
   const drawn = move && reply.steps[0].table?.just_drawn;
+  const isDealt = request === "next-round" || request === "replay-deal";
   if (state.exercise) {
     if (drawn) keepOrder(state.exercise, drawn, place);
-    return playBack({ id: base.id, record: reply.record }, reply, dealt);
+  } else {
+    const isSaved = update((data) => {
+      const match = saveReply(data, base, reply);
+      if (!match) return false;
+      match.assisted ||= request === "undo" || request === "replay-deal";
+      if (isDealt) forgetOrder(match);
+      if (drawn) keepOrder(match, drawn, place);
+      return true;
+    });
+    if (!isSaved) return;
   }
-  const match = update((data) => {
-    if (!samePosition(data.match, base)) return null;
-    data.match.assisted ||= assisted;
-    if (dealt) data.match.order = null;
-    if (drawn) keepOrder(data.match, drawn, place);
-    return note(data, reply);
-  });
-  if (match) await playBack(match, reply, dealt);
+  await playBack({ id: base.id, record: reply.record }, reply, isDealt);
 }
 
-const act = (path, options) => exclusively(() => advance(state.match, path, options));
+/** @param {Request} request @param {Move} [move] @param {number} [place] */
+const act = (request, move, place) =>
+  exclusively(() => state.match && advance(state.match, request, move, place));
 
-/** `place` is where in the hand a drawn card was dropped. */
-export const play = (move, place) => act("move", { move, place });
-export const nextRound = () => act("next-round", { dealt: true });
-export const undo = () => act("undo", { assisted: true });
-export const replayDeal = () => act("replay-deal", { assisted: true, dealt: true });
+/** @param {Move} move @param {number} [place] Where in the hand a drawn card was dropped. */
+export const play = (move, place) => act("move", move, place);
+export const nextRound = () => act("next-round");
+export const undo = () => act("undo");
+export const replayDeal = () => act("replay-deal");
 
-const everyMatch = ({ match, past }) => (match ? [match, ...past] : past);
-const sameDeal = (a, b) => sameJson(happenings(a)[0], happenings(b)[0]);
-
-/** Without a `deal`, the engine picks one. */
-export function beginMatch({ rival, rules, deal }) {
+/** @param {NewMatch} match */
+export function beginMatch({ rival, friends, rules, deal, swapped = false, challenge = null }) {
   return inTurn(async () => {
-    const dealing = ask("new", { rival, rules, deal, number: matchesBegun++ });
-    const reply = await awaited(Promise.race([dealing, new Promise((end) => (callOff = end))]));
-    if (!reply) return;
-    const match = update((data) => {
-      const hasSeenTheCards = everyMatch(data).some(
-        ({ record, standing }) => standing?.begun && sameDeal(record, reply.record),
-      );
-      seat(data, newMatch(reply.record, { deal: reply.deal, assisted: hasSeenTheCards }));
-      return note(data, reply);
+    const dealing = ask("new", { rival, friends, rules, deal, swapped, number: matchesBegun++ });
+    /** @type {Promise<null>} */
+    const calledOff = new Promise((end) => {
+      callOff = () => end(null);
     });
+    const reply = await awaited(Promise.race([dealing, calledOff]));
+    if (!reply) return;
+    const { id } = update((data) =>
+      saveDeal(data, reply, { deal: reply.deal, swapped, challenge }),
+    );
     dismiss("resume");
     state.exercise = null;
-    await playBack(match, reply, true);
+    await playBack({ id, record: reply.record }, reply, true);
   });
 }
 
@@ -111,27 +146,36 @@ export function leaveLobby() {
   set({ lobby: false });
 }
 
-/** Put a past or imported match on the table. */
-export async function takeUp(match) {
-  update((data) => seat(data, structuredClone(match)));
+/** @param {SavedMatch} match One from Past matches, to go on the table. */
+export async function resumeMatch(match) {
+  update((data) => takeUp(data, match));
   await showStoredMatch();
 }
 
-/** Help has arrived about `record`. It counts in every unfinished match with the same cards. */
-export function markAssisted(record = state.match.record) {
+/**
+ * Help has arrived about the last round of `record`. It counts in every match of that deal that has
+ * yet to finish that round.
+ * @param {RecordJson | undefined} record
+ */
+export function markAssisted(record = state.match?.record) {
+  if (!record) return;
   update((data) => {
-    for (const match of everyMatch(data)) {
-      if (!match.standing?.over && sameDeal(match.record, record)) match.assisted = true;
+    for (const match of everyMatch(data).filter((each) => sameDeal(each.record, record))) {
+      const { over = false, rounds = [] } = match.standing ?? {};
+      match.assisted ||= !over && rounds.length < record.rounds.length;
     }
   });
 }
 
-/** Lay out a position that is not the saved match, and leaves that alone. See `state.exercise`. */
+/**
+ * Lay out a position that is not the saved match, and leaves that alone.
+ * @param {Exercise} exercise @param {RecordJson} record
+ */
 export function beginExercise(exercise, record, { dealt = false } = {}) {
   return inTurn(async () => {
     const reply = await awaited(ask("resume", { record }));
     state.exercise = { order: null, ...exercise };
-    await playBack({ id: newMatch().id, record: reply.record }, reply, dealt);
+    await playBack({ id: newId(), record: reply.record }, reply, dealt);
   });
 }
 
@@ -147,18 +191,22 @@ export async function followStore() {
   if (state.exercise || samePosition(saved().match, state.match)) return;
   await exclusively(async () => {
     const stored = structuredClone(saved().match);
+    /** @param {ShownMatch | null} match */
     const showLobby = (match) => set({ match, reply: null, table: null, lobby: true });
     if (!stored) return showLobby(null);
     try {
       await advance(stored, "resume");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.kind === "record" && samePosition(saved().match, stored)) {
-        setMatchAside(error.message);
-        return showLobby(null);
-      }
-      notify("resume", `Your match is kept, but it cannot go on here: ${error.message}.`);
-      showLobby(stored);
+      const isDamaged = error.kind === "record";
+      update((data) => {
+        if (!isDamaged || !samePosition(data.match, stored)) return;
+        setAside(data, error.message);
+        data.match = null;
+      });
+      if (!isDamaged)
+        notify("resume", `Your match is kept, but it cannot go on here: ${error.message}.`);
+      showLobby(isDamaged ? null : stored);
     }
   });
 }

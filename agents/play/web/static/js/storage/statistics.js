@@ -1,73 +1,82 @@
 // Statistics by rival and rules, worked out afresh from the list of finished matches.
 
-import { studyProgress, studyWhileOpen } from "../review/findings.js";
+import { studyWhileOpen } from "../review/findings.js";
 import { makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { rulesText } from "../ui/rule-words.js";
-import { nameOf, percent, RIVAL, YOU } from "../ui/words.js";
+import { nameOf, percent, RIVAL, rivalOf, YOU } from "../ui/words.js";
+import { everyMatch, isCounted, isOver } from "./copies.js";
+import { luckReport } from "./luck.js";
 import { mistakesChart } from "./mistakes-chart.js";
 import { saved } from "./store.js";
 
+/** @import { RecordJson } from "../engine/types.js" */
+/** @import { Result } from "./saved.js" */
+/** @typedef {{id: string, rival: string, rules: RecordJson["rules"], house?: Result["house"]}} Played */
+
 const { dialog, body } = makeDialog("statistics", "Statistics");
 
+/** @param {Result[]} results @param {(result: Result) => number} measure */
 const sum = (results, measure) => results.reduce((total, result) => total + measure(result), 0);
-const wins = (results) => sum(results, ({ winner }) => winner === YOU);
-const bothSeats = (measure) => (results) =>
-  [YOU, RIVAL].map((seat) => measure(results, seat)).join(" : ");
+/** @param {Result[]} results */
+const wins = (results) => results.filter(({ winner }) => winner === YOU).length;
+/** @param {Result[]} results @param {"gins" | "undercuts"} kind */
+const bothSeats = (results, kind) =>
+  [YOU, RIVAL].map((seat) => sum(results, (result) => result[kind][seat])).join(" : ");
 
-/** The length of the winning streak after each match. */
+/** @param {Result[]} results */
 function streaks(results) {
-  let run = 0;
-  return results.map(({ winner }) => (run = winner === YOU ? run + 1 : 0));
+  let [latest, best] = [0, 0];
+  for (const { winner } of results) {
+    latest = winner === YOU ? latest + 1 : 0;
+    best = Math.max(best, latest);
+  }
+  return { latest, best };
 }
 
+/** @param {Result[]} results */
 function pointsARound(results) {
   const margin = sum(results, ({ scores }) => scores[YOU] - scores[RIVAL]);
-  const mean =
-    margin /
-    Math.max(
-      1,
-      sum(results, ({ rounds }) => rounds),
-    );
+  const mean = margin / (sum(results, ({ rounds }) => rounds) || 1);
   return `${mean < 0 ? "−" : "+"}${Math.abs(mean).toFixed(1)}`;
 }
 
+/** @type {Record<string, (results: Result[]) => string | number>} */
 const MEASURES = {
   Matches: (results) => results.length,
   Won: wins,
   "Win rate": (results) => percent(wins(results) / results.length),
-  Streak: (results) => streaks(results).at(-1),
-  "Best streak": (results) => streaks(results).reduce((best, run) => Math.max(best, run)),
-  Gins: bothSeats((results, seat) => sum(results, ({ gins }) => gins[seat])),
-  Undercuts: bothSeats((results, seat) => sum(results, ({ undercuts }) => undercuts[seat])),
+  Streak: (results) => streaks(results).latest,
+  "Best streak": (results) => streaks(results).best,
+  Gins: (results) => bothSeats(results, "gins"),
+  Undercuts: (results) => bothSeats(results, "undercuts"),
   "Points a round": pointsARound,
 };
 
-/** What results can be told apart by. */
+/** @type {Record<string, (match: Played) => string>} What matches can be told apart by. */
 const FACETS = {
   Rival: ({ rival }) => nameOf(rival),
   Rules: ({ rules, house }) => rulesText(house ?? rules),
 };
 
+/** @param {string} id @param {string} title @param {Result[]} results */
 function summary(id, title, results) {
   const heading = h("h3", { id: `${id}-title` }, title);
   if (!results.length) return h("div", {}, heading, h("p.aside", { id }, "No finished match yet."));
-  const rows = Object.entries(MEASURES).map(([label, measure]) =>
-    sheetRow(label, [measure(results)]),
-  );
-  return h(
-    "div",
-    {},
-    heading,
-    h("table.sheet", { id, "aria-labelledby": heading.id }, h("tbody", {}, rows)),
-  );
+  const rows = Object.entries(MEASURES).map(([label, of]) => sheetRow(label, [of(results)]));
+  const table = h("table.sheet", { id, "aria-labelledby": heading.id }, h("tbody", {}, rows));
+  return h("div", {}, heading, table);
 }
 
+/** @param {Result[]} results */
 const alone = (results) => results.filter(({ assisted }) => !assisted);
+/** @param {Result[]} results */
 const helped = (results) => results.filter(({ assisted }) => assisted);
 
+/** @param {string} facet @param {Result[]} results */
 function breakdown(facet, results) {
+  /** @param {Result[]} some */
   const won = (some) => (some.length ? `${wins(some)} of ${some.length}` : "–");
   const names = results.map(FACETS[facet]);
   const rows = [...new Set(names)].map((name) => {
@@ -79,9 +88,24 @@ function breakdown(facet, results) {
   return h("table.sheet.breakdown", { id }, head, h("tbody", {}, rows));
 }
 
-function figures(results) {
-  const chart = mistakesChart(results);
+/** @returns {Played[]} The error rate and luck count the rounds of unfinished matches too. */
+function everyPlayed() {
+  const unfinished = everyMatch(saved()).filter((match) => isCounted(match) && !isOver(match));
+  const more = unfinished.map(({ id, record }) => ({
+    id,
+    rival: rivalOf(record),
+    rules: record.rules,
+  }));
+  return [...saved().results, ...more];
+}
+
+/** @param {Set<string> | null} ids Of the matches to count, or null for all. */
+function figures(ids) {
+  const results = saved().results.filter(({ id }) => ids?.has(id) ?? true);
+  const graded = saved().graded.filter(({ match }) => ids?.has(match) ?? true);
   return [
+    mistakesChart(results),
+    luckReport(results, graded),
     h(
       "div.side-by-side",
       {},
@@ -90,10 +114,6 @@ function figures(results) {
     ),
     results.length > 0 && [
       h("p.aside", {}, "Pairs read you : rival. Points a round is your score less the rival's."),
-      h("h3", {}, "The cost of your mistakes"),
-      chart,
-      studyProgress() ||
-        (!chart && h("p.aside", {}, "This needs a finished match whose moves were kept.")),
       h("h3", {}, "By rival and rules"),
       Object.keys(FACETS).map((facet) => breakdown(facet, results)),
     ],
@@ -103,23 +123,31 @@ function figures(results) {
 export function openStatistics() {
   const shown = h("div");
   const filters = Object.entries(FACETS).map(([facet, nameFor]) => {
-    const options = [...new Set(saved().results.map(nameFor))].map((name) =>
-      h("option", { value: name }, name),
-    );
+    const options = [...new Set(everyPlayed().map(nameFor))].map((name) => new Option(name, name));
     const select = h(
       "select",
       { id: `filter-${facet}`, onchange: render },
-      h("option", { value: "" }, "All"),
+      new Option("All", ""),
       options,
     );
-    const admits = (result) => !select.value || nameFor(result) === select.value;
-    return { element: h("div", {}, h("label", { for: select.id }, facet), select), admits };
+    return {
+      select,
+      nameFor,
+      element: h("div", {}, h("label", { for: select.id }, facet), select),
+    };
   });
   function render() {
-    fill(
-      shown,
-      figures(saved().results.filter((result) => filters.every(({ admits }) => admits(result)))),
-    );
+    const chosen = filters.filter(({ select }) => select.value);
+    /** @param {Played} match */
+    const fits = (match) => chosen.every(({ select, nameFor }) => nameFor(match) === select.value);
+    const ids = chosen.length
+      ? new Set(
+          everyPlayed()
+            .filter(fits)
+            .map(({ id }) => id),
+        )
+      : null;
+    fill(shown, figures(ids));
   }
   fill(
     body,

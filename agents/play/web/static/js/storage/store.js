@@ -1,136 +1,86 @@
-// The player's data, under one key of localStorage, so that every save is all or nothing.
-// If storage is blocked or full, the data lives on in memory.
+// The player's data in this tab, and what the player is told when it is at risk.
 
 import { download } from "../ui/dom.js";
 import { dismiss, notify } from "../ui/notices.js";
-import { reconcile } from "./merging.js";
-import { blank, NewerFormatError, parseJson, salvage } from "./saved.js";
+import { Keeper } from "./keeper.js";
 
-const KEY = "gin-rummy";
-const DAMAGED = "gin-rummy.damaged.";
+/** @import { Saved } from "./saved.js" */
 
-let data = blank();
-let lastSeen = null;
-let unsaved = false;
-/** Set when storage holds the only copy of something that must not be overwritten. */
-let readOnly = false;
-const damagedInMemory = [];
+const keeper = new Keeper(() => localStorage);
+/** What the player has been told of, or has exported. */
+const known = { damage: "", unsaved: "", exported: "" };
 
-export const saved = () => data;
-export const isBeingSaved = () => !unsaved && !readOnly;
+export const saved = () => keeper.data;
+export const isBeingSaved = () => !keeper.isUnsaved && !keeper.isBlocked && !keeper.newer;
 
 export function exportAll() {
-  download("gin-rummy-data.json", JSON.stringify(data));
+  known.exported = JSON.stringify(saved());
+  download("gin-rummy-data.json", known.exported);
 }
 
-function warnUnsaved() {
-  if (!unsaved) {
-    const text = "This browser's storage is blocked or full, so your game is not being saved.";
-    notify("storage", `${text} You can play on, and export it.`, { Export: exportAll });
-  }
-  unsaved = true;
-}
-
-function write() {
-  if (readOnly) return;
-  try {
-    const text = JSON.stringify(data);
-    localStorage.setItem(KEY, text);
-    lastSeen = text;
-    unsaved = false;
-    dismiss("storage");
-  } catch {
-    warnUnsaved();
-  }
-}
-
-function damagedKeys() {
-  try {
-    return Object.keys(localStorage).filter((key) => key.startsWith(DAMAGED));
-  } catch {
-    return [];
-  }
-}
-
-function offerDamaged(reason) {
-  const texts = [...damagedKeys().map((key) => localStorage.getItem(key)), ...damagedInMemory];
+function offerDamaged() {
+  const texts = keeper.damaged;
+  known.damage = keeper.damage;
   if (!texts.length) return;
-  const why = reason ? `: ${reason}` : "";
+  const why = keeper.damage && `: ${keeper.damage}`;
   notify("damaged", `Some saved data was damaged and has been set aside${why}.`, {
     Download: () => download("gin-rummy-damaged.txt", texts.join("\n")),
     Delete() {
-      for (const key of damagedKeys()) localStorage.removeItem(key);
-      if (damagedInMemory.splice(0).length) readOnly = false;
-      write();
+      keeper.deleteDamaged();
+      update(() => {});
       dismiss("damaged");
     },
   });
 }
 
-function setAside(text, reason) {
-  try {
-    localStorage.setItem(DAMAGED + Date.now(), text);
-  } catch {
-    damagedInMemory.push(text);
-    readOnly = true;
-    warnUnsaved();
-  }
-  offerDamaged(reason);
-}
-
-const decode = (text) => (text === null ? { data: blank() } : salvage(parseJson(text)));
-
-/** Take in whatever another tab has saved since we last looked. */
-function refresh() {
-  let text;
-  try {
-    text = localStorage.getItem(KEY);
-  } catch {
-    return warnUnsaved();
-  }
-  if (text === lastSeen) return;
-  const before = lastSeen;
-  lastSeen = text;
-  try {
-    const found = decode(text);
-    data = unsaved ? reconcile(decode(before).data, data, found.data) : found.data;
-    if (found.damage) {
-      setAside(text, found.damage);
-      write();
-    }
-  } catch (error) {
-    if (!(error instanceof NewerFormatError)) throw error;
-    readOnly = true;
-    notify(
-      "newer",
-      `Your saved data is left as it is, and nothing new is saved: ${error.message}.`,
-    );
+/** A warning that is dismissed comes back with the next move that is not saved. */
+function warn() {
+  if (keeper.damage !== known.damage) offerDamaged();
+  const unsaved = isBeingSaved() ? "" : JSON.stringify(saved().match?.record ?? null);
+  if (unsaved === known.unsaved) return;
+  known.unsaved = unsaved;
+  const actions = { Export: exportAll };
+  if (!unsaved) {
+    dismiss("storage");
+    dismiss("newer");
+  } else if (keeper.newer) {
+    const text = `Your saved data is left as it is, and nothing new is saved: ${keeper.newer}.`;
+    notify("newer", text, actions);
+  } else {
+    notify("storage", "Storage is blocked or full, so your game is not being saved.", actions);
   }
 }
 
-/** Apply `change` to the very latest data and save it. Returns what `change` returns. */
+/**
+ * Apply `change` to the very latest data, and save it. Returns what `change` returns.
+ * @template T
+ * @param {(data: Saved) => T} change
+ */
 export function update(change) {
-  refresh();
-  const outcome = change(data);
-  write();
+  const outcome = keeper.update(change);
+  warn();
   return outcome;
 }
 
-/** Keep a copy of a match that the engine cannot replay, and carry on without it. */
-export function setMatchAside(reason) {
-  setAside(JSON.stringify(data), reason);
-  data.match = null;
-  write();
+/** @param {unknown} damaged A copy is kept for the player to download. @param {string} reason */
+export function setAside(damaged, reason) {
+  keeper.setAside(JSON.stringify(damaged), reason);
 }
 
+/** @param {() => unknown} onChangeElsewhere */
 export function openStore(onChangeElsewhere) {
+  keeper.refresh();
   offerDamaged();
-  refresh();
+  warn();
   const look = () => {
-    refresh();
+    keeper.refresh();
+    warn();
     onChangeElsewhere();
   };
   addEventListener("storage", look);
   // A page restored by the Back button has missed the events.
   addEventListener("pageshow", (event) => event.persisted && look());
+  addEventListener("beforeunload", (event) => {
+    if (keeper.isUnsaved && known.exported !== JSON.stringify(saved())) event.preventDefault();
+  });
 }

@@ -1,12 +1,20 @@
 // What is kept of a match beside its record, so that lists and statistics need no engine.
 
 import { RIVAL, rivalOf, YOU } from "../ui/words.js";
-import { addLists, sameJson } from "./merging.js";
+import { isCounted, seat, shelve } from "./copies.js";
+import { sameJson, samePosition } from "./merging.js";
+import { newMatch } from "./saved.js";
+
+/** @import { Reply, Standing } from "../engine/types.js" */
+/** @import { Position } from "./merging.js" */
+/** @import { Result, Saved, SavedMatch } from "./saved.js" */
+/** @typedef {Pick<Reply, "record" | "standing" | "can_undo">} Checked */
 
 const NAME_LENGTH = 100;
 
-/** Pairs are by seat, the player's first. */
+/** @param {SavedMatch} match @param {Standing} standing @returns {Result} */
 function summarise({ id, record, assisted }, { rules, winner, scores, rounds }) {
+  /** @param {string[]} kinds */
   const won = (...kinds) =>
     [YOU, RIVAL].map(
       (seat) =>
@@ -24,25 +32,39 @@ function summarise({ id, record, assisted }, { rules, winner, scores, rounds }) 
     rounds: rounds.length,
     gins: won("gin", "big-gin"),
     undercuts: won("undercut"),
+    luck: [],
     costs: [],
   };
 }
 
-/** Bring `match` into line with the engine's reply about it. */
+/** @param {SavedMatch} match @param {Checked} reply The engine's word on it. */
 export function catchUp(match, { record, standing, can_undo: hasMoved }) {
-  if (!match.played || !sameJson(match.record, record)) match.played = Date.now();
   const { scores, rounds, is_over: over, winner } = standing;
-  match.record = record;
-  match.standing = { scores, rounds, over, winner, begun: hasMoved || rounds.length > 0 };
+  match.friend = record.pass_and_play ? (match.friend ?? { order: null }) : null;
+  const begun = rounds.length > 0 || (match.friend ? record.rounds[0].moves.length > 0 : hasMoved);
+  Object.assign(match, { record, standing: { scores, rounds, over, winner, begun } });
 }
 
-/** The record and a finished match's result go into one save, and an id is counted only once. */
-export function note(data, reply) {
+/**
+ * Save the reply to a request about `base`, with the match's result if it is over. If another tab
+ * has moved first, that move stands, and this gives null.
+ * @param {Saved} data @param {Position} base @param {Checked} reply
+ */
+export function saveReply(data, base, reply) {
   const { match } = data;
+  if (!match || !samePosition(match, base)) return null;
+  if (!match.played || !sameJson(match.record, reply.record)) match.played = Date.now();
   catchUp(match, reply);
-  if (match.standing.over) {
-    const results = match.practice ? [] : [summarise(match, reply.standing)];
-    addLists(data, { results, past: [structuredClone(match)] });
+  if (reply.standing.is_over) {
+    shelve(data, match);
+    const isNew = isCounted(match) && !data.results.some(({ id }) => id === match.id);
+    if (isNew) data.results.push(summarise(match, reply.standing));
   }
-  return { id: match.id, record: match.record };
+  return match;
+}
+
+/** @param {Saved} data @param {Checked} reply @param {Partial<SavedMatch>} details */
+export function saveDeal(data, reply, details) {
+  seat(data, newMatch(reply.record, details));
+  return /** @type {SavedMatch} */ (saveReply(data, data.match, reply));
 }
