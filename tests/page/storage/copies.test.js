@@ -1,0 +1,118 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { dealOf, movesOf, replyTo, source } from "./fakes.js";
+
+const { MATCHES_KEPT, remove, takeUp } = await source("storage/copies");
+const { addFile, tidy } = await source("storage/merging");
+const { blank, newMatch } = await source("storage/saved");
+const { catchUp, saveDeal, saveReply } = await source("storage/summaries");
+
+let clock = 0;
+Date.now = () => ++clock;
+
+function deal(data, name, details = {}) {
+  saveDeal(data, replyTo(name), details);
+  tidy(data);
+  return data;
+}
+
+/** Bring the match on the table to these moves, and give a copy of all the data. */
+function reach(data, moves) {
+  saveReply(data, data.match, replyTo(dealOf(data.match.record), moves));
+  tidy(data);
+  return structuredClone(data);
+}
+
+const lines = ({ past }) => past.map(({ record }) => `${dealOf(record)} ${movesOf(record)}`);
+
+test("a match is taken up as it stands now, not as an old list showed it", () => {
+  const data = deal(blank(), "X");
+  const seen = reach(data, "a").match;
+  reach(data, "aab");
+  takeUp(deal(data, "Y"), seen);
+  tidy(data);
+  assert.deepEqual([movesOf(data.match.record), lines(data)], ["aab", []]);
+});
+
+for (const again of ["aab", "aaa"]) {
+  test(`a second try at a finished match is kept beside it, and counts nothing (${again})`, () => {
+    const data = deal(blank(), "X");
+    reach(data, "aaaa");
+    reach(data, again);
+    assert.deepEqual(lines(deal(data, "Y")), ["X aaaa", `X ${again}`]);
+    assert.equal(data.results.length, 1);
+  });
+}
+
+test("going back to an older copy keeps the later one, and is help", () => {
+  const data = deal(blank(), "X");
+  const file = reach(data, "a");
+  reach(data, "aab");
+  addFile(data, file, true);
+  assert.deepEqual([movesOf(data.match.record), lines(data), data.match.assisted], ["a", ["X aab"], true]);
+});
+
+test("a copy that is further on takes the place of an older one, and is no help", () => {
+  const data = deal(blank(), "X");
+  const home = reach(data, "a");
+  addFile(home, reach(data, "aab"), true);
+  assert.deepEqual([movesOf(home.match.record), lines(home), home.match.assisted], ["aab", [], false]);
+});
+
+test("an old export of a match that has since ended adds nothing", () => {
+  const data = deal(blank(), "X");
+  const file = reach(data, "a");
+  const ended = reach(data, "aaaa");
+  addFile(data, file, false);
+  assert.deepEqual(data, ended);
+});
+
+test("playing a deal out in a second copy is help in the first", () => {
+  const data = deal(blank(), "X");
+  const first = reach(data, "a").match;
+  assert.deepEqual([deal(data, "X").match.assisted, data.past[0].assisted], [true, false]);
+  reach(data, "abbb");
+  takeUp(data, first);
+  assert.deepEqual(reach(data, "aaaa").results.map(({ assisted }) => assisted), [true, true]);
+});
+
+test("merely seeing the rival's cards is help", () => {
+  const data = deal(blank(), "X");
+  reach(data, "a");
+  const swapped = replyTo("X");
+  swapped.record.rounds[0].first = 1;
+  saveDeal(data, swapped, { swapped: true });
+  tidy(data);
+  assert.deepEqual([data.past[0].assisted, data.match.assisted], [true, true]);
+});
+
+test("a bare record is listed once, as far as it has been seen to go", () => {
+  const data = blank();
+  for (const moves of ["ab", "abaa", "abaa", "a"]) {
+    const match = newMatch(null, { practice: true });
+    catchUp(match, replyTo("X", moves));
+    addFile(data, { ...blank(), match }, false);
+  }
+  assert.deepEqual([lines(data), data.results], [["X abaa"], []]);
+});
+
+test("a match that has been played on since it was shown is not deleted", () => {
+  const data = deal(blank(), "X");
+  const seen = reach(data, "a").match;
+  const later = reach(data, "ab");
+  remove(data, seen);
+  assert.deepEqual(data, later);
+  remove(data, later.match);
+  assert.equal(data.match, null);
+});
+
+test("only the oldest finished matches give up their moves", () => {
+  const data = deal(blank(), "unfinished");
+  reach(data, "a");
+  for (let count = 0; count <= MATCHES_KEPT; count++) {
+    saveReply(data, deal(data, count).match, replyTo(count, "aaaa"));
+  }
+  tidy(data);
+  assert.deepEqual(lines(data).slice(0, 2), ["unfinished a", "1 aaaa"]);
+  assert.equal(data.results.length, MATCHES_KEPT + 1);
+});
