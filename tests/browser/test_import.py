@@ -1,13 +1,17 @@
 """Files in and out, and every version of the stored format."""
 
 import json
+import re
+from operator import itemgetter
 
 import pytest
 from playwright.sync_api import expect
 from support import stacked
 from support.player import sample, stored_data
+from support.saved import holds
 
 MARKUP = '<img src="x" onerror="document.title=1">'
+by_id = itemgetter("id")
 
 
 def test_an_export_moves_everything_to_another_browser_and_counts_nothing_twice(visitor):
@@ -19,19 +23,10 @@ def test_an_export_moves_everything_to_another_browser_and_counts_nothing_twice(
     assert (away.stored, away.hand) == (home.stored, home.hand)
 
 
-def holds(new, old):
-    """Whether everything in `old` is in `new`, which may have more fields."""
-    if isinstance(old, dict):
-        return all(holds(new[key], value) for key, value in old.items() if key != "format")
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
-
-
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_every_format_opens_and_imports_whole(visitor, version):
     opened = visitor().open_with(json.dumps(sample(version)))
-    assert (opened.screen, opened.stored["format"]) == ("table", "gin-browser/2")
+    assert (opened.screen, opened.stored["format"]) == ("table", "gin-browser/3")
     assert holds(opened.stored, sample(version))
     importer = visitor().visit().click("Settings")
     expect(importer.import_file(sample(version))).to_contain_text("Imported")
@@ -104,11 +99,16 @@ def test_a_finished_record_opens_whoever_played_it(player):
         status = player.import_file(finished | players)
         expect(player["#seat-1 .name"]).to_have_text(shown)
         expect(status).to_contain_text("and its match")
-    assert (player.screen, len(player.stored["past"]), player.stored["results"]) == (
-        "result",
-        3,
-        [],
-    )
+    again = player.import_file(finished | {"players": ["simple", "runs/first"]}, "again.json")
+    expect(again).to_contain_text("again.json and its match")
+    assert (player.screen, player.stored["results"]) == ("result", [])
+    assert player.click("Close").click("Past matches")[
+        ".match summary > :first-child"
+    ].all_inner_texts() == [
+        "Seat 0 beat Rival",
+        "runs/first beat Expert",
+        "Simple beat runs/first",
+    ]
 
 
 def test_a_bare_record_can_be_saved_and_played_on_but_is_not_counted(player):
@@ -145,3 +145,41 @@ def test_imported_text_stays_text(player):
     expect(player.click("Close").click("Statistics")["#statistics"]).to_contain_text(MARKUP)
     expect(player.click("Close").click("Past matches")["#past"]).to_contain_text(MARKUP)
     expect(player["img"]).to_have_count(0)
+
+
+def test_an_older_copy_is_shown_beside_the_later_one_which_is_kept(player):
+    earlier = player.open(stacked.KNOCK).click("Settings").download("Export")
+    later = player.click("Close").draw().end_round().click("Next round").stored["match"]
+    status = player.click("Settings").import_file(earlier)
+    expect(player["#question"]).to_contain_text("The file's copy is older")
+    expect(player["#question tbody tr"].nth(1)).to_contain_text(re.compile("Round 2.*Round 1"))
+    player.answer("Replace it")
+    expect(status).to_contain_text("and its match")
+    assert (player.moves, player.stored["past"]) == (list(stacked.PASSES), [later])
+
+
+@pytest.mark.parametrize("part", ["past", "puzzles"])
+def test_a_damaged_record_is_refused_and_a_sound_file_mends_a_stored_one(player, part):
+    damaged = sample(2)
+    opening = damaged[part][0]["record"]["rounds"][0]
+    opening["deck"] = "Zz" + opening["deck"][2:]
+    status = player.visit().click("Settings").import_file(damaged)
+    expect(status).to_contain_text(re.compile('Nothing was imported.*"Zz" is not a card'))
+    player.click("Import the rest")
+    expect(status).to_contain_text("What was damaged is left out")
+    assert len(player.stored[part]) == len(damaged[part]) - 1
+
+    status = player.open_with(json.dumps(damaged)).click("Settings").import_file(sample(2))
+    expect(status).to_contain_text("Imported")
+    assert holds(sorted(player.stored[part], key=by_id), sorted(sample(2)[part], key=by_id))
+
+
+def test_an_import_asks_before_it_crowds_out_the_oldest_matches(player):
+    kept = sample(2)["past"][0]
+    newer = [kept | {"id": f"m{n}", "played": kept["played"] + n + 1} for n in range(300)]
+    before = player.open_with(json.dumps(sample(2))).click("Settings").stored["past"]
+    status = player.import_file(sample(2) | {"past": newer})
+    expect(player["#question-title"]).to_have_text("Make room?")
+    player.answer("Cancel")
+    expect(status).to_contain_text("Nothing was imported")
+    assert player.stored["past"] == before

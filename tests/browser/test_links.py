@@ -32,7 +32,7 @@ def test_a_friend_gets_the_same_cards_rules_and_rival_from_a_link(visitor):
     friend = follow(visitor(), f"{address}#{fragment.upper()}).")
     expect(friend["#question"]).to_contain_text("against Hard. Rules: Classic with gin bonus 20.")
     assert play_it(friend).stored["match"]["record"] == sharer.stored["match"]["record"]
-    assert (friend.page.url, friend.stored["settings"]["rival"]) == (address, "easy")
+    assert (friend.page.url, friend.stored["settings"]["rival"]) == (address, "beginner")
 
 
 def test_no_link_replaces_a_match_unasked_and_a_damaged_one_says_so(player):
@@ -41,13 +41,14 @@ def test_no_link_replaces_a_match_unasked_and_a_damaged_one_says_so(player):
     for damaged in (link[:-1], link[:-25], link.replace("deal=", "deal=1"), f"{player.url}#%E0%A4"):
         expect(follow(player, damaged)["#notice-link"]).to_contain_text("damaged or cut short")
         player.click("Dismiss")
-    expect(follow(player, link.replace("v=1", "v=2"))["#notice-link"]).to_contain_text("newer")
+    expect(follow(player, link.replace("v=1", "v=3"))["#notice-link"]).to_contain_text("newer")
+    expect(follow(player, link + "x" * 10**5)["#notice-link"]).to_contain_text("too long")
     follow(player, link).answer("Keep mine")
     assert player.wait().stored == before
     assert play_it(follow(player, link)).stored["past"] == [before["match"]]
 
 
-def test_the_deal_of_the_day_is_everyones_and_a_second_try_counts_as_help(visitor):
+def test_the_deal_of_the_day_is_everyones_and_is_resumed(visitor):
     def daily(day, **settings):
         player = visitor()
         player.page.clock.set_fixed_time(datetime.datetime(2027, 3, day, 12))
@@ -62,10 +63,11 @@ def test_the_deal_of_the_day_is_everyones_and_a_second_try_counts_as_help(visito
     )
     assert second["rules"] == "standard"
     again = players[0]
-    assert not again.play_by_mouse(again.sensible_move()).stored["match"]["assisted"]
-    again.click("New match")["#lobby-daily"].click()
-    expect(again["#table"]).to_be_visible()
-    assert again.stored["match"]["assisted"]
+    begun = again.play_by_mouse(again.sensible_move()).stored["match"]
+    again.click("New match").click("Deal").click("New match")["#lobby-daily"].click()
+    expect(again["#round-label"]).to_contain_text("Daily")
+    assert (again.wait().stored["match"], again.stored["past"]) == (begun, [])
+    assert not begun["assisted"]
 
 
 def test_back_closes_whatever_is_on_top_and_only_then_leaves(visitor):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support import stacked
 from support.player import sample
+from support.saved import holds
 
 from gin_env import Record
 
@@ -86,8 +87,9 @@ def test_damaged_data_is_set_aside_and_offered_for_download(player, text):
 @pytest.mark.parametrize("match", [7, sample(2)["match"] | {"record": {"rounds": [{}]}}])
 def test_a_damaged_match_does_not_take_the_statistics_with_it(player, match):
     player.open_with(json.dumps(sample(2) | {"match": match}))
-    assert json.loads(player.download("Download"))["match"] == match
-    assert (player.screen, player.stored) == ("lobby", sample(2) | {"match": None})
+    assert holds(json.loads(player.download("Download"))["match"], match)
+    assert player.screen == "lobby"
+    assert holds(player.stored, sample(2) | {"match": None})
 
 
 def test_a_match_against_a_rival_that_is_not_on_offer_is_kept(player):
@@ -136,3 +138,35 @@ def test_with_storage_full_another_tab_does_not_wipe_the_unsaved_rounds(player):
     player.page.evaluate("localStorage.removeItem(0)")
     player.click("Suit")
     expect(other["#round-label"]).to_contain_text("Round 2")
+
+
+def test_a_dismissed_warning_returns_and_a_reload_asks_until_the_moves_are_exported(player):
+    questions = []
+    player.page.on("dialog", lambda asked: (questions.append(asked.type), asked.dismiss()))
+    player.open(stacked.KNOCK).fill_storage().draw().click("Dismiss").discard("Kd")
+    expect(player["#notice-storage"]).to_be_visible()
+    with player.page.expect_event("dialog"):
+        player.page.evaluate("setTimeout(() => location.reload())")
+    player.download("Export")
+    assert (player.visit().moves, questions) == (list(stacked.PASSES), ["beforeunload"])
+
+
+def test_an_open_list_of_past_matches_never_rewinds_another_tabs_play(player):
+    other = player.open(stacked.KNOCK).another_tab()
+    player.click("Past matches")[".match summary"].click()
+    later = other.draw().end_round().click("Next round").stored["match"]
+    expect(player[".match summary"]).to_contain_text("round 2")
+    assert player.click("Take it up").stored["match"] == later
+
+
+@pytest.mark.parametrize("agrees", [True, False])
+def test_the_browser_is_asked_to_keep_the_data_and_a_refusal_is_told_once(player, agrees):
+    player.page.add_init_script(
+        f"""navigator.storage.persisted = async () => window.isKept;
+            navigator.storage.persist = async () => (window.isKept = {json.dumps(agrees)})"""
+    )
+    player.open(stacked.MATCH_POINT).draw().end_round()
+    expect(player["#notice-erasure"]).to_have_count(0 if agrees else 1)
+    status = player.visit().click("Settings")["#storage-status"]
+    expect(status).to_contain_text("agreed to keep" if agrees else "home screen")
+    expect(player["#notice-erasure"]).to_have_count(0)

@@ -109,3 +109,12 @@ def test_only_the_latest_records_are_kept_but_every_result_is(player):
     stored = player.draw().end_round().stored
     assert [each["id"] for each in stored["past"]] == [each["id"] for each in [*past[1:], match]]
     assert len(stored["results"]) == 301
+
+
+def test_a_match_is_deleted_only_after_a_question_and_its_result_stays(player):
+    player.open(stacked.MATCH_POINT).draw().end_round().click("Past matches")
+    player[".match summary"].click()
+    assert player.click("Delete").answer("Cancel").stored["past"]
+    expect(player.click("Delete").answer("Delete")["#past"]).to_contain_text("Only the result")
+    stored = player.stored
+    assert (stored["match"], stored["past"], len(stored["results"])) == (None, [], 1)

@@ -1,6 +1,5 @@
 """The site as a whole: any host, no host, updates, old browsers, and `gin-rummy play`."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -13,6 +12,10 @@ from gin_agents.levels import RIVALS, shipped_checkpoint
 from gin_agents.play.web import site as site_module
 
 ASK = "([path, body]) => import('./js/workers/ask.js').then(({ ask }) => ask(path, body))"
+UNTIL_STORED = """async () => {
+  const { isReadyOffline } = await import("./js/storage/offline.js");
+  while (!(await isReadyOffline())) await new Promise((later) => setTimeout(later, 500));
+}"""
 
 
 def ask(player, path, **body):
@@ -114,6 +117,62 @@ def test_half_an_upload_is_ignored_and_a_whole_one_is_taken_between_matches(visi
     expect(player.page).to_have_title("Three")
 
 
+@pytest.mark.parametrize("share", [0, 0.5, 0.99])
+def test_a_page_that_is_cut_short_is_never_stored(visitor, publish, share):
+    with StaticHost(publish("One"), validators=False) as host:
+        player = cached(visitor(url=host.url, service_workers="allow").open())
+        page = (publish("Two") / "index.html").read_bytes()
+        (host.folder / "index.html").write_bytes(page[: int(share * len(page))])
+        assert look_for_update(player) == "redundant"
+        assert player.visit().page.title() == "One"
+
+
+def test_a_version_that_cannot_start_gives_way_to_the_next(visitor, publish):
+    with StaticHost(publish("One"), validators=False) as host:
+        player = cached(visitor(url=host.url, service_workers="allow").open())
+        publish("Blank</title><!--")  # The comment swallows the rest of the page.
+        assert look_for_update(player) == "activated"
+        player.button("Update").click()
+        expect(player.page).to_have_title("Blank")
+        publish("Three")
+        assert look_for_update(player) == "activated"
+    assert player.visit().page.title() == "Three"
+
+
+@pytest.mark.parametrize(
+    "loss", ["caches.delete(name)", "(await caches.open(name)).delete('engine/module.wasm')"]
+)
+def test_a_lost_cache_is_filled_again(visitor, site, loss):
+    with StaticHost(site) as host:
+        player = cached(visitor(url=host.url, service_workers="allow").open(stacked.KNOCK))
+        player.page.evaluate(
+            f"async () => {{ for (const name of await caches.keys()) await {loss} }}"
+        )
+        player.visit().page.evaluate(UNTIL_STORED)
+    assert len(player.visit().draw().hand) == 11
+
+
+def test_a_site_whose_line_endings_were_changed_works_offline(visitor, site, tmp_path):
+    copy = Path(shutil.copytree(site, tmp_path / "site"))
+    for path in copy.rglob("*.*"):
+        if b"\0" not in (content := path.read_bytes()):  # Git's test of a text file.
+            path.write_bytes(content.replace(b"\n", b"\r\n"))
+    with StaticHost(copy) as host:
+        player = cached(visitor(url=host.url, service_workers="allow").open(stacked.KNOCK))
+    assert len(player.visit().draw().hand) == 11
+
+
+def test_another_site_at_the_same_address_is_shown_and_the_matches_stay(visitor, site, tmp_path):
+    (tmp_path / "index.html").write_text("<!doctype html><title>My blog</title>")
+    with StaticHost(site, validators=False) as host:
+        player = cached(visitor(url=host.url, service_workers="allow").open(stacked.KNOCK))
+        host.folder = tmp_path
+        player.page.goto(host.url)
+        assert (player.page.title(), player.moves) == ("My blog", list(stacked.PASSES))
+        assert player.page.evaluate("navigator.serviceWorker.getRegistrations()") == []
+        assert player.page.evaluate("caches.keys()") == []
+
+
 def test_a_rival_that_has_not_arrived_is_waited_for(visitor, site):
     with StaticHost(site) as host:
         player = visitor(url=host.url).open(rival="hard")
@@ -134,6 +193,10 @@ def test_a_rival_that_has_not_arrived_is_waited_for(visitor, site):
         ("WebAssembly.validate = () => false", "SIMD"),
         ("delete window.Worker", "web workers"),
         ("delete window.structuredClone", "too old"),
+        *[
+            (f"CSS.supports = (test) => !test.includes('{style}')", "too old")
+            for style in (":has", "container", "dvh", "color-mix")
+        ],
     ],
 )
 def test_a_browser_that_cannot_run_it_is_told_why(player, script, cause):
@@ -159,14 +222,6 @@ def test_a_damaged_module_and_a_page_opened_as_a_file_get_a_sentence(browser, si
         expect(page.locator("#cannot-start")).to_contain_text("cannot start")
         page.goto((copy / "index.html").as_uri())
         expect(page.locator("#cannot-start")).to_contain_text("straight from a file")
-
-
-def test_the_first_releases_data_opens_whole(player):
-    text = (Path(__file__).parents[1] / "data" / "gin-browser-1.json").read_text()
-    old, opened = json.loads(text), player.open_with(text).stored
-    assert player.screen in ("table", "result")
-    assert opened["match"]["record"] == old["match"]["record"]
-    assert [each["id"] for each in opened["results"]] == [each["id"] for each in old["results"]]
 
 
 def test_the_command_lines_options_reach_the_page_and_only_its_rival_needs_the_server(visitor):

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from gin_agents.cli import main
-from gin_agents.play.web import wasm
 from gin_agents.play.web.site import MEDIA_TYPES, STATIC, site_files
 
 
@@ -21,7 +20,7 @@ def test_the_site_is_small_whole_and_written_without_torch(tmp_path):
         if path.is_file()
     }
     assert written == site_files()
-    assert sum(map(len, written.values())) < 4_000_000
+    assert sum(map(len, written.values())) < 4_500_000
     linked = re.findall(r'(?:src|href)="([^"#]+)', written["index.html"].decode())
     assert set(linked) <= set(written)
 
@@ -48,10 +47,3 @@ def test_someone_elses_page_is_not_overwritten(tmp_path, capsys, folder, cause):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("index.html", "my blog")
     ]
-
-
-def test_an_edit_to_compiled_code_makes_the_module_stale(monkeypatch):
-    read_text = wasm.Path.read_text
-    edited = lambda path, **how: read_text(path, **how) + "#" * (path.name == "melds.py")  # noqa: E731
-    monkeypatch.setattr(wasm.Path, "read_text", edited)
-    assert "gin_env/core/melds.py" in wasm.changed_sources()

@@ -1,0 +1,10 @@
+"""Comparing the browser's data across versions of its format."""
+
+
+def holds(new, old):
+    """Whether everything in `old` is in `new`, which may have more fields."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items() if key != "format")
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
