@@ -11,7 +11,10 @@ const STARTED = "started";
 const PREFIX = `gin-rummy ${registration.scope} `;
 const NEWEST = PREFIX + VERSION;
 const IS_LOOPBACK = /^(127\.[\d.]+|\[::1\]|(.*\.)?localhost)$/.test(location.hostname);
-const LOOPBACK_PATIENCE_MS = 1000;
+const LOOPBACK_PATIENCE_MS = 5000;
+
+/** The download that is putting lost files back, if there is one. */
+let refilling = null;
 
 const versions = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
 const cached = (path, cacheName) => caches.match(`./${path}`, { cacheName, ignoreVary: true });
@@ -112,7 +115,10 @@ async function answer({ data, ports: [port] }) {
   await noteStarted(data.version).catch(() => {});
   port.postMessage(await (data.stored ? isStored() : update(data.update)));
   if (await isStored()) return;
-  await download();
+  refilling ??= download().finally(() => {
+    refilling = null;
+  });
+  await refilling;
   await noteStarted(data.version);
 }
 

@@ -316,3 +316,18 @@ def test_a_finished_round_is_shown_whoever_played_it(ask, players):
 def test_a_rivals_name_may_be_in_any_letter_case_and_it_can_be_asked_for_one_move(ask):
     record = RIVALS_TURN | {"players": ["Expert", "Simple"]}
     assert ask("rival-move", record) == {"move": ask("resume", record)["steps"][0]["move"]}
+
+
+def test_the_rival_remembers_the_match_alike_after_an_undo(client, ask, monkeypatch):
+    memories, choose = [], client.app.state.rivals.choose
+
+    def spy(name, view):
+        memories.append(view.past_rounds)
+        return choose(name, view)
+
+    monkeypatch.setattr(client.app.state.rivals, "choose", spy)
+    later = play(ask, stacked.MATCH_POINT, "draw", "discard Kd")["record"]
+    assert play(ask, ask("undo", later)["record"], "discard Kd")["record"] == later
+    assert len(memories) == 4
+    for (remembered,) in memories:
+        assert (remembered.kind, remembered.points, remembered.rival_threw) == ("gin", 70, ("Kd",))

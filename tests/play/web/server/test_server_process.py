@@ -74,6 +74,8 @@ def test_a_review_streams_its_progress_and_finds_the_blunder(client):
 def test_a_flood_of_reviews_is_refused_and_moves_go_on_until_its_senders_leave(server, client):
     client.post("review", json=REVIEW)
     worker = worker_of(server)
+    # On Windows, a thread that waits on standard input hangs the loading of libraries.
+    assert Path(f"/proc/{worker}/fd/0").readlink() == Path(os.devnull)
     # Held still, the worker stands for a review of any length on a machine of any speed.
     os.kill(worker, signal.SIGSTOP)
     try:

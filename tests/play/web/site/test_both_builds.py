@@ -19,6 +19,7 @@ from gin_agents.registry import BOTS
 from gin_env import PRESETS, Record
 
 HOUSE = {"tie_undercuts": False, "spades_double": True, "upcard_sets_limit": True, "ace_limit": 1}
+HOUSE |= {"next_dealer": "loser"}
 RULES = [*PRESETS, HOUSE | {"box_bonus": 20}, {"max_turns": 9, "max_rounds": 3, "knock_limit": 40}]
 MATCHES = 100
 

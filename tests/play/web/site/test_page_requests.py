@@ -18,6 +18,10 @@ from gin_env import PRESETS, Record, RecordError
 DATA = Path(__file__).parents[3] / "data"
 
 
+def cards_in(reply):
+    return set(re.findall(r"\b[2-9TJQKA][cdhs]\b", json.dumps(reply)))
+
+
 def play(page, record, *moves):
     for move in moves:
         reply = page("move", record, move=move)
@@ -26,7 +30,12 @@ def play(page, record, *moves):
 
 
 @pytest.mark.parametrize(
-    ("rival", "rules"), [("expert", "classic"), ("easy", {"spades_double": True})]
+    ("rival", "rules"),
+    [
+        ("expert", "classic"),
+        ("easy", {"spades_double": True}),
+        ("champion", {"next_dealer": "winner"}),
+    ],
 )
 def test_a_whole_match_gets_the_servers_replies_and_shows_no_hidden_card(page, rival, rules):
     server, bot = TestClient(create_app()), gin_agents.load("simple")
@@ -39,8 +48,7 @@ def test_a_whole_match_gets_the_servers_replies_and_shows_no_hidden_card(page, r
             reply = page("next-round", record)
             continue
         view = Record.from_json(record).replay().view(0)
-        shown = json.dumps([reply["table"], reply["standing"]])
-        assert not set(re.findall(r"\b[2-9TJQKA][cdhs]\b", shown)) & set(view.unseen)
+        assert not cards_in([reply["table"], reply["standing"]]) & set(view.unseen)
         assert reply["table"]["doubled"] == (view.multiplier == 2)
         move = bot.choose(view)
         reply = page("move", record, move=move)
@@ -65,6 +73,41 @@ def test_a_deal_means_the_same_cards_in_every_version(page):
         (0, "Ac 3h Jd 2c Jc Kc Ks"),
         (1, "2s Ts 7h 5s 3h 2h 6s"),
     ]
+
+
+def test_swapping_sides_gives_the_player_the_rivals_cards_in_every_round(page):
+    def hands(swapped, seat):
+        record = page("new", friends=["Ann", "Ben"], deal=9, swapped=swapped)["record"]
+        for _ in range(3):
+            yield Record.from_json(record).replay().view(seat).hand
+            while (reply := page("resume", record))["table"]:
+                move = gin_agents.load("simple").choose(view_to_move(record))
+                record = page("move", record, move=move)["record"]
+            if reply["standing"]["is_over"]:
+                return
+            record = page("next-round", record)["record"]
+
+    dealt = list(hands(False, 1))
+    assert len(dealt) == 3
+    assert list(hands(True, 0)) == dealt
+
+
+def view_to_move(record):
+    game = Record.from_json(record).replay()
+    return game.view(game.to_move)
+
+
+def test_between_friends_each_table_shows_one_seats_cards_and_nobody_else_moves(page):
+    reply = page("new", friends=["Ann", "easy"], deal=3)
+    assert (reply["record"]["players"], reply["steps"]) == (["Ann", "easy"], [])
+    while reply["table"]:
+        view = view_to_move(reply["record"])
+        assert (reply["table"]["seat"], reply["can_undo"]) == (view.seat, False)
+        assert not cards_in(reply["table"]) & set(view.unseen)
+        reply = page("move", reply["record"], move=gin_agents.load("simple").choose(view))
+        (step,) = reply["steps"]
+        assert (step["table"] or step)["seat"] == view.seat
+    assert page("undo", reply["record"])["kind"] == "move"
 
 
 def test_every_rival_and_preset_is_on_offer(page):
@@ -125,6 +168,15 @@ RECORDS = [
     changed(moves=["Pass.", "ｐａｓｓ"], first="0"),
     stacked.KNOCK | {"rules": {"big_gin": "No", "gin_bonus": " 20"}, "start_scores": ["9", 1]},
     {key.replace("rules", "result"): value for key, value in stacked.KNOCK.items()},
+    json.loads((DATA / "gin-record-3.json").read_text()),
+    stacked.KNOCK | {"rules": {"next_dealer": " Loser"}},
+    stacked.KNOCK | {"rules": {"next_dealer": "alternate", "box_bonus": 5}},
+    stacked.KNOCK | {"rules": {"next_dealer": 1}},
+    stacked.MATCH_POINT | {"rules": {"next_dealer": "winner"}},
+    stacked.MATCH_POINT | {"rules": {"next_dealer": "loser"}},
+    *(changed(deck=DECK.replace(" ", joint)) for joint in ("", "-", " / ")),
+    changed(deck=DECK.replace("3s 7c", "3s-7c").replace("As 2s", "As-2s")),
+    changed(deck=DECK.replace("As 2s 3s", "As-3s 2s")),
     changed(deck=DECK[3:]),
     changed(deck=f"{DECK[3:]} Kd"),
     changed(deck=None),
