@@ -4,8 +4,8 @@ from pathlib import Path
 
 LEVELS = ("easy", "medium", "hard", "champion")
 """Weakest first. Each is one pass of a network."""
-RIVALS = (*LEVELS, "grandmaster")
-"""What a menu offers."""
+RIVALS = ("beginner", *LEVELS, "grandmaster")
+"""What a menu offers, weakest first."""
 
 SHIPPED = (*LEVELS, "champion-1")
 """`champion-1` is the first release's champion, and never changes."""

@@ -16,12 +16,12 @@ from rich.table import Table
 
 import gin_agents
 from gin_agents.coach import load_coach, review_round
-from gin_agents.coach.advice import HINT_BUDGET, HINT_MOVES, advise
-from gin_agents.coach.adviser import bench
-from gin_agents.coach.prices import STANDARD_ERRORS
-from gin_agents.coach.records import NO_ACTION
+from gin_agents.coach.adviser import buffers_for
+from gin_agents.coach.kernels.advice import HINT_BUDGET, HINT_MOVES, advise
+from gin_agents.coach.kernels.prices import STANDARD_ERRORS
 from gin_agents.model.value.equity import SCALE, look_up, win_chance
 from gin_agents.search import Searcher
+from gin_agents.search.chances import NO_ACTION
 from gin_agents.search.values import DEAL, consider, deal_again, follow
 from gin_env import Game, Record, View
 from gin_env.core.cards import CARDS
@@ -89,12 +89,12 @@ def positions(count: int, rng: np.random.Generator) -> Iterator[tuple[Games, Vie
 
 def measure(count: int, deals: int, rng: np.random.Generator) -> dict[str, Doubles]:
     """By position. A gap is the best move's lead over the second: in chance, and in points."""
-    searcher, desk = bench("champion")
+    searcher, work = buffers_for("champion")
     stream, rows = rng.integers(2**64, size=1, dtype=np.uint64), []
     for number, (state, view, won) in enumerate(positions(count, rng)):
         seen = view.data[0]
-        advise(searcher, seen, HINT_MOVES, NO_ACTION, NO_ACTION, HINT_BUDGET, number, desk)
-        best, second = desk.moves[0], desk.moves[1]
+        advise(searcher, seen, HINT_MOVES, NO_ACTION, NO_ACTION, HINT_BUDGET, number, work)
+        best, second = work.moves[0], work.moves[1]
         row = {
             "won": won,
             "price": (best["win_chance"], best["points"]),
@@ -102,7 +102,7 @@ def measure(count: int, deals: int, rng: np.random.Generator) -> dict[str, Doubl
             "gap": (second["win_cost"], second["points_cost"]),
             "gap margin": (second["win_cost_margin"], second["points_cost_margin"]),
         }
-        actions = desk.moves["action"][:2].astype(np.int64)
+        actions = work.moves["action"][:2].astype(np.int64)
         for name, many in (("real", deals // 4), ("sampled", deals)):
             played = play_to_the_end(
                 searcher, seen, state[0], name == "real", actions, many, stream

@@ -14,8 +14,9 @@ from positions import mean_and_margin, self_play
 
 from gin_agents.model.policy.agent import load_policy
 from gin_agents.search import Searcher, grandmaster_move, load_searcher
+from gin_agents.search.chances import play_move, prepare
 from gin_agents.search.deals import build_deal
-from gin_agents.search.values import DEAL, as_chance, follow
+from gin_agents.search.values import DEAL
 from gin_env.core.chance import Stream
 from gin_env.core.state import ViewRecord
 
@@ -27,12 +28,12 @@ MEAN_SECONDS, WORST_SECONDS = 0.02, 0.5
 def real_gain(
     searcher: Searcher, view: ViewRecord, rival_hand: int, old: int, new: int, stream: Stream
 ) -> float:
-    deal, values, gain = searcher.games[DEAL], np.zeros(2 * WHOLE_ROUND), 0.0
+    deal, gain = searcher.games[DEAL], 0.0
+    prepare(searcher, view)
     for _ in range(STOCKS):
         build_deal(view, rival_hand, stream, deal)
         for sign, move in ((-1, old), (1, new)):
-            follow(searcher, move, WHOLE_ROUND, values)
-            gain += sign * as_chance(searcher, deal, int(view["seat"]), values[-2]) / STOCKS
+            gain += sign * play_move(searcher, move, WHOLE_ROUND)[0] / STOCKS
     return gain
 
 

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gin_env.game.view import View
 
-TYPED_ONLY = ("hand", "pile", "rival_took", "just_took", "scores", "rules", "house")
+CARD_LISTS = ("hand", "pile", "rival_took", "just_took", "upcard")
+TYPED_ONLY = (*CARD_LISTS, "scores", "rules", "house")
+UNPRICED_RULES = ("box_bonus", "game_bonus", "shutout_doubles", "swap_after_void", "next_dealer")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--pile", "the discard pile, bottom first"),
         ("--rival-took", "what the rival took from the pile and still holds"),
         ("--just-took", "which of eleven cards you have just taken from the pile"),
+        (
+            "--upcard",
+            "the round's opening upcard, which can set the limit and the multiplier",
+        ),
     ):
         typed.add_argument(name, nargs="*", action="extend", metavar="CARDS", help=meaning)
     typed.add_argument("--scores", nargs="+", metavar="MINE,THEIRS", help="(default: 0,0)")
@@ -44,9 +50,10 @@ def run(args: argparse.Namespace) -> None:
     from ..play.terminal.screen import Screen
 
     view, rival, source = _typed(args) if args.record is None else _recorded(args)
+    notes = _notes(args, view) if args.record is None else []
     analysis = analyze(load_coach(), view, rival=rival, seed=args.seed)
     if not args.json:
-        show_analysis(Screen(), view, analysis, source)
+        show_analysis(Screen(), view, analysis, source, notes)
         return
     position = {
         "rules": view.rules.to_json(),
@@ -56,6 +63,10 @@ def run(args: argparse.Namespace) -> None:
         "pile": view.pile,
         "rival_took": view.rival_known,
         "stock_size": view.stock_size,
+        "upcard": view.opening_upcard,
+        "knock_limit": view.knock_limit,
+        "multiplier": view.multiplier,
+        "notes": notes,
     }
     print(json.dumps({"format": "gin-analysis/1", **source, **position, **analysis.to_json()}))
 
@@ -74,12 +85,30 @@ def _typed(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:
     found = re.fullmatch(r"\s*(\d{1,9})(?:\s*[,;:/–-]\s*|\s+)(\d{1,9})\s*", text)
     if not found:
         raise GinError(f"--scores takes yours and then the rival's, like 95,40, not {quote(text)}")
-    hand, pile, rival_took, just_took = (
-        " ".join(vars(args)[name] or ()) for name in TYPED_ONLY[:4]
-    )
+    cards = {name: " ".join(vars(args)[name] or ()) for name in CARD_LISTS}
     rules = with_house_rules(args.rules or "standard", args.house)
     scores = int(found[1]), int(found[2])
-    return typed_position(hand, pile, rival_took, scores, rules, just_took), "", {}
+    return typed_position(scores=scores, rules=rules, **cards), "", {}
+
+
+def _notes(args: argparse.Namespace, view: "View") -> list[str]:
+    """What was supposed about a typed position, and which of its house rules do not count."""
+    from gin_env.game.notation import pretty_card
+    from gin_env.game.rules import resolve_rules
+
+    from ..coach.text.words import phrase
+    from ..play.account import idle_rules
+
+    rules, notes = view.rules, idle_rules(view.rules)
+    changed = rules.changes_from(resolve_rules(args.rules or "standard"))
+    notes += [f"The rule {name} changes no price." for name in changed if name in UNPRICED_RULES]
+    if "max_rounds" in changed:
+        notes.append("A match that is cut off has no winner, and counts here as half a win.")
+    if not args.upcard and (rules.upcard_sets_limit or rules.spades_double):
+        card = pretty_card(view.opening_upcard)
+        supposed = phrase("supposed_upcard", card=card, limit=view.knock_limit)
+        notes.append(f"{supposed} Name it with --upcard.")
+    return notes
 
 
 def _recorded(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Play a match, in the browser or in the terminal."""
 
 import argparse
+import sys
 from pathlib import Path
 
 TERMINAL_ONLY = ("save", "new")
@@ -10,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rival",
         metavar="AGENT",
-        help="easy, medium, hard, champion (the default), grandmaster or any other agent",
+        help="beginner, easy, medium, hard, champion (the default), grandmaster or any other agent",
     )
     parser.add_argument("--seed", type=int, metavar="S", help="deal the same cards every time")
     parser.add_argument(
@@ -40,8 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from gin_env import GinError, with_house_rules
 
+    from ..play.account import idle_rules
+
     is_chosen = args.rules is not None or args.house
     rules = with_house_rules(args.rules or "standard", args.house) if is_chosen else None
+    for note in idle_rules(rules) if rules else ():
+        print(note, file=sys.stderr)
     if args.terminal:
         from ..play.terminal import play
 

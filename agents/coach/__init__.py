@@ -3,8 +3,10 @@
 from .adviser import Coach, load_coach
 from .hints import Advice, Hint, Price, analyze, hint
 from .positions import typed_position
+from .reading import noticed
 from .report import Account, Comparison, MatchReview, RoundReview, Step, Verdict
 from .review import review_match, review_round
+from .skill import Skill, rate_moves, rate_play
 
 __all__ = [
     "Account",
@@ -15,11 +17,15 @@ __all__ = [
     "MatchReview",
     "Price",
     "RoundReview",
+    "Skill",
     "Step",
     "Verdict",
     "analyze",
     "hint",
     "load_coach",
+    "noticed",
+    "rate_moves",
+    "rate_play",
     "review_match",
     "review_round",
     "typed_position",

@@ -1,8 +1,12 @@
 """Who advises: the coach, or any policy whose own moves the coach is to price."""
 
+import json
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from functools import cache
-from typing import Protocol
+from pathlib import Path
+from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +19,14 @@ from ..agent import Actions
 from ..model.policy.agent import PolicyAgent
 from ..model.weights import FORMAT, policy_path, read_weights
 from ..search import Searcher, hold_chances, load_searcher, style_of
-from .records import NO_ACTION, Desk, new_desk
+from ..search.chances import NO_ACTION
+from .kernels.records import Workspace, new_workspace
+
+LADDER_FILE = Path(__file__).with_name("ladder.json")
+LADDER: dict[str, float] = json.loads(LADDER_FILE.read_bytes())
+"""Each level's error rate, weakest first. benchmarks/error_rates.py measures and writes it."""
+
+Result = TypeVar("Result")
 
 
 class Adviser(Protocol):
@@ -32,7 +43,7 @@ class Coach(PolicyAgent):
 
     def beliefs(self, views: ViewsLike, rival: str = "") -> NDArray[np.float32]:
         """For each card id, the chance that the rival holds it. `rival` is its name, if known."""
-        records, (searcher, _) = as_views(views), bench(rival)
+        records, (searcher, _) = as_views(views), buffers_for(rival)
         chances = np.zeros((len(records), CARDS), np.float32)
         for index, row in enumerate(chances):
             hold_chances(searcher, records[index], np.zeros(1, np.uint64), row)
@@ -47,18 +58,40 @@ def load_coach() -> Coach:
 _by_thread = threading.local()
 
 
-def bench(rival: str) -> tuple[Searcher, Desk]:
+def buffers_for(rival: str) -> tuple[Searcher, Workspace]:
     """This thread's work buffers, set to expect this rival's style of play."""
-    if not hasattr(_by_thread, "bench"):
-        _by_thread.bench = load_searcher(), new_desk()
-    searcher, desk = _by_thread.bench
+    if not hasattr(_by_thread, "buffers"):
+        _by_thread.buffers = load_searcher(), new_workspace(LADDER.values())
+    searcher, work = _by_thread.buffers
     searcher.rival[0] = style_of(rival)
-    return searcher, desk
+    return searcher, work
 
 
-def own_choice(adviser: Adviser, view: View, desk: Desk) -> int:
-    """A policy's move, with its preferences left on the desk. The coach leaves it to the search."""
+def interruptibly(searcher: Searcher, call: Callable[[], Result]) -> Result:
+    """Run compiled code in another thread, so that this one can hear Ctrl-C and stop it."""
+    answer: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(call())
+        except BaseException as error:
+            answer.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    try:
+        thread.start()
+        while thread.is_alive():
+            thread.join(0.1)  # On Windows, a wait with no limit cannot be interrupted.
+    except BaseException:
+        searcher.race.stopped[0] = True
+        del _by_thread.buffers  # The other thread may go on writing in them for a moment.
+        raise
+    return answer.result()
+
+
+def own_choice(adviser: Adviser, view: View, work: Workspace) -> int:
+    """A policy's move, with its preferences left in `work`. The coach leaves it to the search."""
     if isinstance(adviser, Coach):
         return NO_ACTION
-    desk.probabilities[:] = adviser.probabilities(view.data)[0]
+    work.probabilities[:] = adviser.probabilities(view.data)[0]
     return int(adviser.act(view.data, np.random.default_rng(0))[0])

@@ -1,16 +1,20 @@
 """The hint and the analysis of one position: moves, best first, with their prices and reasons."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from gin_env.errors import GinError, whole_number
 from gin_env.game.notation import MOVE_NAMES
 from gin_env.game.view import View
 
-from .advice import ANALYSIS_BUDGET, HINT_BUDGET, HINT_MOVES, advise
-from .adviser import Adviser, bench, own_choice
-from .records import MOST_MOVES, NO_ACTION, MoveRecord, Moves
-from .words import label, lower_first, percent, phrase, tell
+from ..search.chances import NO_ACTION
+from .adviser import Adviser, Coach, buffers_for, interruptibly, own_choice
+from .kernels.advice import ANALYSIS_BUDGET, HINT_BUDGET, HINT_MOVES, advise
+from .kernels.reading import read_rival
+from .kernels.records import MOST_MOVES, MoveRecord, Moves
+from .text.words import card_word, habit, label, lower_first, percent, phrase, tell
 
 
 @dataclass(frozen=True)
@@ -74,24 +78,54 @@ class Advice:
 class Hint:
     moves: tuple[Advice, ...]
     """The adviser's own choice first."""
+    sentence: str = ""
+    """That choice and the main reason for it."""
+    equal: tuple[str, ...] = ()
+    """That choice, and the moves of its kind that are as good."""
+    tip: str = ""
+    """The move that is better still against this rival, as read from earlier rounds, and why."""
+
+    @classmethod
+    def of(cls, priced: Moves, shown: Moves) -> "Hint":
+        best, equal = priced[0], priced[np.flatnonzero(priced["equal"])]
+        sentence = phrase(
+            "hint_equal" if len(equal) > 1 else "hint",
+            move=label(best),
+            reason=lower_first(tell(best["favour"])),
+            cards=" or ".join(map(card_word, equal["card"][1:])),
+        )
+        names = tuple(MOVE_NAMES[action] for action in equal["action"])
+        return cls(tuple(map(Advice.of, shown)), sentence, names)
 
     def to_json(self) -> dict[str, Any]:
-        return {"moves": [advice.to_json() for advice in self.moves]}
+        moves = [advice.to_json() for advice in self.moves]
+        return vars(self) | {"moves": moves, "equal": list(self.equal)}
 
 
 def hint(
     policy: Adviser, view: View, *, rival: str = "", seed: int = 0, budget: int = HINT_BUDGET
 ) -> Hint:
-    """Up to three moves for the seat to move, from its view alone. `rival` names the other seat."""
+    """Up to three moves for the seat to move, from its view alone. `rival` names the other seat.
+
+    Below the default budget, the rival is not read, and so there is no tip.
+    """
     moves = _advise(policy, view, HINT_MOVES, rival, seed, budget)
-    return Hint(tuple(Advice.of(move) for move in moves if move["offered"]))
+    found = Hint.of(moves, moves[np.flatnonzero(moves["offered"])])
+    (searcher, work), (budget, seed) = buffers_for(rival), checked_effort(budget, seed)
+    reads = isinstance(policy, Coach) and budget >= HINT_BUDGET
+    if reads and interruptibly(searcher, lambda: read_rival(searcher, view.data[0], seed, work)):
+        tip = work.tips[0]
+        move, why = lower_first(label(tip["move"])), habit(tip["habit"], "rival")
+        return replace(found, tip=phrase("tip", move=move, habit=why))
+    return found
 
 
 def analyze(
     policy: Adviser, view: View, *, rival: str = "", seed: int = 0, budget: int = ANALYSIS_BUDGET
 ) -> Hint:
     """Every legal move."""
-    return Hint(tuple(map(Advice.of, _advise(policy, view, MOST_MOVES, rival, seed, budget))))
+    moves = _advise(policy, view, MOST_MOVES, rival, seed, budget)
+    return Hint.of(moves, moves)
 
 
 def checked_effort(budget: int, seed: int) -> tuple[int, int]:
@@ -102,7 +136,9 @@ def checked_effort(budget: int, seed: int) -> tuple[int, int]:
 def _advise(policy: Adviser, view: View, most: int, rival: str, seed: int, budget: int) -> Moves:
     if not view.legal_actions():
         raise GinError(f"seat {view.seat} has no move to make, so there is no hint")
-    searcher, desk = bench(rival)
-    advised, effort = own_choice(policy, view, desk), checked_effort(budget, seed)
-    priced, _ = advise(searcher, view.data[0], most, advised, NO_ACTION, *effort, desk)
-    return desk.moves[:priced]
+    searcher, work = buffers_for(rival)
+    advised, effort = own_choice(policy, view, work), checked_effort(budget, seed)
+    priced, _ = interruptibly(
+        searcher, lambda: advise(searcher, view.data[0], most, advised, NO_ACTION, *effort, work)
+    )
+    return work.moves[:priced]

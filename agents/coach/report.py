@@ -4,7 +4,7 @@ Chances are of winning the match, from 0 to 1, and so are luck and the costs nam
 """
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -13,6 +13,7 @@ from gin_env.game.outcome import Outcome
 
 from ..narration import Narration
 from .hints import Price
+from .skill import Skill
 
 FORMAT = "gin-review/1"
 
@@ -45,6 +46,8 @@ class Comparison:
     """Whether `win_interval` leaves out zero."""
     win_cost: float = 0.0
     win_interval: tuple[float, float] = (0.0, 0.0)
+    leak: str = ""
+    """The kind of error, as in `Skill.by_kind`."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,7 @@ class RoundReview:
     narration: Narration
     summary: str
     account: Account
+    skill: Skill = field(default_factory=Skill)
 
     @property
     def mistakes(self) -> tuple[Step, ...]:
@@ -120,7 +124,8 @@ class RoundReview:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return _plain({"format": FORMAT, **asdict(self), "mistakes": len(self.mistakes)})
+        more = {"mistakes": len(self.mistakes), "skill": self.skill.to_json()}
+        return _plain({"format": FORMAT, **asdict(self), **more})
 
 
 @dataclass(frozen=True)
@@ -128,9 +133,14 @@ class MatchReview:
     rounds: tuple[RoundReview, ...]
     account: Account
 
+    @property
+    def skill(self) -> Skill:
+        return sum((review.skill for review in self.rounds), Skill())
+
     def to_json(self) -> dict[str, Any]:
         rounds = [review.to_json() for review in self.rounds]
-        return {"rounds": rounds, "match": _plain(asdict(self.account))}
+        match = _plain(asdict(self.account))
+        return {"rounds": rounds, "match": match, "skill": self.skill.to_json()}
 
 
 def _plain(data: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The review of finished rounds: every move with all cards up, its price, and luck beside skill."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
@@ -12,12 +13,14 @@ from gin_env.game.notation import MOVE_NAMES, parse_move
 from gin_env.game.record import Record
 
 from ..narration import Person, narrate, narrate_move
-from .adviser import Adviser, bench, own_choice
+from ..search.chances import NO_ACTION
+from .adviser import Adviser, buffers_for, interruptibly, own_choice
 from .hints import Price, checked_effort
-from .judging import ROUND_BUDGET, review_step, sum_up
-from .records import NO_ACTION, STEP, SUMMARY, Grade, StepRecord, Steps, SummaryRecord
+from .kernels.judging import ROUND_BUDGET, review_step, sum_up
+from .kernels.records import STEP, SUMMARY, Grade, Leak, StepRecord, Steps, SummaryRecord
 from .report import Account, Comparison, CostlyMove, MatchReview, RoundReview, Step, Verdict
-from .words import CATALOGUE, label, lower_first, percent, phrase, tell
+from .skill import Skill
+from .text.words import CATALOGUE, label, lower_first, percent, phrase, tell
 
 Progress: TypeAlias = Callable[[float], None]
 """Takes the share done, from 0 to 1. It may raise to cancel the review."""
@@ -85,7 +88,8 @@ def review_match(
         outcome = outcomes[each.round_index]
         told = narrate(outcome, record.rules, record.players), _round_summary(summary, account)
         header = each.round_index, seat, record.players
-        reviews.append(RoundReview(*header, tuple(each.steps), outcome, *told, account))
+        skill = Skill.of(each.records, seat)
+        reviews.append(RoundReview(*header, tuple(each.steps), outcome, *told, account, skill))
     return MatchReview(tuple(reviews), _account(judged, seat, record.players)[1])
 
 
@@ -104,9 +108,10 @@ def _judge(
     records, steps = cast(Steps, np.zeros(len(moves) + 1, STEP)), []
     for index in range(len(records)):
         mover = game.to_move or 0
-        searcher, desk = bench(record.players[1 - mover])
-        advised = own_choice(policy, game.view(seat), desk) if mover == seat else NO_ACTION
-        review_step(searcher, state, actions, index, seat, advised, *effort, desk, records)
+        searcher, work = buffers_for(record.players[1 - mover])
+        advised = own_choice(policy, game.view(seat), work) if mover == seat else NO_ACTION
+        arguments = state, actions, index, seat, advised, *effort, work, records
+        interruptibly(searcher, partial(review_step, searcher, *arguments))
         if index:
             steps.append(_play_step(game, records[index], seat, record.players))
             moved()
@@ -166,6 +171,7 @@ def _compare(judged: StepRecord) -> Comparison:
         sure=bool(judged["sure"]),
         win_cost=win_cost,
         win_interval=win_interval,
+        leak=Leak(judged["leak"]).name.lower(),
     )
 
 
@@ -183,7 +189,11 @@ def _account(
         costliest.append(CostlyMove(each.round_index + 1, number, name, each.steps[number - 1]))
     luckier, stronger = (Person(players[summary[name]]) for name in ("luckier", "stronger"))
     sentences = (
-        phrase("even_luck" if summary["luckier"] == NOBODY else "luckier", name=luckier.object),
+        phrase(
+            "even_luck" if summary["luckier"] == NOBODY else "luckier_by",
+            name=luckier.object,
+            net=percent(abs(summary["luck"][0] - summary["luck"][1])),
+        ),
         phrase("even_play" if summary["stronger"] == NOBODY else "stronger", name=stronger.subject),
     )
     figures = {

@@ -32,6 +32,27 @@ def rules_phrase(rules: Rules) -> str:
     return f"{preset} rules ({changes})" if changes else f"{preset} rules"
 
 
+def idle_causes(rules: Rules) -> dict[str, str]:
+    """The rules that others leave with no effect, and why."""
+    causes = {}
+    if rules.upcard_sets_limit:
+        causes["knock_limit"] = "the opening upcard sets the limit"
+    else:
+        causes["ace_limit"] = "the opening upcard does not set the limit"
+    if not (rules.upcard_sets_limit or rules.knock_limit):
+        causes["undercut_bonus"] = causes["tie_undercuts"] = "only gin ends a round"
+    if not rules.big_gin:
+        causes["big_gin_bonus"] = "there is no big gin"
+    return causes
+
+
+def idle_rules(rules: Rules) -> list[str]:
+    """A sentence for each rule that has been changed to no effect."""
+    causes = idle_causes(rules)
+    changed = [name for name in rules.changes_from(Rules()) if name in causes]
+    return [f"The rule {name} has no effect, since {causes[name]}." for name in changed]
+
+
 def tell(record: Record) -> Iterator[str]:
     """The lines of the account of a record that replays without error."""
     names = [printable(name) or "player" for name in record.players]

@@ -1,9 +1,9 @@
 """Sampling the hidden cards, the values of moves, and the agent that searches."""
 
+from .chances import appraise, play_out
 from .choice import grandmaster_move
 from .deals import hold_chances, sample_games
 from .searcher import Searcher, load_searcher, style_of
-from .values import appraise, play_out
 
 __all__ = [
     "Searcher",

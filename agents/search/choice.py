@@ -1,98 +1,183 @@
-"""The grandmaster's choice: a race between the policy's likeliest moves, on the same deals.
+"""The choice of the grandmaster and the coach: a race between the policy's likeliest moves.
 
-A move's score is its mean value, plus a little for the policy's liking of it. After each lap, a
-move leaves the race unless it may still turn out to be usefully better than the leader. Heats,
-in which the critic judges each move at once, are cheap. Only the final plays the deals on.
+All are played in the same deals. A move's score is its mean gain, in typical swings of the match,
+plus a little for the policy's liking of it. After each lap, a move leaves the race unless it may
+still turn out to be usefully better than the leader.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import int64
+from numpy.typing import NDArray
 
+from gin_env.core.actions import ACTIONS
 from gin_env.core.chance import Stream
 from gin_env.core.jit import compiled
 from gin_env.core.state import ViewRecord
-from gin_env.observations.cards import SLOTS
+from gin_env.game.view import ViewsLike, as_views
+from gin_env.observations.cards import EMPTY, SLOTS
 
+from ..agent import Actions, AgentError
 from ..model.dense import log
 from ..model.policy import forward
-from .searcher import Searcher
-from .values import consider, deal_again, follow
+from .chances import (
+    NO_ACTION,
+    PRICING_TURNS,
+    as_points,
+    best_chance,
+    play_move,
+    play_out,
+    prepare,
+    sure_win,
+)
+from .race import MOST_ENTRANTS, EntrantRecord
+from .searcher import Searcher, load_searcher
+from .values import deal_again
 
-MOST_MOVES = 5
 LEAST_PROBABILITY = 1e-5
 PRIOR = 0.002
-"""What a move gains in value for each unit of its log-probability."""
+"""What a move gains in score for each unit of its log-probability."""
 DEALS_A_LAP = 24
 HOPE = 1.6
 """The standard errors by which a move may be better than it looks."""
-# The turns played in each deal, the most laps, the critic's own error, and the least useful gain.
-HEATS = (1, 5, 0.022, 0.0)
-FINAL = (3, 11, 0.0, 0.008)
+WHOLE_RACE = 2_000
+"""A budget that no race uses up. A budget counts playouts: one move, priced in one deal."""
+DEALS_FOR_A_VALUE = 32
 
-# Where each tally lies, by move. The last is by pair of moves.
-_PRIORS, _RACING, _SUMS, _VALUES, _SQUARES = range(0, 5 * MOST_MOVES, MOST_MOVES)
-_TALLIES = _SQUARES + MOST_MOVES**2
+
+class Stage(NamedTuple):
+    turns: int
+    """Played in each deal, before the critic is asked."""
+    most_laps: int
+    critic_error: float
+    """What no number of deals takes away from the gap between two moves."""
+    useful_gain: float
+
+
+HEATS = Stage(turns=1, most_laps=5, critic_error=0.022, useful_gain=0.0)
+FINAL = Stage(turns=3, most_laps=11, critic_error=0.0, useful_gain=0.008)
 
 
 @compiled
 def _enter_moves(searcher: Searcher) -> int:
     """List the likeliest moves of the position that the policy last read, and count them."""
-    probabilities, tallies = searcher.policy.work[forward.PROBABILITIES_AT :], searcher.tallies
-    for move in range(MOST_MOVES):
+    probabilities = searcher.policy.work[forward.PROBABILITIES_AT :]
+    for place in range(MOST_ENTRANTS):
         likeliest = 0
         for slot in range(SLOTS):
             if probabilities[slot] > probabilities[likeliest]:
                 likeliest = slot
         if probabilities[likeliest] < LEAST_PROBABILITY:
-            return move
-        searcher.moves[move] = forward.slot_action(searcher.policy, likeliest)
-        tallies[_PRIORS + move], tallies[_RACING + move] = PRIOR * log(probabilities[likeliest]), 1
+            return place
+        entrant = searcher.race.entrants[place]
+        entrant.action = forward.slot_action(searcher.policy, likeliest)
+        entrant.prior, entrant.racing = PRIOR * log(probabilities[likeliest]), True
         probabilities[likeliest] = 0
-    return MOST_MOVES
+    return MOST_ENTRANTS
 
 
 @compiled
-def _judge(
-    searcher: Searcher, moves: int, deals: int, bias: float, useful: float
+def _gain(searcher: Searcher, chance: float, points: float) -> float:
+    stakes = searcher.race.stakes[0]
+    if stakes.trust == 1:
+        return (chance - stakes.chance) / stakes.swing
+    return as_points(searcher, chance - stakes.chance, points) / stakes.typical_win
+
+
+@compiled
+def _run_lap(searcher: Searcher, view: ViewRecord, stream: Stream, turns: int) -> None:
+    entrants = searcher.race.entrants[: searcher.race.entered[0]]
+    for _ in range(DEALS_A_LAP):
+        deal_again(searcher, view, stream)
+        for entrant in entrants:
+            if entrant.racing:
+                chance, points = play_move(searcher, entrant.action, turns)
+                entrant.gain = _gain(searcher, chance, points)
+                entrant.total += entrant.gain
+        for entrant in entrants:
+            for place in range(len(entrants)):
+                entrant.squared_gaps[place] += (entrant.gain - entrants[place].gain) ** 2
+
+
+@compiled
+def _score(entrant: EntrantRecord, deals: int) -> float:
+    return min(entrant.total / deals, entrant.ceiling) + entrant.prior
+
+
+@compiled
+def _drop_hopeless(searcher: Searcher, stage: Stage, deals: int) -> tuple[int, int]:
+    """Return the leader's place, and how many moves are still in the race."""
+    entrants, leading, best, racing = searcher.race.entrants, 0, -np.inf, 1
+    for place in range(searcher.race.entered[0]):
+        if entrants[place].racing and _score(entrants[place], deals) > best:
+            leading, best = place, _score(entrants[place], deals)
+    for place in range(searcher.race.entered[0]):
+        entrant = entrants[place]
+        if entrant.racing and place != leading:
+            gap = (entrant.total - entrants[leading].total) / deals
+            variance = max(entrant.squared_gaps[leading] / deals - gap**2, 0) / (deals - 1)
+            error = np.sqrt(variance + stage.critic_error**2)
+            entrant.racing = _score(entrant, deals) - best + HOPE * error > stage.useful_gain
+            racing += int64(entrant.racing)
+    return leading, racing
+
+
+@compiled
+def race_moves(
+    searcher: Searcher, view: ViewRecord, stream: Stream, budget: int
 ) -> tuple[int, int]:
-    """Drop the hopeless. Return the leader, and how many moves are still in the race."""
-    tallies, leader, best, racing = searcher.tallies, 0, -np.inf, 1
-    for move in range(moves):
-        score = tallies[_SUMS + move] / deals + tallies[_PRIORS + move]
-        if tallies[_RACING + move] and score > best:
-            leader, best = move, score
-    for move in range(moves):
-        if tallies[_RACING + move] and move != leader:
-            gap = (tallies[_SUMS + move] - tallies[_SUMS + leader]) / deals
-            squares = tallies[_SQUARES + move * MOST_MOVES + leader] / deals
-            error = np.sqrt(max(squares - gap * gap, 0) / (deals - 1) + bias * bias)
-            gap += tallies[_PRIORS + move] - tallies[_PRIORS + leader]
-            tallies[_RACING + move] = gap + HOPE * error > useful
-            racing += int64(tallies[_RACING + move])
-    return leader, racing
+    """The best move that this budget finds, and the playouts that it took."""
+    race, best = searcher.race, forward.best_move(searcher.policy, view)
+    race.entered[0] = 0
+    if best == EMPTY:
+        return best, 0
+    winning = sure_win(view)
+    if winning != NO_ACTION:
+        return winning, 0
+    racing = race.entered[0] = _enter_moves(searcher)
+    if racing < 2:
+        return best, 0
+    prepare(searcher, view)
+    spent = 0
+    for stage in (HEATS, FINAL):
+        for entrant in race.entrants[: race.entered[0]]:
+            entrant.ceiling = _gain(searcher, best_chance(searcher, view, entrant.action), np.inf)
+            entrant.total = 0
+            for place in range(MOST_ENTRANTS):
+                entrant.squared_gaps[place] = 0
+        for lap in range(1, stage.most_laps + 1):
+            playouts = racing * DEALS_A_LAP * stage.turns // PRICING_TURNS
+            if racing == 1 or spent + playouts > budget:
+                return best, spent
+            _run_lap(searcher, view, stream, stage.turns)
+            leading, racing = _drop_hopeless(searcher, stage, lap * DEALS_A_LAP)
+            best, spent = race.entrants[leading].action, spent + playouts
+    return best, spent
 
 
 @compiled
 def grandmaster_move(searcher: Searcher, view: ViewRecord, stream: Stream) -> int:
-    favourite = forward.best_move(searcher.policy, view)
-    moves, tallies, leader = _enter_moves(searcher), searcher.tallies, 0
-    if moves < 2:
-        return favourite
-    consider(searcher, view)
-    for turns, laps, bias, useful in (HEATS, FINAL):
-        tallies[_SUMS:_TALLIES] = 0
-        for deals in range(1, DEALS_A_LAP * laps + 1):
-            deal_again(searcher, view, stream)
-            for move in range(moves):
-                if tallies[_RACING + move]:
-                    follow(searcher, searcher.moves[move], turns, searcher.scratch)
-                    tallies[_VALUES + move] = searcher.scratch[2 * (turns - 1)]
-                    tallies[_SUMS + move] += tallies[_VALUES + move]
-            for pair in range(MOST_MOVES**2):
-                gap = tallies[_VALUES + pair // MOST_MOVES] - tallies[_VALUES + pair % MOST_MOVES]
-                tallies[_SQUARES + pair] += gap * gap
-            if deals % DEALS_A_LAP == 0:
-                leader, racing = _judge(searcher, moves, deals, bias, useful)
-                if racing == 1:
-                    return searcher.moves[leader]
-    return searcher.moves[leader]
+    return race_moves(searcher, view, stream, WHOLE_RACE)[0]
+
+
+def search_values(
+    views: ViewsLike, rng: np.random.Generator
+) -> tuple[Actions, NDArray[np.float32]]:
+    """The grandmaster's moves, and by action id the chance of winning the match after each.
+
+    Only the moves that were raced have a chance, from fresh deals. The rest have NaN.
+    """
+    records, searcher = as_views(views), load_searcher()
+    actions = np.empty(len(records), np.int64)
+    values = np.full((len(records), ACTIONS), np.nan, np.float32)
+    stream, race = rng.integers(2**64, size=1, dtype=np.uint64), searcher.race
+    for index, row in enumerate(values):
+        actions[index] = grandmaster_move(searcher, records[index], stream)
+        if actions[index] == EMPTY:
+            raise AgentError("the search was asked to move for a seat that has no move")
+        raced = np.union1d(race.entrants["action"][: race.entered[0]], actions[index])
+        wins, points = np.zeros((2, DEALS_FOR_A_VALUE * len(raced)))
+        play_out(searcher, records[index], raced, DEALS_FOR_A_VALUE, stream, wins, points)
+        row[raced] = wins.reshape(-1, len(raced)).mean(axis=0).clip(0, 1)
+    return actions, values

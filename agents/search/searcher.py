@@ -25,6 +25,7 @@ from ..model.weights import (
     policy_path,
     read_weights,
 )
+from .race import Race, new_race
 
 Spec = str | Path
 
@@ -49,8 +50,7 @@ class Searcher(NamedTuple):
     """A sampled deal, and the copy of it that is being played."""
     views: Views
     scratch: Doubles
-    tallies: Doubles
-    moves: NDArray[np.int64]
+    race: Race
 
 
 def style_of(rival: str) -> int:
@@ -79,8 +79,7 @@ def load_searcher(
         games=blank_games(2),
         views=blank_views(1),
         scratch=np.zeros(_SCRATCH),
-        tallies=np.zeros(_SCRATCH),
-        moves=np.zeros(_SCRATCH, np.int64),
+        race=new_race(),
     )
 
 

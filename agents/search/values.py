@@ -13,20 +13,19 @@ from gin_env.core.jit import compiled
 from gin_env.core.legal import refusal
 from gin_env.core.scoring import multiplier
 from gin_env.core.state import DISCARDING, MUST_DRAW, ROUND_OVER, GameRecord, ViewRecord
-from gin_env.core.stepping import Integers, last_points
+from gin_env.core.stepping import last_points
 from gin_env.core.transition import step
 from gin_env.core.view import observe
 
 from ..model.hand_model.forward import read_round, sample_hand
 from ..model.policy.forward import best_move
-from ..model.value.equity import SCALE, Doubles, look_up, win_chance
+from ..model.value.equity import Doubles
 from ..model.value.facts import round_reward
 from ..model.value.forward import POINTS, POINTS_UNIT, REWARD, TAKES, draw_luck, run_critic
 from .deals import build_deal
 from .searcher import Searcher, adopt_rules
 
 DEAL, BRANCH = range(2)
-PRICING_TURNS = 4
 # Beyond this logit, the critic's word on whether the policy would take saves asking the policy.
 _SURE = 4.0
 
@@ -90,57 +89,3 @@ def consider(searcher: Searcher, view: ViewRecord) -> None:
 @compiled
 def deal_again(searcher: Searcher, view: ViewRecord, stream: Stream) -> None:
     build_deal(view, sample_hand(searcher.hands, view, stream), stream, searcher.games[DEAL])
-
-
-@compiled
-def as_chance(searcher: Searcher, game: GameRecord, seat: int, reward: float) -> float:
-    target, scores = int64(game.table.rules.target_score), game.table.scores
-    own, other = int64(scores[seat]), int64(scores[1 - seat])
-    swing = look_up(searcher.equity, target, own, other, SCALE)
-    return win_chance(searcher.equity, target, own, other) + swing * reward
-
-
-@compiled
-def play_out(
-    searcher: Searcher,
-    view: ViewRecord,
-    actions: Integers,
-    deals: int,
-    stream: Stream,
-    wins: Doubles,
-    points: Doubles,
-) -> None:
-    """Make each legal action in the same fresh deals, for the seat to move.
-
-    Its chance of winning the match and its round points go to `deal * len(actions) + action`. With
-    the luck taken out, one deal's chance may lie outside 0 to 1.
-    """
-    consider(searcher, view)
-    last, values = 2 * (PRICING_TURNS - 1), searcher.scratch
-    for deal in range(deals):
-        deal_again(searcher, view, stream)
-        for index in range(len(actions)):
-            follow(searcher, actions[index], PRICING_TURNS, values)
-            place = deal * len(actions) + index
-            wins[place] = as_chance(searcher, searcher.games[DEAL], int64(view.seat), values[last])
-            points[place] = values[last + 1]
-
-
-@compiled
-def appraise(searcher: Searcher, game: GameRecord, seat: int) -> float:
-    """A seat's chance of winning the match, with both hands seen: never for a round in play."""
-    adopt_rules(searcher, game.table.rules)
-    table, mover = game.table, int64(game.table.to_move)
-    if table.phase >= ROUND_OVER:
-        own, other = int64(table.scores[seat]), int64(table.scores[1 - seat])
-        return win_chance(searcher.equity, int64(table.rules.target_score), own, other)
-    if table.phase == DISCARDING:
-        searcher.games[DEAL] = game
-        observe(game, mover, searcher.views[0])
-        follow(searcher, best_move(searcher.policy, searcher.views[0]), 1, searcher.scratch)
-        reward = searcher.scratch[0]
-    else:
-        run_critic(searcher.critic, game, searcher.equity)
-        reward = searcher.critic.work[REWARD]
-    chance = min(max(as_chance(searcher, game, mover, reward), 0), 1)
-    return chance if seat == mover else 1 - chance

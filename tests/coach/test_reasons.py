@@ -15,10 +15,10 @@ from support.driving import noisy_positions
 
 import gin_env
 from gin_agents.coach import Advice, load_coach
-from gin_agents.coach.prices import list_moves
-from gin_agents.coach.reasons import blame, explain
-from gin_agents.coach.records import SENTENCE, STEP, Fact, Grade, Label, new_desk
-from gin_agents.coach.words import CATALOGUE, tell
+from gin_agents.coach.kernels.prices import list_moves
+from gin_agents.coach.kernels.reasons import blame, explain
+from gin_agents.coach.kernels.records import SENTENCE, STEP, Fact, Grade, Label, new_workspace
+from gin_agents.coach.text.words import CATALOGUE, tell
 from gin_agents.model.policy.inputs import WANTED
 from gin_env import Game
 from gin_env.game.notation import CARD_NAMES, MOVE_NAMES, card_names, card_value
@@ -181,18 +181,18 @@ def views():
     return list(positions())
 
 
-def lay_out(view, preferences, desk, rng):
+def lay_out(view, preferences, work, rng):
     """List the moves in this order, with made-up results for the knocks."""
-    desk.probabilities[:] = preferences
-    desk.beliefs[:] = load_coach().read(view).beliefs[0]
-    moves = desk.moves[: list_moves(view.data[0], desk)]
+    work.probabilities[:] = preferences
+    work.beliefs[:] = load_coach().read(view).beliefs[0]
+    moves = work.moves[: list_moves(view.data[0], work)]
     knocks = {"undercut": rng.choice([0, rng.random()]), "clinch": rng.choice([0, rng.random()])}
     moves["deals"] = 16
     for move in moves:
         if move["label"] in (Label.KNOCK, Label.GIN, Label.BIG_GIN):
             move["undercut"] = knocks["undercut"] * (move["label"] == Label.KNOCK)
             move["clinch"] = knocks["clinch"]
-    return moves, dict(zip(CARD_NAMES, desk.beliefs[:, WANTED], strict=True)), knocks
+    return moves, dict(zip(CARD_NAMES, work.beliefs[:, WANTED], strict=True)), knocks
 
 
 def check(sentence, name, others, *context):
@@ -216,15 +216,15 @@ def check(sentence, name, others, *context):
 @pytest.mark.parametrize("chooser", ["policy", "chance"])
 def test_no_sentence_of_a_hint_argues_against_its_move(views, chooser):
     assert len(views) > 2500
-    desk, rng, seen = new_desk(), random.Random(0), Counter()
+    work, rng, seen = new_workspace(), random.Random(0), Counter()
     preferences = load_coach().probabilities(views)
     if chooser == "chance":
         preferences = np.random.default_rng(0).random(preferences.shape)
     for view, preferred in zip(views, preferences, strict=True):
-        moves, *context = lay_out(view, preferred, desk, rng)
+        moves, *context = lay_out(view, preferred, work, rng)
         names = [MOVE_NAMES[action] for action in moves["action"]]
         for place in range(min(len(moves), 2)):
-            explain(view.data[0], len(moves), place, desk)
+            explain(view.data[0], len(moves), place, work)
             move, others = moves[place], names[:place] + names[place + 1 :]
             for part in ("favour", "support", "drawback"):
                 if move[part]["fact"]:
@@ -245,13 +245,13 @@ def test_no_sentence_of_a_hint_argues_against_its_move(views, chooser):
 
 
 def test_a_review_says_what_was_wrong_with_the_move_played(views):
-    desk, rng, seen, step = new_desk(), random.Random(1), Counter(), np.zeros(1, STEP)[0]
+    work, rng, seen, step = new_workspace(), random.Random(1), Counter(), np.zeros(1, STEP)[0]
     for view, preferred in zip(views, load_coach().probabilities(views), strict=True):
-        moves, *context = lay_out(view, preferred, desk, rng)
+        moves, *context = lay_out(view, preferred, work, rng)
         if len(moves) > 1:
             step["coach"], step["played"] = moves[0], rng.choice(moves[1:])
             step["played"]["win_cost"], step["grade"] = 0.02, Grade.MISTAKE
-            blame(view.data[0], step, False, desk)
+            blame(view.data[0], step, False, work)
             coach, played = (MOVE_NAMES[step[part]["action"]] for part in ("coach", "played"))
             assert step["fault"]["fact"]
             for sentence in (step["fault"], step["detail"]):

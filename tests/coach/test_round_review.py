@@ -9,7 +9,7 @@ from support.tables import THREE_MELDS, after_drawing, finish_round, stacked
 
 from gin_agents.cli import main
 from gin_agents.coach import Verdict, load_coach, review_match, review_round
-from gin_agents.coach.judging import NOTABLE_COST
+from gin_agents.coach.kernels.judging import NOTABLE_COST
 from gin_agents.model.policy.agent import load_policy
 from gin_env import Game, GinError, Record
 

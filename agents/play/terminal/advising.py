@@ -9,25 +9,35 @@ from gin_env.game.notation import CARD_NAMES, RANK_LETTERS, SUIT_SYMBOLS
 from gin_env.game.view import View
 
 from ...coach import Advice, Hint
-from ...coach.advice import HINT_MOVES
-from ...coach.words import CATALOGUE, percent
+from ...coach.kernels.advice import HINT_MOVES
+from ...coach.text.words import CATALOGUE, percent
 from ..account import rules_phrase
 from .display import show_table
 from .screen import Screen
 
 
 def show_hint(screen: Screen, hint: Hint) -> None:
-    for place, advice in enumerate(hint.moves):
-        screen.say(f"{advice.label}  ({advice.price.gap})" if place else advice.label, "bold", 2)
-        screen.say(advice.price.text, indent=4)
+    best, *others = hint.moves
+    screen.say(hint.sentence, "bold", 2)
+    screen.say(best.price.text, indent=4)
+    if the_rest := best.reason.partition(". ")[2]:
+        screen.say(the_rest, indent=4)
+    for advice in others:
+        screen.say(f"{advice.label}  ({advice.price.gap})", indent=2)
         screen.say(advice.reason, indent=4)
+    if hint.tip:
+        screen.say(hint.tip, "bold", 2)
 
 
-def show_analysis(screen: Screen, view: View, analysis: Hint, source: Mapping[str, Any]) -> None:
+def show_analysis(
+    screen: Screen, view: View, analysis: Hint, source: Mapping[str, Any], notes: Sequence[str] = ()
+) -> None:
     """`source` has the `round`, `move_number` and move `played` of a position from a record."""
     own, other = view.scores[view.seat], view.scores[1 - view.seat]
     where = source and f"Round {source['round']}, move {source['move_number']}, seat {view.seat}. "
     screen.say(f"{where or ''}You have {own} to {other}, with {rules_phrase(view.rules)}.")
+    for note in notes:
+        screen.say(note, "bold")
     show_table(screen, view)
 
     def row(advice: Advice) -> list[str]:

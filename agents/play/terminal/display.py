@@ -7,10 +7,9 @@ from gin_env.game.hands import Arrangement
 from gin_env.game.match import Game
 from gin_env.game.notation import pretty_card
 from gin_env.game.outcome import Outcome
-from gin_env.game.rules import Rules
+from gin_env.game.rules import RULE_FIELDS, Rules
 from gin_env.game.view import Phase, View
 
-from ...coach.facts import turns_left
 from ...narration import (
     Narration,
     Person,
@@ -20,6 +19,8 @@ from ...narration import (
     narrate_move,
     narrate_tally,
 )
+from ...search.chances import turns_left
+from ..account import idle_causes
 from .commands import best_throw, deadwood_without
 from .screen import Screen
 
@@ -33,7 +34,7 @@ HELP = (
     ("7h, d 7h, discard 7h", "Discard a card (10d, td and 10♦ are all the same)"),
     ("k, k 7h, knock 7h", "Knock, throwing the best card or the one you name"),
     ("g, gin", "Go gin, or big gin"),
-    ("h, hint", "The coach's moves, with their chances of winning and reasons"),
+    ("h, hint", "The coach's move and why, with its chance of winning"),
     ("m, map", "Which cards the rival probably holds"),
     ("l, history", "Every move of this round"),
     ("r, review", "The last finished round with all cards up, and what each choice cost"),
@@ -43,6 +44,20 @@ HELP = (
     ("Enter", "Show the table again"),
     ("new", "Start another match; this one is kept"),
     ("q, quit", "Stop; the match is saved after every move"),
+)
+
+_HOW_TO_PLAY = (
+    ("Turn", "Draw or take a card, then discard one. A card just taken cannot go back."),
+    ("Melds", "Three or four of a rank, or three or more in a row in a suit. Aces are low."),
+    ("Deadwood", "The cards in no meld: 1 for an ace, 10 for a face card, else the number."),
+    (
+        "Knock",
+        "Discard with deadwood within the limit. The rival lays off cards on your melds, and you "
+        "score the difference in deadwood.",
+    ),
+    ("Undercut", "A defender with less deadwood scores a bonus + the difference."),
+    ("Gin", "No deadwood: a bonus + the rival's deadwood, with no layoffs."),
+    ("Void", "A round with no score, because the stock has run down."),
 )
 
 
@@ -169,29 +184,10 @@ def show_score_sheet(screen: Screen, game: Game, names: Sequence[str]) -> None:
 
 
 def show_rules(screen: Screen, rules: Rules) -> None:
-    knock = f"With {rules.knock_limit} deadwood or less after your discard."
-    if rules.upcard_sets_limit:
-        ace = f"counts {rules.ace_limit}" if rules.ace_limit else "means gin only"
-        knock = f"With no more deadwood than the opening upcard's value (an ace {ace})."
-    knock += " The rival lays off cards on your melds, and you score the difference in deadwood."
-    less = "no more" if rules.tie_undercuts else "less"
-    undercut = f"A defender with {less} deadwood scores {rules.undercut_bonus} + the difference."
-    undercut += "" if rules.tie_undercuts else " In a tie, nobody scores."
+    """How the game goes, and then each rule that has an effect, as the rules declare it."""
     can_knock = rules.knock_limit > 0 or rules.upcard_sets_limit
-    rows = {
-        "Turn": "Draw or take a card, then discard one. A card just taken cannot go back.",
-        "Melds": "Three or four of a rank, or three or more in a row in a suit. Aces are low.",
-        "Deadwood": "The cards in no meld: 1 for an ace, 10 for a face card, else the number.",
-        "Knock": knock if can_knock else "Not in these rules: only gin ends a round.",
-        "Undercut": undercut if can_knock else "",
-        "Gin": f"No deadwood: {rules.gin_bonus} + the rival's deadwood, with no layoffs.",
-        "Big gin": rules.big_gin
-        * f"All 11 cards meld: {rules.big_gin_bonus} + the rival's deadwood.",
-        "Void": f"A plain discard with {counted(rules.stock_reserve, 'card')} left in the stock.",
-        "Match": f"The first to {rules.target_score} points wins.",
-        "Spades": rules.spades_double * "A spade as the opening upcard doubles the round's points.",
-        "Shutout": rules.shutout_doubles * "The winner's points double if the loser never scored.",
-        "Boxes": bool(rules.box_bonus) * f"{rules.box_bonus} at the end for each round scored in.",
-        "Game": bool(rules.game_bonus) * f"{rules.game_bonus} at the end for the winner.",
-    }
-    screen.rows(row for row in rows.items() if row[1])
+    screen.rows(row for row in _HOW_TO_PLAY if can_knock or row[0] not in ("Knock", "Undercut"))
+    screen.say()
+    values, idle = vars(rules), idle_causes(rules)
+    shown = [rule for rule in RULE_FIELDS if rule.name not in idle]
+    screen.rows((rule.describe(values[rule.name]), rule.meaning) for rule in shown)

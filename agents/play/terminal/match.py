@@ -10,8 +10,11 @@ from gin_env.game.record import Record
 from gin_env.game.view import View
 
 from ...agent import Agent
-from ...coach import hint, load_coach
+from ...coach import hint, load_coach, noticed
+from ...coach.text.words import phrase
+from ...model.policy.agent import PolicyAgent
 from ...narration import counted, narrate, narrate_match, narrate_move
+from ...search.agent import Grandmaster
 from . import advising, display
 from .commands import Command, Move, Review, understand
 from .reviewing import print_review
@@ -20,6 +23,7 @@ from .screen import Screen
 from .slips import second_thought
 
 YOU, RIVAL = 0, 1
+READERS = ("champion", "champion-2", "grandmaster")
 
 
 class Match:
@@ -54,11 +58,18 @@ class Match:
         display.show_score_sheet(self._screen, self.game, self._names)
         self._screen.say()
         self._screen.say(narrate_match(self.game.scores, self.game.winner, self._names), "bold")
+        self._say_what_was_noticed()
         if self._at_keyboard:
             self._screen.say("Go through the match with the coach? (y/n)", "bold")
             if self._read_line().strip().lower() in ("y", "yes", "r", "review"):
                 self._review(Review(whole_match=True))
         return None
+
+    def _say_what_was_noticed(self) -> None:
+        policy = load_coach() if isinstance(self._rival, Grandmaster) else self._rival
+        told = isinstance(policy, PolicyAgent) and noticed(policy, self._record(), RIVAL)
+        if told or self._players[RIVAL] in READERS:
+            self._screen.say(told or phrase("unchanged"))
 
     def _record(self) -> Record:
         return Record.from_game(self.game, self._players)
@@ -89,11 +100,11 @@ class Match:
 
     def _ask(self, view: View) -> str | Command:
         """A legal move that the player means, or the command to leave this match."""
-        prompt, doubted = display.question(view), None
+        prompt, questioned = display.question(view), None
         while True:
             self._screen.say(prompt, "bold")
             # A question stands for one line only, and any move or command may answer it.
-            prompt, asked_about, doubted = display.question(view), doubted, None
+            prompt, asked_about, questioned = display.question(view), questioned, None
             try:
                 meant = understand(self._read_line(), view)
                 if meant in (Command.QUIT, Command.NEW):
@@ -101,10 +112,10 @@ class Match:
                 if asked_about and meant == Command.YES:
                     return asked_about
                 if isinstance(meant, Move):
-                    doubt = second_thought(meant, view, self._at_keyboard)
-                    if doubt is None or meant.text == asked_about:
+                    question = second_thought(meant, view, self._at_keyboard)
+                    if question is None or meant.text == asked_about:
                         return meant.text
-                    prompt, doubted = f"{doubt} (y/n)", meant.text
+                    prompt, questioned = f"{question} (y/n)", meant.text
                 elif isinstance(meant, Review):
                     self._review(meant)
                     self._announce_round()

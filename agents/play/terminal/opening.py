@@ -1,7 +1,6 @@
 """Before and after a match: resume or start one, and say where it is kept."""
 
 import os
-import shlex
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from gin_env.game.record import Record
 from gin_env.game.rules import RulesLike
 
 from ...agent import Agent
-from ...registry import NAMES, load_on_one_thread
+from ...processes import shell_command
+from ...registry import NAMES, load_on_one_thread, runs_code, split_sampling
 from ..account import rules_phrase
 from .commands import Command
 from .match import RIVAL, Match
@@ -80,19 +80,16 @@ def _first_deck(record: Record) -> list[tuple[str, ...]]:
 
 def _lasting_spec(spec: str) -> str:
     """A checkpoint's path is made absolute, so that the match resumes from any folder."""
+    prefix, spec = split_sampling(spec)
     if spec.strip().lower() in NAMES:
-        return spec.strip().lower()
+        return prefix + spec.strip().lower()
     path = os.path.expanduser(spec)  # noqa: PTH111 (Path's own can raise)
-    return str(Path(path).absolute()) if os.path.lexists(path) else spec
-
-
-def _runs_code(spec: str) -> bool:
-    return spec.strip().lower().startswith(("exec:", "py:"))
+    return prefix + (str(Path(path).absolute()) if os.path.lexists(path) else spec)
 
 
 def _saved_rival(spec: str, saves: SaveFile) -> Agent:
     # A named file may have come from someone else, and must not choose a program to run.
-    if saves.is_named and _runs_code(spec):
+    if saves.is_named and runs_code(spec):
         raise GinError(
             f"the rival in {saves.path} is a program, {quote(spec, 200)}; "
             "if you trust it, name it with --rival"
@@ -116,9 +113,9 @@ def _say_how_to_resume(screen: Screen, saves: SaveFile, spec: str) -> None:
         return
     command = ["gin-rummy", "play", "--terminal"]
     if saves.is_named:
-        command += ["--save", str(saves.path), *(["--rival", spec] if _runs_code(spec) else [])]
+        command += ["--save", str(saves.path), *(["--rival", spec] if runs_code(spec) else [])]
     screen.say("Your match is saved. To carry on:")
-    screen.copyable(shlex.join(command))
+    screen.copyable(shell_command(command))
 
 
 def _say_how_to_review(screen: Screen, saves: SaveFile) -> None:
@@ -132,4 +129,4 @@ def _say_how_to_review(screen: Screen, saves: SaveFile) -> None:
     else:
         path = saves.set_aside("Its record is:")
     screen.say("To go through it with the coach:")
-    screen.copyable(shlex.join(["gin-rummy", "review", str(path)]))
+    screen.copyable(shell_command(["gin-rummy", "review", str(path)]))

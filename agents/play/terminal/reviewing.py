@@ -7,7 +7,7 @@ from itertools import accumulate
 from gin_env.game.record import Record
 
 from ...coach import Account, MatchReview, RoundReview, Verdict, load_coach, review_match
-from ...coach.words import percent, phrase
+from ...coach.text.words import percent, phrase
 from ...narration import Person, counted
 from .display import hand_line, short_names, show_hands, show_showdown
 from .plot import plot
@@ -47,11 +47,13 @@ def print_review(
         steps = enumerate(review.rounds[0].steps, 1)
         marks = {number + 1: str(number) for number, _ in steps if number == 1 or number % 5 == 0}
         _show_account(screen, review.account, names, marks, "moves")
+        screen.say(review.skill.text)
         return
     screen.heading(f"The match, reviewed for {player}")
     starts = accumulate((len(each.steps) + 1 for each in review.rounds), initial=1)
     marks = {start: str(index + 1) for start, index in zip(starts, rounds, strict=False)}
     _show_account(screen, review.account, names, marks, "rounds")
+    screen.say(review.skill.text)
     _show_costliest(screen, review.account)
 
 
@@ -84,13 +86,16 @@ def _show_account(
     screen.say(f"The chance of the match with both hands seen, by {unit}: {first}% to {last}%")
     for line in plot(account.chances, marks, screen.width):
         screen.say(line)
-    costs = zip(account.cost, account.cost_margin, strict=True)
+    costs = zip(map(percent, account.cost), map(percent, account.cost_margin), strict=True)
     screen.say()
     screen.rows(
         [
             ["", *(f"  {Person(name).subject}" for name in names)],
             [phrase("luck"), *(f"  {100 * luck:+z.1f}%" for luck in account.luck)],
-            [phrase("skill"), *(f"  {percent(cost)}% ± {percent(doubt)}" for cost, doubt in costs)],
+            [
+                phrase("skill"),
+                *(f"  {cost}% ± {margin}" for cost, margin in costs),
+            ],
         ],
         right=True,
     )

@@ -5,7 +5,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from ... import bots as bots_package
-from ...coach.records import new_desk
+from ...coach.adviser import LADDER
+from ...coach.kernels.records import new_workspace
 from ...levels import LEVELS
 from ...model.policy.agent import load_policy
 from ...registry import BOTS
@@ -20,4 +21,5 @@ def bots() -> dict[str, Callable[..., None]]:
 def models() -> dict[str, Any]:
     """The weights and work space that compiled code is given, as tuples of arrays."""
     networks = {level: load_policy(level).network for level in LEVELS}
-    return networks | {"searcher": load_searcher(), "desk": new_desk()}
+    workspace = new_workspace(LADDER.values())
+    return networks | {"searcher": load_searcher(), "workspace": workspace, "desk": workspace}

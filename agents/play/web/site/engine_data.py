@@ -10,7 +10,8 @@ from gin_env.game.rules import PRESETS, RULE_FIELDS, RuleField
 from gin_env.game.view import Phase
 
 from .... import narration
-from ....coach import Price, words
+from ....coach import Price
+from ....coach.text import words
 from ....levels import RIVALS
 from ....registry import NAMES
 from ....search import style_of
@@ -27,7 +28,7 @@ def _rule_field(rule: RuleField) -> dict[str, Any]:
 
 def _vocabulary() -> dict[str, Any]:
     """The names, rules and sentences that the page shares with Python."""
-    suits = notation._PLAIN_SUITS
+    suits = notation.PLAIN_SUITS
     return {
         "cards": notation.CARD_NAMES,
         "pretty_cards": [notation.pretty_card(card) for card in notation.CARD_NAMES],

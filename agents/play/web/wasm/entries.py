@@ -11,7 +11,7 @@ from gin_env.core.table import advance_table
 from gin_env.core.tally import tally
 from gin_env.core.view import observe
 
-from ....coach import advice, judging, records
+from ....coach.kernels import advice, judging, positions, reading, records, skill
 from ....model.policy.forward import best_move
 from ....search import grandmaster_move, hold_chances
 from ..models import bots, models
@@ -22,6 +22,9 @@ RECORDS = {
     "TABLE": state.TABLE,
     "STEP": records.STEP,
     "SUMMARY": records.SUMMARY,
+    "SKILL": records.SKILL,
+    "READING": records.READING,
+    "POSITION": records.POSITION,
 }
 CONSTANTS = {
     name: value
@@ -35,8 +38,9 @@ def entry_points() -> dict[Callable[..., Any], tuple[Any, ...]]:
     game, views = state.blank_games(1)[0], state.blank_views(1)
     table, view, stream = game["table"], views[0], np.zeros(1, np.uint64)
     small, whole = np.zeros(1, np.int8), np.zeros(1, np.int64)
-    steps, summary = np.zeros(1, records.STEP), np.zeros(1, records.SUMMARY)[0]
-    network, searcher, desk = itemgetter("champion", "searcher", "desk")(models())
+    steps = np.zeros(1, records.STEP)
+    blank = {name: np.zeros(1, layout)[0] for name, layout in RECORDS.items()}
+    network, searcher, work = itemgetter("champion", "searcher", "workspace")(models())
     return {
         chance.random_below: (stream, 0),
         chance.shuffle: (stream, small),
@@ -60,7 +64,13 @@ def entry_points() -> dict[Callable[..., Any], tuple[Any, ...]]:
         best_move: (network, view),
         grandmaster_move: (searcher, view, stream),
         hold_chances: (searcher, view, stream, np.zeros(1, np.float32)),
-        advice.advise: (searcher, view, 0, 0, 0, 0, 0, desk),
-        judging.review_step: (searcher, game, whole, 0, 0, 0, 0, 0, desk, steps),
-        judging.sum_up: (steps, 0, summary),
+        advice.advise: (searcher, view, 0, 0, 0, 0, 0, work),
+        judging.review_step: (searcher, game, whole, 0, 0, 0, 0, 0, work, steps),
+        judging.sum_up: (steps, 0, blank["SUMMARY"]),
+        judging.judge_move: (searcher, view, 0, 0, 0, 0, work, steps[0]),
+        skill.add_skill: (steps, 0, blank["SKILL"]),
+        skill.rate_skill: (blank["SKILL"], work),
+        reading.read_rival: (searcher, view, 0, work),
+        reading.follow_reading: (network, game, whole, 0, work, blank["READING"]),
+        positions.build_position: (blank["POSITION"], game, view),
     }

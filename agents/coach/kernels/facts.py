@@ -23,11 +23,12 @@ from gin_env.core.melds import (
 )
 from gin_env.core.outs import count_outs, outs_among
 from gin_env.core.scoring import showdown_points
-from gin_env.core.state import FIRST_OFFER, TableRecord, ViewRecord
+from gin_env.core.state import FIRST_OFFER, ViewRecord
 from gin_env.core.table import top_discard
 from gin_env.core.view import unseen
 
-from ..model.policy.inputs import WANTED
+from ...model.policy.inputs import WANTED
+from ...search.chances import turns_left
 from .records import Fact, MoveRecord, SentenceRecord, Sentences
 
 Beliefs = NDArray[np.float32]
@@ -38,6 +39,20 @@ NOTABLE_UNDERCUT = 0.02
 NOTABLE_CLINCH = 0.25
 SHORT_STOCK, LONG_STOCK = 4, 12
 
+_ONE_TOPIC = (
+    (Fact.SAFER, Fact.PICKUP, Fact.CANNOT_MELD, Fact.RISK, Fact.FEEDS_MELD, Fact.SAFE_FOR_LATER),
+    (
+        Fact.UNDERCUT,
+        Fact.ALWAYS_UNDERCUT,
+        Fact.VOID_NOT_UNDERCUT,
+        Fact.KNOCK_WINS,
+        Fact.ALWAYS_WINS,
+    ),
+    (Fact.DEADWOOD, Fact.LEAST_DEADWOOD),
+)
+TOPIC = np.array([next((facts[0] for facts in _ONE_TOPIC if fact in facts), fact) for fact in Fact])
+"""By fact. No text has two sentences on one topic, which would repeat or contradict each other."""
+
 
 @compiled
 def contrast(
@@ -46,6 +61,8 @@ def contrast(
     """Fill `found` with the two weightiest facts for `better` over `worse`, if there are any."""
     for place in range(2):
         say(found[place], Fact.NONE, int64(better.card), int64(worse.card))
+    if better.certain and not worse.certain:
+        _offer(found, 50.0, Fact.SURE_WIN, 0, 0, 0)
     if better.action == TAKE:
         _for_taking(view, found)
     elif better.action in (DRAW, PASS):
@@ -82,12 +99,6 @@ def say(sentence: SentenceRecord, fact: Fact, card: int, other: int) -> None:
 
 
 @compiled
-def turns_left(table: TableRecord) -> int:
-    """The turns after this one, if every card comes from the stock. The mover has drawn."""
-    return min(table.stock - table.rules.stock_reserve, table.rules.max_turns - table.turns - 1)
-
-
-@compiled
 def deadwood_left(view: ViewRecord, move: MoveRecord) -> int:
     return 0 if move.action == BIG_GIN else deadwood(view.hand ^ BIT[move.card])
 
@@ -95,8 +106,26 @@ def deadwood_left(view: ViewRecord, move: MoveRecord) -> int:
 @compiled
 def danger(view: ViewRecord, beliefs: Beliefs, card: int) -> float:
     """The chance that a card in the hand would help the rival: none if it cannot be melded."""
-    possible = completers(view.table.known[1 - view.seat] | unseen(view)) & BIT[card]
+    known = view.table.known[1 - view.seat]
+    if completers(known) & BIT[card]:
+        return 1.0
+    possible = completers(known | unseen(view)) & BIT[card]
     return max(np.float64(beliefs[card, WANTED]), 0.001) if possible else 0.0
+
+
+@compiled
+def pickups_beside(view: ViewRecord, card: int) -> int:
+    """The rival's pickups with which a card could share a meld."""
+    known = view.table.known[1 - view.seat]
+    return _ways(card, known if completers(known) & BIT[card] else known | unseen(view))[1] & known
+
+
+@compiled
+def regrouped(hand: int, card: int) -> int:
+    """The meld that takes in a loose card once this one is thrown out of its own, or 0."""
+    kept, loose = hand ^ BIT[card], unmelded(hand)
+    joined = loose & kept & ~unmelded(kept)
+    return _meld_of(kept, lowest_card(joined)) if joined and not loose & BIT[card] else 0
 
 
 @compiled
@@ -156,17 +185,18 @@ def _for_knocking(view: ViewRecord, knock: MoveRecord, worse: MoveRecord, found:
         if left < other_left:
             _offer(found, 10.0, Fact.LOWER_KNOCK, 0, left, other_left)
     elif turns_left(table) == 0:
-        _offer(found, 30.0, Fact.LAST_CHANCE, 0, percent(1 - knock.undercut), left)
+        _offer(found, 30.0, Fact.LAST_CHANCE, 0, 0, left)
     elif knock.undercut <= 0.5:
-        _offer(found, 30.0, Fact.KNOCK_WINS, 0, percent(1 - knock.undercut), left)
+        # A knock that wins the match whenever it wins the round has only that to be said for it.
+        if knock.clinch < max(1 - knock.undercut - 0.01, NOTABLE_CLINCH):
+            fact = Fact.KNOCK_WINS if knock.undercut else Fact.ALWAYS_WINS
+            _offer(found, 30.0, fact, 0, percent(1 - knock.undercut), left)
     else:
         _offer(found, 30.0, Fact.KNOCK_ENDS, 0, 0, left)
-    if plain and knock.clinch >= NOTABLE_CLINCH:
+    if plain and knock.clinch >= NOTABLE_CLINCH and not knock.certain:
         weight = 35.0 if knock.clinch >= 0.5 else 25.0
-        _offer(found, weight, Fact.KNOCK_WINS_MATCH, 0, percent(knock.clinch), left)
-        # The same figure twice says nothing more.
-        if found[1].fact == Fact.KNOCK_WINS.value and found[1].count == found[0].count:
-            found[1].fact = Fact.NONE.value
+        fact = Fact.KNOCK_WINS_MATCH if knock.clinch < 1 else Fact.ALWAYS_WINS_MATCH
+        _offer(found, weight, fact, 0, percent(knock.clinch), left)
 
 
 @compiled
@@ -177,6 +207,7 @@ def _for_playing_on(
     turns, left = turns_left(table), deadwood(kept)
     if knock.undercut >= NOTABLE_UNDERCUT:
         fact = Fact.UNDERCUT if turns else Fact.VOID_NOT_UNDERCUT
+        fact = fact if knock.undercut < 1 else Fact.ALWAYS_UNDERCUT
         _offer(found, 20 * knock.undercut, fact, 0, percent(knock.undercut), 0)
     if deadwood_left(view, knock) == 0:
         big_gins, cards = 0, completers(kept) & unseen(view)
@@ -213,12 +244,11 @@ def _for_keeping_a_meld(view: ViewRecord, card: int, other: int, found: Sentence
 def _for_safety(
     view: ViewRecord, beliefs: Beliefs, card: int, other: int, found: Sentences
 ) -> None:
-    known = view.table.known[1 - view.seat]
     risk, other_risk = danger(view, beliefs, card), danger(view, beliefs, other)
     gap = other_risk - risk
     if gap < CLEARLY_SAFER:
         return
-    fed = _ways(other, known | unseen(view))[1] & known
+    fed = pickups_beside(view, other)
     if fed and other_risk >= REAL_RISK:
         _offer(found, 2 + 25 * gap, Fact.PICKUP, fed, percent(risk), percent(other_risk))
     else:

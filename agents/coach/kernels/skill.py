@@ -1,0 +1,89 @@
+"""An error rate: the points that a player's choices lose for each real decision, and on what."""
+
+import numpy as np
+from numba import int64
+
+from gin_env.core.actions import DRAW, KNOCK, PASS, TAKE
+from gin_env.core.cards import BIT, count
+from gin_env.core.jit import compiled
+from gin_env.core.melds import unmelded
+from gin_env.core.state import ViewRecord
+
+from .facts import CLEARLY_SAFER, Beliefs, danger, deadwood_left
+from .prices import STANDARD_ERRORS
+from .records import LEAKS, Leak, MoveRecord, SkillRecord, StepRecord, Steps, Workspace
+
+OBVIOUS = 0.99
+"""A draw is no decision if the policy is this sure of it, and the player agrees."""
+UNSEEN_MISTAKE = 3.0
+"""In points. A margin allows for one more mistake, which a few clean decisions cannot rule out."""
+NEAR = 0.25
+"""A rate is like a level's within this share of the way to the next level."""
+
+
+@compiled
+def weigh_error(view: ViewRecord, beliefs: Beliefs, this: StepRecord) -> None:
+    """For a step whose moves are priced."""
+    differs, draws = this.played.action != this.coach.action, DRAW <= this.coach.action <= PASS
+    this.decision = differs or not draws or this.coach.probability < OBVIOUS
+    if differs:
+        this.error, this.leak = (
+            this.played.error,
+            _leak(view, beliefs, this.played, this.coach).value,
+        )
+
+
+@compiled
+def _leak(view: ViewRecord, beliefs: Beliefs, played: MoveRecord, best: MoveRecord) -> Leak:
+    if best.action == TAKE:
+        return Leak.MISSED_PICKUP
+    if played.action == TAKE:
+        return Leak.USELESS_PICKUP
+    if played.action >= KNOCK:
+        return Leak.EARLY_KNOCK if best.action < KNOCK else Leak.OTHER
+    if best.action >= KNOCK:
+        return Leak.LATE_KNOCK
+    card, better = int64(played.card), int64(best.card)
+    dearer = deadwood_left(view, played) > deadwood_left(view, best)
+    loosened = count(unmelded(view.hand ^ BIT[card])) - count(unmelded(view.hand ^ BIT[better]))
+    if dearer and loosened > 0:
+        return Leak.BROKEN_MELD
+    if danger(view, beliefs, card) - danger(view, beliefs, better) >= CLEARLY_SAFER:
+        return Leak.DANGEROUS_DISCARD
+    return Leak.HIGH_CARD if dearer else Leak.OTHER
+
+
+@compiled
+def add_skill(steps: Steps, seat: int, skill: SkillRecord) -> None:
+    """Add one seat's decisions to the sums."""
+    for this in steps:
+        if this.seat == seat and this.decision:
+            skill.decisions += 1
+            skill.lost += this.error
+            skill.squares += this.error**2
+            skill.lost_by_leak[this.leak] += this.error
+            skill.count_by_leak[this.leak] += this.leak != Leak.NONE.value
+
+
+@compiled
+def rate_skill(skill: SkillRecord, work: Workspace) -> None:
+    """Write what follows from the sums. Noise cancels within a leak, but no leak is a gain."""
+    lost, most, decisions = 0.0, 0.0, max(skill.decisions, 1)
+    skill.worst = Leak.NONE.value
+    for leak in range(LEAKS):
+        lost += max(skill.lost_by_leak[leak], 0)
+        # There is no drill for the rest, so they are the worst only when they are all there is.
+        if skill.lost_by_leak[leak] > most and not (leak == Leak.OTHER.value and most):
+            skill.worst, most = leak, skill.lost_by_leak[leak]
+    spread = max(skill.squares - skill.lost**2 / decisions, 0) + UNSEEN_MISTAKE**2
+    skill.rate, skill.margin = lost / decisions, STANDARD_ERRORS * np.sqrt(spread) / decisions
+
+    ladder, above = work.ladder, 1
+    while above < len(work.ladder) - 1 and ladder[above] > skill.rate:
+        above += 1
+    way = (ladder[above - 1] - skill.rate) / (ladder[above - 1] - ladder[above])
+    skill.level = skill.weaker = skill.stronger = above - (way < 0.5)
+    if way < -NEAR:
+        skill.weaker = -1
+    elif NEAR < way < 1 - NEAR:
+        skill.weaker, skill.stronger = above - 1, above
