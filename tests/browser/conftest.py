@@ -33,14 +33,19 @@ def server(site):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def launch_options():
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.fail("Chromium is not on PATH; install it, or set CHROMIUM to its path")
+    return {"executable_path": path, "args": QUIET}
+
+
+@pytest.fixture(scope="session")
+def browser(launch_options):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(**launch_options)
 
 
 @pytest.fixture

@@ -15,19 +15,24 @@ def screens(player):
     yield "lobby with a notice"
     player.open(stacked.MATCH_POINT).draw().card("Kd").click()
     yield "table"
-    for tool, content in (("Hint", ".hints"), ("Card map", ".map")):
+    for tool, content in (("Hint", "#hint-sentence.refined"), ("Card map", ".map")):
         expect(player.click(tool)[content]).to_be_visible()
         yield tool
     player["#knock"].click()
-    expect(player["#question-yes"]).to_be_enabled()
     yield "knock"
     player["#question-yes"].click()
     expect(player["#result"]).to_be_visible()
     yield "end of the match"
+    player.click("See the deck")["#fair summary"].click()
+    yield "is it fair"
+    player.press("Escape").click("New match")["[data-command=friends]"].click()
+    yield "pass and play"
+    expect(player.click("Start the match")["#handover"]).to_be_visible()
+    yield "handover"
     player.open_with(json.dumps(sample(2)))
     for dialog in ("Statistics", "How to play", "Settings", "Past matches"):
         player.press("Escape").click(dialog)
-        for details in player["dialog[open] summary"].all()[-1:]:
+        for details in player["dialog[open] summary:visible"].all()[-1:]:
             details.click()
         yield dialog
     expect(player.click("Replay: round 1")["#watch"]).to_be_visible()

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from support import stacked
+from support.driving import deck_starting
 from support.player import PHONE, SIDEWAYS, sample
 
 SMALL_SIDEWAYS = {"width": 740, "height": 360}
@@ -46,3 +47,51 @@ def test_an_imports_result_and_a_notice_show_in_the_dialog(visitor):
     assert in_sight(status)
     assert in_sight(player["#notice-damaged"])
     expect(player.click("Close")["main #notice-damaged"]).to_be_visible()
+
+
+HANDS = {
+    "three melds": stacked.NEARLY,
+    "rows of four and seven": "2c 2d 2h 2s 6s 7s 8s 9s Kc Ah",
+    "a long run in the middle": "2c 2d 2h 6s 7s 8s 9s Ts Kc Ah",
+    "one run": "As 2s 3s 4s 5s 6s 7s 8s 9s Ts",
+    "no meld": stacked.LOOSE,
+}
+TARGETS = """(slots) => slots.map((slot) => {
+  const { x, y, width } = slot.getBoundingClientRect();
+  const across = Array.from({ length: Math.ceil(width) }, (_, step) => x + step + 0.5);
+  return across.filter((at) => slot.contains(document.elementFromPoint(at, y + 30))).length;
+})"""
+
+
+@pytest.mark.parametrize("hand", HANDS.values(), ids=HANDS)
+def test_on_a_phone_each_of_eleven_cards_is_a_finger_wide(visitor, hand):
+    rest = [card for card in deck_starting(f"{hand} 5d") if card not in f"{hand} 5d"]
+    record = stacked.record_of(stacked.stacked_round(hand, " ".join(rest[::4][:10]), "5d"))
+    player = visitor(PHONE, reduced_motion="reduce").open(record).draw()
+    for sort in ("Melds", "Suit"):
+        widths = player.click(sort)["#hand .slot"].evaluate_all(TARGETS)
+        assert len(widths) == 11
+        assert min(widths) >= 40
+    assert player["#stage"].evaluate("stage => stage.scrollHeight <= stage.clientHeight")
+
+
+def test_on_a_phone_the_scores_are_equal_and_the_hint_and_the_question_stand_clear(visitor):
+    player = visitor(PHONE, reduced_motion="reduce").open(stacked.KNOCK).draw()
+    own, other = (seat.bounding_box()["width"] for seat in player[".seat"].all())
+    assert own == pytest.approx(other, abs=0.1)
+    expect(player.click("Hint")["#hint-sentence.refined"]).to_be_visible()
+    assert in_sight(player["#pile"])
+    assert in_sight(player["#hand"])
+    player["#knock"].click()
+    assert player["#question-yes"].bounding_box()["y"] > PHONE["height"] * 0.75
+
+
+@pytest.mark.parametrize("size", ["100%", "200%"])
+@pytest.mark.parametrize("viewport", [PHONE, SMALL_SIDEWAYS], ids=str)
+def test_the_header_shows_every_label_at_any_size_of_text(visitor, viewport, size):
+    player = visitor(viewport).open(stacked.KNOCK)
+    player["html"].evaluate("(page, size) => page.style.fontSize = size", size)
+    for label in player["header .tool span"].all():
+        assert label.bounding_box()["width"] > 30
+        assert in_sight(label)
+    assert player["html"].evaluate("page => page.scrollWidth <= page.clientWidth")

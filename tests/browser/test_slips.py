@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from support import stacked
-from support.player import PHONE, SIDEWAYS, centre
+from support.player import DESKTOP, PHONE, SIDEWAYS, centre
 
 TOUCH = {"has_touch": True, "is_mobile": True}
 KNOCK_ON_OFFER = stacked.record_of(
@@ -147,3 +147,65 @@ def test_a_slow_move_is_shown_to_be_awaited(player):
     player.open(stacked.KNOCK).hold("move")["#stock"].click()
     expect(player["#prompt"]).to_contain_text("Thinking…")
     expect(player.release()["#prompt"]).to_contain_text("Discard, or knock.")
+
+
+TAPS_ON_ARRIVAL = """(id) => {
+  const element = document.getElementById(id);
+  window.landed = new Promise((done) => new MutationObserver((_, observer) => {
+    if (!element.getClientRects().length) return;
+    observer.disconnect();
+    setTimeout(() => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      done(element.contains(document.elementFromPoint(x + width / 2, y + height / 2)));
+    }, 150);
+  }).observe(document.body, { subtree: true, attributes: true }));
+}"""
+
+
+@pytest.mark.parametrize(
+    ("record", "card", "control"),
+    [(stacked.RIVAL_KNOCKS, "Ts", "next-round"), (stacked.KNOCK, "5d", "draw")],
+    ids=["after the rival's knock", "after a discard"],
+)
+def test_a_control_that_has_just_appeared_takes_no_tap(visitor, record, card, control):
+    player = visitor(PHONE, **TOUCH).open(record).draw()
+    player.page.evaluate(TAPS_ON_ARRIVAL, control)
+    assert player.discard(card).page.evaluate("landed") is False
+    before = player.stored["match"]["record"]
+    player.page.touchscreen.tap(*centre(player[f"#{control}"]))
+    assert player.wait().stored["match"]["record"] != before
+
+
+def test_closing_a_dialog_does_not_put_the_table_under_the_same_finger(visitor):
+    player = visitor(PHONE, **TOUCH).open(stacked.KNOCK).click("Settings")
+    player.page.evaluate("""() => document.getElementById("settings").onclose = () => {
+      window.reachable = getComputedStyle(document.querySelector("header .tool")).pointerEvents;
+    }""")
+    player.click("Close").page.wait_for_function("() => window.reachable")
+    assert player.page.evaluate("reachable") == "none"
+
+
+def test_keys_are_never_held_back(player):
+    keyboard = player.open(stacked.KNOCK).draw().page.keyboard
+    for key in ("k", "Tab", "Enter"):
+        keyboard.press(key)
+    expect(player["#result-title"]).to_contain_text("You knock")
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=str)
+def test_escape_cancels_a_drag(visitor, viewport):
+    player = visitor(viewport, reduced_motion="reduce").open(stacked.KNOCK)
+
+    def drag_and_cancel(source, target):
+        before = (player.moves, player.hand)
+        player.page.mouse.move(*centre(source))
+        player.page.mouse.down()
+        player.page.mouse.move(*centre(target), steps=3)
+        expect(player[".floating"]).to_be_visible()
+        expect(player.press("Escape")[".floating, .lifted, .target"]).to_have_count(0)
+        player.page.mouse.up()
+        assert (player.wait().moves, player.hand) == before
+
+    drag_and_cancel(player["#stock"], player["#hand"])
+    drag_and_cancel(player.draw().card("Kd"), player["#pile"])
+    drag_and_cancel(player.card("Kd"), player.card("Jh"))

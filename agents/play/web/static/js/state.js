@@ -18,7 +18,7 @@ import { nameOf, rivalOf, YOU } from "./ui/words.js";
  * @typedef {object} Exercise A position that borrows the table and leaves the saved match alone.
  * @property {string} kind
  * @property {() => Lesson} lesson
- * @property {(move: Move) => unknown} [judge] With this, a move is judged and not made.
+ * @property {(move: Move, place?: number) => unknown} [judge] With this, a move is judged and not made.
  * @property {Card[] | null} [order] The order that the hand has been dragged into.
  *
  * @typedef {object} State

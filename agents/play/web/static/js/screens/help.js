@@ -1,12 +1,14 @@
 // How to play, told for the rules in force.
 
-import { state } from "../state.js";
+import { currentScreen, setup, state } from "../state.js";
 import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
-import { rulesText, ruleValues } from "../ui/rule-words.js";
+import { knockLimit, rulesText, ruleValues } from "../ui/rule-words.js";
 import { spread } from "../ui/spread.js";
 import { counted } from "../ui/words.js";
 import { nextMatch } from "./next-match.js";
+
+/** @import { Rules } from "../engine/types.js" */
 
 const EXAMPLE = {
   melds: [
@@ -17,14 +19,13 @@ const EXAMPLE = {
   deadwood: 7,
 };
 
-function knockLimit({ upcard_sets_limit: byUpcard, ace_limit: ace, knock_limit: limit }) {
-  if (!byUpcard) return limit > 0 && `${limit} deadwood or less`;
-  return `no more deadwood than the first upcard's value (under an ace, ${ace || "gin only"})`;
-}
-
-/** Terms and their meanings. One that these rules do not have is falsy. */
+/**
+ * Terms and their meanings. One that these rules do not have is falsy.
+ * @param {Rules} rules
+ */
 function endings(rules) {
   const limit = knockLimit(rules);
+  const isShort = rules.max_turns < setup().presets.standard.max_turns;
   const tie = rules.tie_undercuts ? "no more deadwood than" : "less deadwood than";
   return {
     Knock:
@@ -40,39 +41,46 @@ function endings(rules) {
     "Big gin":
       rules.big_gin &&
       `All eleven cards melded after your draw: ${rules.big_gin_bonus} and their deadwood.`,
-    Void: `A discard with ${counted(rules.stock_reserve, "card")} left in the stock: nobody scores.`,
+    Void: `A discard with ${counted(rules.stock_reserve, "card")} left in the stock${isShort ? `, or discard number ${rules.max_turns}` : ""}: nobody scores.`,
     Spades: rules.spades_double && "If the first upcard is a spade, the round's points double.",
   };
 }
 
-function winning({
-  target_score: target,
-  box_bonus: box,
-  game_bonus: game,
-  shutout_doubles: shutout,
-}) {
+/** @param {Rules} rules */
+function winning(rules) {
+  const {
+    target_score: target,
+    box_bonus: box,
+    game_bonus: game,
+    shutout_doubles: shutout,
+  } = rules;
+  const isShort = rules.max_rounds < setup().presets.standard.max_rounds;
   return [
+    rules.next_dealer === "alternate"
+      ? "The deal alternates."
+      : `A round's ${rules.next_dealer} deals the next.`,
     `The first to ${counted(target, "point")} wins the match.`,
+    isShort && `It stops with no winner after ${counted(rules.max_rounds, "round")}.`,
     shutout && "If the loser never scored, the winner's points double in the final tally.",
-    box > 0 && `The final tally adds ${box} for each round in which a player scored.`,
-    game > 0 && `The winner gets ${game} more.`,
+    box && `The final tally adds ${box} for each round in which a player scored.`,
+    game && `The winner gets ${game} more.`,
   ]
     .filter(Boolean)
     .join(" ");
 }
 
 export function openHelp() {
-  const isAtTable = state.reply && !state.lobby;
-  const { rules } = isAtTable ? state.reply.record : nextMatch();
+  const record = currentScreen() === "lobby" ? null : state.reply?.record;
+  const { rules } = record ?? nextMatch();
   const values = ruleValues(rules);
   const terms = Object.entries(endings(values)).filter(([, meaning]) => meaning);
   fill($("help-melds"), spread(EXAMPLE, { owner: "An example hand" }));
-  fill($("help-rules"), `Rules of ${isAtTable ? "this" : "your next"} match: ${rulesText(rules)}.`);
+  fill($("help-rules"), `Rules of ${record ? "this" : "your next"} match: ${rulesText(rules)}.`);
   fill(
     $("help-endings"),
-    terms.map(([term, meaning]) => [h("dt", {}, term), h("dd", {}, withChips(meaning))]),
+    terms.map(([term, meaning]) => [h("dt", {}, term), h("dd", {}, withChips(String(meaning)))]),
   );
   fill($("help-winning"), winning(values));
   $("help-knocking").hidden = !knockLimit(values);
-  $("help").showModal();
+  $("help", HTMLDialogElement).showModal();
 }

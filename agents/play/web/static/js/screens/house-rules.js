@@ -1,70 +1,115 @@
 // The form for house rules: changes to the chosen preset, for the next match.
 
-import { state } from "../state.js";
+import { setup } from "../state.js";
 import { fill, h } from "../ui/dom.js";
-import { differences, FIELDS, fieldLabel, fitsField } from "../ui/rule-words.js";
-import { counted } from "../ui/words.js";
+import { differences, fitsField, hasNoEffect, ruleValues } from "../ui/rule-words.js";
+import { capitalised, counted } from "../ui/words.js";
+import { choose, settingsInForce } from "./next-match.js";
 
-function row(field, onValue) {
-  const { name, kind, low, high } = field;
-  const isFlag = kind === "bool";
-  const note = h("small", { id: `house-${name}-about`, "aria-live": "polite" });
-  const type = isFlag
-    ? { type: "checkbox", role: "switch" }
-    : { type: "number", min: low, max: high };
-  const input = h("input", { ...type, id: `house-${name}`, "aria-describedby": note.id });
-  const element = h(
-    "div.house-rule",
-    {},
-    h("label", { for: input.id }, fieldLabel(name)),
+/** @import { RuleField, Rules } from "../engine/types.js" */
+
+/** The preset and the rules that matter to programs' tournaments, and not at a kitchen table. */
+export const COMPETITION = { preset: "eaai", rules: ["max_turns", "max_rounds"] };
+
+/**
+ * Setting a rule to the preset's own value takes the house rule away.
+ * @param {string} name
+ * @param {Rules[string]} value
+ */
+function setRule(name, value) {
+  const { rules, house } = settingsInForce();
+  const { [name]: _, ...others } = house;
+  choose("house", value === setup().presets[rules][name] ? others : { ...others, [name]: value });
+}
+
+/**
+ * A rule's control, and how to read and write it.
+ * @param {RuleField} field
+ * @returns {{input: HTMLElement, read: () => Rules[string], write: (value: Rules[string]) => void}}
+ */
+function control({ kind, low, high, choices }) {
+  if (choices.length) {
+    const options = choices.map((value) => h("option", { value }, capitalised(value)));
+    const input = h("select", {}, options);
+    return { input, read: () => input.value, write: (value) => Object.assign(input, { value }) };
+  }
+  if (kind === "bool") {
+    const input = h("input", { type: "checkbox", role: "switch" });
+    return {
+      input,
+      read: () => input.checked,
+      write: (checked) => Object.assign(input, { checked }),
+    };
+  }
+  const input = h("input", { type: "number", min: low, max: high });
+  return {
     input,
-    note,
-  );
+    read: () => input.valueAsNumber,
+    write: (value) => Object.assign(input, { value }),
+  };
+}
+
+/** @param {RuleField} field */
+function row(field) {
+  const { name, label, meaning, low, high } = field;
+  const { input, read, write } = control(field);
+  const note = h("small", { id: `house-${name}-about`, "aria-live": "polite" });
+  input.id = `house-${name}`;
+  input.setAttribute("aria-describedby", note.id);
+  const element = h("div.house-rule", {}, h("label", { for: input.id }, label), input, note);
+  /** @type {{value: Rules[string], isIdle: boolean} | undefined} */
   let shown;
 
-  function show(value, isChanged) {
-    element.classList.toggle("changed", isChanged);
-    if (value === shown) return; // Whatever is being typed stays.
-    shown = input[isFlag ? "checked" : "value"] = value;
-    fill(note, FIELDS[name]?.[1]).className = "";
+  /** @type {(rules: Rules, isSet: boolean) => void} */
+  function show(rules, isSet) {
+    const [value, isIdle] = [rules[name], hasNoEffect(name, rules)];
+    element.classList.toggle("changed", isSet);
+    if (value === shown?.value && isIdle === shown.isIdle) return; // Whatever is being typed stays.
+    shown = { value, isIdle };
+    write(value);
+    fill(note, `${meaning}.`, isIdle && " It has no effect under these rules.").className = "";
   }
   input.onchange = () => {
-    const value = isFlag ? input.checked : input.valueAsNumber;
-    if (fitsField(field, value)) {
+    if (fitsField(field, read())) {
       shown = undefined;
-      return onValue(name, value);
+      return setRule(name, read());
     }
-    input.value = shown;
+    if (shown) write(shown.value);
     fill(note, `This must be a whole number from ${low} to ${high}.`).className = "objection";
   };
   return { name, element, show };
 }
 
-/** The form, and `show(settings)` to bring it into line with the settings in force. */
-export function houseRules(onChange) {
-  let inForce;
-  const preset = () => state.setup.presets[inForce.rules];
-  const change = (house) => onChange(differences(house, preset()));
-  const order = (field) => Object.keys(FIELDS).indexOf(field.name);
-  const rows = [...state.setup.rule_fields]
-    .sort((a, b) => order(a) - order(b))
-    .map((field) => row(field, (name, value) => change({ ...inForce.house, [name]: value })));
+/** The form, and `show()` to bring it into line with the settings in force. */
+export function houseRules() {
+  const rows = setup().rule_fields.map(row);
+  /** @param {boolean} isCompetition */
+  const part = (isCompetition) =>
+    rows
+      .filter(({ name }) => COMPETITION.rules.includes(name) === isCompetition)
+      .map(({ element }) => element);
+  /** @type {(label: string, onclick: () => void) => HTMLElement} */
+  const button = (label, onclick) => h("div.buttons", {}, h("button.button", { onclick }, label));
   const count = h("span.aside");
-  const reset = h("button.button", { onclick: () => change({}) }, "Reset to the preset");
   const element = h(
     "details",
     { id: "house" },
     h("summary", {}, "House rules ", count),
-    rows.map((each) => each.element),
-    h("div.buttons", {}, reset),
+    part(false),
+    h(
+      "details",
+      { id: "competition" },
+      h("summary", {}, "For tournaments of programs"),
+      part(true),
+      button("Use the EAAI competition's rules", () => choose("rules", COMPETITION.preset)),
+    ),
+    button("Reset to the preset", () => choose("house", {})),
   );
-  function show(settings) {
-    inForce = settings;
-    const changes = Object.keys(settings.house);
-    fill(count, changes.length > 0 && counted(changes.length, "change"));
-    for (const each of rows) {
-      each.show(settings.house[each.name] ?? preset()[each.name], changes.includes(each.name));
-    }
+  function show() {
+    const { rules, house } = settingsInForce();
+    const changes = Object.keys(differences(house, ruleValues(rules))).length;
+    fill(count, changes > 0 && counted(changes, "change"));
+    for (const each of rows) each.show({ ...ruleValues(rules), ...house }, each.name in house);
   }
   return { element, show };
 }

@@ -1,67 +1,70 @@
-// The end of a round, and of a match.
+// The end of a round, and of a match. The cards show the deadwood, so the words do not repeat it.
 
-import { rivalName, state } from "../state.js";
+import { nameAt, shown, state } from "../state.js";
 import { hasBonuses } from "../table/scoresheet.js";
 import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
 import { spread } from "../ui/spread.js";
-import { deed, ENDINGS, RIVAL, YOU } from "../ui/words.js";
+import { lastTurn, RIVAL, YOU } from "../ui/words.js";
+import { itsCardsButton } from "./fair.js";
+import { levelOffer } from "./next-match.js";
 
-let shown = null;
+/** @import { RoundResult } from "../engine/types.js" */
 
-const nameAt = (seat) => (seat === YOU ? "You" : rivalName());
+/** @type {RoundResult | null} */
+let drawn = null;
 
-function lastTurn({ last_moves: moves }) {
-  return `${nameAt(moves.at(-1).seat)} ${moves.map(deed).join(" and ")}.`;
+/** @param {number[]} scores */
+function finalTally(scores) {
+  const parts = scores.map((score, seat) => `${nameAt(seat).replace(/^You$/, "you")} ${score}`);
+  return h("p.tally", {}, `Final tally: ${parts.join(", ")}`);
 }
 
-function finalTally({ final_scores: final }) {
-  return h("p.tally", {}, `Final tally: you ${final[YOU]}, ${rivalName()} ${final[RIVAL]}`);
-}
-
+/**
+ * @param {RoundResult} result
+ * @param {number} seat
+ */
 function laidOut(result, seat) {
-  const name = nameAt(seat);
+  const owner = nameAt(seat);
   const layoffs = seat === result.knocker ? result.layoffs_by_meld : [];
-  const hand = result.hands[seat];
-  return h(
-    "div.laid-out",
-    {},
-    h(
-      "p.owner",
-      {},
-      h("b", {}, name),
-      ` ${hand.deadwood} deadwood `,
-      seat === result.winner && h("span.points", {}, `+${result.points}`),
-    ),
-    spread(hand, { owner: name, layoffs }),
-  );
+  const { seat: last } = result.last_moves[result.last_moves.length - 1];
+  const turn = seat === last && withChips(` ${lastTurn(result.last_moves, seat)}`);
+  const heading = h("p.owner", {}, h("b", {}, owner), turn);
+  return h("div.laid-out", {}, heading, spread(result.hands[seat], { owner, layoffs }));
 }
 
 export function renderResult() {
-  const { result, standing } = state.reply;
-  if (result === shown) return;
-  shown = result;
-  const winner = standing.is_over ? standing.winner : result.winner;
+  const { result, standing, friend } = shown().reply;
+  if (!result || result === drawn) return;
+  drawn = result;
+  const { winner } = standing.is_over ? standing : result;
+  const endsMatch = standing.is_over && !state.exercise;
+  const check = h("button.link", { "data-command": "fair" }, "See the deck");
   $("result").dataset.ending = result.kind;
-  $("result").dataset.winner = ["you", "rival"][winner] ?? "nobody";
+  $("result").dataset.winner =
+    winner === null ? "nobody" : winner === YOU || friend ? "you" : "rival";
   $("result").classList.toggle("final", standing.is_over);
   $("next-round").hidden = standing.is_over || Boolean(state.exercise);
-  $("rematch").hidden = $("review-match").hidden = !standing.is_over || Boolean(state.exercise);
-  const sentences = standing.is_over ? [result.headline, ...result.details] : result.details;
+  $("rematch").hidden = $("review-match").hidden = !endsMatch;
   fill(
     $("result-body"),
     h(
       "div.banner",
       {},
-      h("p.eyebrow", {}, standing.is_over ? "Match over" : ENDINGS[result.kind]),
       h("h2", { id: "result-title", tabindex: -1 }, standing.verdict ?? result.headline),
-      hasBonuses(standing) && finalTally(standing),
+      standing.is_over && h("p", {}, result.headline),
+      hasBonuses(standing) && finalTally(standing.final_scores ?? []),
+      endsMatch && !friend && levelOffer(),
     ),
     laidOut(result, RIVAL),
     laidOut(result, YOU),
-    h("p.story", {}, withChips([lastTurn(result), ...sentences.slice(0, -1)].join(" "))),
+    h("p.arithmetic", { id: "result-sum" }, result.details.at(-1)),
+    h(
+      "div",
+      { id: "result-more" },
+      addedTo("result"),
+      !state.exercise && h("p.links", {}, check, itsCardsButton(standing.rounds.length - 1)),
+    ),
   );
-  fill($("result-sum"), sentences.at(-1));
-  fill($("result-more"), addedTo("result"));
 }

@@ -3,10 +3,12 @@
 import { renderLesson } from "../practice/banner.js";
 import { currentScreen, state } from "../state.js";
 import { renderPanels } from "../table/panels.js";
+import { renderScoreboard } from "../table/scoreboard.js";
 import { renderScoreSheet } from "../table/scoresheet.js";
-import { renderScoreboard, renderTable } from "../table/table.js";
+import { renderTable } from "../table/table.js";
 import { $, all } from "../ui/dom.js";
 import { guard, guardIfTapped } from "../ui/guard.js";
+import { renderHandover } from "./handover.js";
 import { renderLobby } from "./lobby.js";
 import { renderResult } from "./result.js";
 import { renderSettings } from "./settings.js";
@@ -28,6 +30,7 @@ const REACTION_MS = 700;
 const SCREENS = {
   loading: {},
   lobby: { render: renderLobby, focus: "#lobby-title" },
+  handover: { render: renderHandover, focus: "#handover-title", inRoom: true, unasked: true },
   table: { render: renderTable, focus: '#hand [tabindex="0"]', inRoom: true },
   result: { render: renderResult, focus: "#result-title", inRoom: true, unasked: true },
 };

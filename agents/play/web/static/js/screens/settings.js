@@ -1,73 +1,123 @@
 // The settings, in their dialog and in the lobby.
 
-import { state } from "../state.js";
+import { setup } from "../state.js";
 import { $, fill, h } from "../ui/dom.js";
-import { changesText } from "../ui/rule-words.js";
-import { capitalised, LEVELS, PRESETS, presetName } from "../ui/words.js";
-import { houseRules } from "./house-rules.js";
+import { addedTo } from "../ui/places.js";
+import { differences, rulesSummary, ruleValues } from "../ui/rule-words.js";
+import { counted, LEVELS, presetName } from "../ui/words.js";
+import { COMPETITION, houseRules } from "./house-rules.js";
 import { choose, settingsInForce } from "./next-match.js";
 
-const named = (...values) => values.map((value) => [value, capitalised(value)]);
-const ON_OFF = [
-  [false, "Off"],
-  [true, "On"],
-];
+/**
+ * @import { Settings } from "../storage/preferences.js"
+ * @import { Child } from "../ui/dom.js"
+ */
 
-/** One function for each control, which brings it into line with the store. */
+/** Each switch's setting, label and note. */
+const SWITCHES = /** @type {const} */ ([
+  ["sound", "Sound and vibration", ""],
+  ["oneTap", "One-tap discards", "A tap throws a card at once. Knock throws your best one."],
+  ["askToKnock", "Ask before a knock", "Giving up gin always asks."],
+  ["realTable", "Real table", "No list of discards or pickups, and no card map, hint or undo."],
+  ["fourColour", "Four-colour deck", ""],
+  ["shortcuts", "Letter shortcuts", ""],
+]);
+
+/** @type {((settings: Settings) => void)[]} Each brings one control into line with the store. */
 const refreshers = [];
 
-function choices(setting, legend, options, describe = () => "") {
+/**
+ * @template {"rival" | "rules" | "speed" | "theme"} Name
+ * @param {Name} setting
+ * @param {string} legend
+ * @param {Settings[Name][]} values
+ * @param {(settings: Settings) => Child} [describe]
+ */
+function choices(setting, legend, values, describe) {
   const name = `choice-${refreshers.length}`;
-  const inputs = options.map(([value]) => {
-    const onchange = () => choose(setting, value);
-    return h("input", { type: "radio", name, value, onchange });
-  });
   const description = h("p.aside", { id: `${name}-about` });
-  refreshers.push((settings) => {
-    inputs.forEach((input, index) => (input.checked = options[index][0] === settings[setting]));
-    fill(description, describe(settings[setting], settings));
+  const labels = values.map((value) => {
+    const input = h("input", {
+      type: "radio",
+      name,
+      value,
+      onchange: () => choose(setting, value),
+    });
+    const label = h("label", {}, input, presetName(value));
+    refreshers.push((settings) => {
+      input.checked = value === settings[setting];
+      label.hidden = value === COMPETITION.preset && !input.checked;
+    });
+    return label;
   });
-  const labels = options.map(([, text], index) => h("label", {}, inputs[index], text));
+  refreshers.push((settings) => fill(description, describe?.(settings)));
   const attributes = { "data-setting": setting, "aria-describedby": description.id };
-  return h(
-    "fieldset",
-    attributes,
-    h("legend", {}, legend),
-    h("div.segments", {}, labels),
-    description,
-  );
+  const segments = h("div.segments", {}, labels);
+  return h("fieldset", attributes, h("legend", {}, legend), segments, description);
 }
 
-function matchChoices() {
-  const { rivals, rules } = state.setup;
-  const known = Object.keys(PRESETS).filter((name) => rules.includes(name));
-  const presets = [...new Set([...known, ...rules])].map((name) => [name, presetName(name)]);
+/** @param {(typeof SWITCHES)[number]} row */
+function toggle([setting, label, note]) {
+  const id = `setting-${setting}`;
+  const input = h("input", {
+    type: "checkbox",
+    role: "switch",
+    id,
+    "aria-describedby": `${id}-about`,
+  });
+  input.onchange = () => choose(setting, input.checked);
+  refreshers.push((settings) => {
+    input.checked = settings[setting];
+  });
+  const about = h("small", { id: `${id}-about` }, note);
+  return h("div.switch-row", {}, h("label", { for: id }, label), input, about);
+}
+
+/** @param {Settings} settings */
+function describeRules({ rules, house }) {
+  const changes = Object.keys(differences(house, ruleValues(rules))).length;
   return [
-    choices("rival", "Rival", named(...rivals), (name) => LEVELS[name] ?? "Chosen with --rival."),
-    choices("rules", "Rules", presets, (name, { house }) => [
-      PRESETS[name]?.[1],
-      changesText(house) && h("b", {}, ` House rules: ${changesText(house)}.`),
-    ]),
+    changes > 0 && h("b", {}, `With ${counted(changes, "house rule")}: `),
+    rulesSummary({ ...ruleValues(rules), ...house }),
   ];
 }
 
+const matchChoices = () => [
+  choices("rival", "Rival", setup().rivals, ({ rival }) => LEVELS[rival] ?? "Chosen with --rival."),
+  choices("rules", "Rules", setup().rules, describeRules),
+];
+
 export function buildSettings() {
-  const house = houseRules((changes) => choose("house", changes));
+  const house = houseRules();
   refreshers.push(house.show);
   fill($("lobby-choices"), matchChoices());
   fill($("settings-match"), matchChoices(), house.element);
   fill(
     $("settings-table"),
-    choices("speed", "Speed", named("slow", "normal", "fast", "instant")),
-    choices("theme", "Table", named("green", "blue", "red")),
-    choices("fourColour", "Four-colour deck", ON_OFF),
-    choices("shortcuts", "Letter shortcuts", ON_OFF),
+    choices("speed", "Speed", ["slow", "normal", "fast", "instant"]),
+    choices("theme", "Table", ["green", "blue", "red"]),
+    h("div", {}, SWITCHES.map(toggle)),
   );
 }
 
+let drawn = "";
+
 export function renderSettings() {
   const settings = settingsInForce();
+  if (drawn === JSON.stringify(settings)) return;
+  drawn = JSON.stringify(settings);
   const { theme, fourColour, speed } = settings;
   Object.assign(document.documentElement.dataset, { theme, fourColour, speed });
   for (const refresh of refreshers) refresh(settings);
+}
+
+export function openSettings() {
+  fill($("settings-more"), addedTo("settings"));
+  $("settings", HTMLDialogElement).showModal();
+}
+
+export function openHouseRules() {
+  openSettings();
+  $("house", HTMLDetailsElement).open = true;
+  $("house").scrollIntoView();
 }

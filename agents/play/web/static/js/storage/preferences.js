@@ -14,7 +14,7 @@ export const SETTINGS = {
   /** The command line's rival, once the player has chosen another. Likewise for the rules. */
   declinedRival: optionalName,
   rules: setting("standard", isName),
-  house: setting(/** @type {Partial<Rules>} */ ({}), isRuleTable),
+  house: setting(/** @type {Record<string, Rules[string]>} */ ({}), isRuleTable),
   declinedRules: optionalName,
   friends: setting(["Player 1", "Player 2"], pairOf(isName)),
   speed: setting("normal", oneOf("slow", "normal", "fast", "instant")),

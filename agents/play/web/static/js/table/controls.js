@@ -1,8 +1,12 @@
-// Everything that a button's `data-command` or a shortcut can ask for.
+// The commands of the table, the lobby and the settings.
 
+import { openFair, playItsCards } from "../screens/fair.js";
+import { openFriends } from "../screens/friends.js";
+import { showCards } from "../screens/handover.js";
 import { openHelp } from "../screens/help.js";
-import { nextMatch } from "../screens/next-match.js";
-import { set, state } from "../state.js";
+import { choose, nextMatch } from "../screens/next-match.js";
+import { openHouseRules, openSettings } from "../screens/settings.js";
+import { set, shown, state } from "../state.js";
 import {
   beginMatch,
   leaveLobby,
@@ -12,24 +16,28 @@ import {
   undo,
   whenIdle,
 } from "../storage/session.js";
+import { saved } from "../storage/store.js";
 import { addCommands } from "../ui/commands.js";
 import { confirm } from "../ui/dialogs.js";
-import { $, fill, h } from "../ui/dom.js";
-import { addedTo } from "../ui/places.js";
-import { nextSort } from "./hand.js";
+import { h } from "../ui/dom.js";
+import { wakeSound } from "../ui/sound.js";
+import { togglePanel } from "./aids.js";
+import { sortBy } from "./hand.js";
 import { attempt, bigGin, discard, knock, tapPile } from "./moves.js";
-import { togglePanel } from "./panels.js";
 
-/** The guided round and the puzzles are played without help. */
-const aided = (command) => () => ["guide", "puzzle"].includes(state.exercise?.kind) || command();
-const deal = (changes) => state.busy || beginMatch({ ...nextMatch(), ...changes });
-
-function openSettings() {
-  fill($("settings-more"), addedTo("settings"));
-  $("settings").showModal();
+async function askToReplay() {
+  if (state.busy || !shown().reply.can_undo) return;
+  const body = h("p", {}, "The round starts again with the same cards. That counts as help.");
+  if (await confirm("Replay this deal?", body, { yes: "Replay" })) await replayDeal();
 }
 
-export const addTableControls = () =>
+function rematch() {
+  const { friend, record } = shown().reply;
+  const { rival, rules } = nextMatch();
+  if (!state.busy) beginMatch(friend ? { friends: record.players, rules } : { rival, rules });
+}
+
+export function addTableControls() {
   addCommands({
     draw: () => attempt("draw"),
     take: () => attempt("take"),
@@ -38,31 +46,31 @@ export const addTableControls = () =>
     discard: () => discard(state.selected),
     knock,
     bigGin,
-    sort: nextSort,
+    sort: (button) => sortBy(button?.dataset.sort),
+    showCards,
 
-    hint: aided(() => state.busy || togglePanel("hint")),
-    map: aided(() => togglePanel("map")),
+    hint: () => (state.panels.has("hint") || !state.busy) && togglePanel("hint"),
+    map: () => togglePanel("map"),
     history: () => togglePanel("history"),
     scores: () => togglePanel("scores"),
-    undo: aided(() => state.reply.can_undo && undo()),
-    async replayDeal() {
-      if (state.busy || !state.reply.can_undo) return;
-      const body = h("p", {}, "The round starts again with the same cards. That counts as help.");
-      if (await confirm("Replay this deal?", body, { yes: "Replay" })) await replayDeal();
-    },
+    undo: () => shown().reply.can_undo && undo(),
+    replayDeal: askToReplay,
+    sound: () => choose("sound", !saved().settings.sound),
+    fair: openFair,
+    playItsCards: (button) => playItsCards(Number(button?.dataset.round)),
 
-    nextRound: () => state.reply.result && !$("next-round").hidden && nextRound(),
+    nextRound,
+    rematch,
     lobby: () => whenIdle().then(() => set({ lobby: true })),
     back: leaveLobby,
-    deal: () => deal(),
+    deal: () => state.busy || beginMatch(nextMatch()),
+    friends: openFriends,
     leave: showStoredMatch,
 
     settings: openSettings,
-    houseRules() {
-      openSettings();
-      $("house").open = true;
-      $("house").scrollIntoView();
-    },
+    houseRules: openHouseRules,
     help: openHelp,
-    close: (button) => button.closest("dialog").close(),
+    close: (button) => button?.closest("dialog")?.close(),
   });
+  for (const gesture of ["click", "pointerup", "keydown"]) addEventListener(gesture, wakeSound);
+}

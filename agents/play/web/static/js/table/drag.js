@@ -2,16 +2,22 @@
 
 import { floatingCard } from "../ui/motion.js";
 
+/**
+ * @import { Card } from "../engine/types.js"
+ * @import { Point } from "../ui/guard.js"
+ */
+
 /** The card starts to follow the pointer after this distance, and it is a drag after the next. */
 const LIFT_PX = 6;
 const TAP_PX = 18;
 
-let dropPoint = null;
+/** @type {DOMRect | undefined} */
+let dropPoint;
 
 /** Where the card of the move in progress was let go, so that its flight can start there. */
 export function takeDropPoint() {
   const point = dropPoint;
-  dropPoint = null;
+  dropPoint = undefined;
   return point;
 }
 
@@ -24,21 +30,26 @@ function swallowItsClick() {
 }
 
 /**
- * Let `element`, the picture of `card`, follow the pointer that has just pressed it.
- * `hover` gets each point, and null at the end. `drop` gets the last point, and may be async.
+ * Let a card's picture follow the pointer that has just pressed it. Escape puts it back.
+ * @param {PointerEvent} press
+ * @param {Element} element
+ * @param {Card | null} card
+ * @param {object} handlers
+ * @param {(point: Point | null) => void} handlers.hover It gets each point, and null at the end.
+ * @param {(point: Point) => unknown} handlers.drop
  */
 export function drag(press, element, card, { hover, drop }) {
   if (press.button !== 0 || !press.isPrimary) return;
   const start = element.getBoundingClientRect();
   const listening = new AbortController();
-  const on = (type, handle) =>
-    addEventListener(type, (event) => event.pointerId === press.pointerId && handle(event), {
-      signal: listening.signal,
-    });
-  let ghost = null;
+  const { signal } = listening;
+  /** @type {HTMLElement | undefined} */
+  let ghost;
   let farthest = 0;
 
-  on("pointermove", (event) => {
+  /** @param {PointerEvent} event */
+  function follow(event) {
+    if (event.pointerId !== press.pointerId) return;
     const [x, y] = [event.x - press.x, event.y - press.y];
     farthest = Math.max(farthest, Math.hypot(x, y));
     if (farthest < LIFT_PX) return;
@@ -46,20 +57,38 @@ export function drag(press, element, card, { hover, drop }) {
     ghost.style.translate = `${x}px ${y}px`;
     element.classList.add("lifted");
     if (farthest >= TAP_PX) hover(event);
-  });
+  }
 
-  async function finish(event) {
+  function putBack() {
     listening.abort();
-    const button = element.closest("button");
-    if (!ghost && button?.contains(event.target)) return;
-    dropPoint = ghost?.getBoundingClientRect();
     ghost?.remove();
     element.classList.remove("lifted");
     hover(null);
     swallowItsClick();
-    if (event.type === "pointerup") await (farthest < TAP_PX ? button?.click() : drop(event));
-    dropPoint = null;
   }
-  on("pointerup", finish);
-  on("pointercancel", finish);
+
+  /** @param {PointerEvent} event */
+  async function release(event) {
+    if (event.pointerId !== press.pointerId) return;
+    const button = element.closest("button");
+    const isPlainTap = !ghost && event.target instanceof Node && button?.contains(event.target);
+    if (isPlainTap) return listening.abort();
+    dropPoint = ghost?.getBoundingClientRect();
+    putBack();
+    await (farthest < TAP_PX ? button?.click() : drop(event));
+    dropPoint = undefined;
+  }
+
+  /** @param {KeyboardEvent} event */
+  function cancelOnEscape(event) {
+    if (event.key !== "Escape") return;
+    event.stopPropagation();
+    putBack();
+  }
+
+  addEventListener("pointermove", follow, { signal });
+  addEventListener("pointerup", release, { signal });
+  addEventListener("pointercancel", putBack, { signal });
+  addEventListener("blur", putBack, { signal });
+  addEventListener("keydown", cancelOnEscape, { signal, capture: true });
 }

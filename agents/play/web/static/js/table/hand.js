@@ -1,97 +1,121 @@
-// The player's hand: its order, and its cards as buttons.
+// The player's hand: its cards as buttons, and the order that the player has put them in.
 
-import { discardOption, set, state } from "../state.js";
+import { discardOption, ownSeat, set, shownTable, state } from "../state.js";
 import { saved, update } from "../storage/store.js";
-import { byRank, bySuit, cardName, chip, meldKind, picture } from "../ui/cards.js";
-import { $, fill, h } from "../ui/dom.js";
+import { cardName, chip, meldKind, picture } from "../ui/cards.js";
+import { $, all, fill, h } from "../ui/dom.js";
 import { glide } from "../ui/motion.js";
 import { announce } from "../ui/notices.js";
-
+import { YOU } from "../ui/words.js";
 import { advice } from "./aids.js";
+import { firstRowLength, inOrder, placed, sorted } from "./arrangement.js";
 
-const SORTS = {
-  melds: () => 0,
-  rank: (a, b) => byRank(a, b) || bySuit(a, b),
-  suit: (a, b) => bySuit(a, b) || byRank(a, b),
-};
+/**
+ * @import { Card } from "../engine/types.js"
+ * @typedef {{order?: Card[] | null}} Ordered
+ * @typedef {Ordered & {friend?: Ordered | null}} Holder A saved match, or an exercise.
+ */
 
-/** What holds the order that the player has dragged the cards into. */
-const arranged = (data) => state.exercise ?? data.match ?? {};
-const ownOrder = () => arranged(saved()).order;
-const sortInForce = () => (ownOrder() ? null : saved().settings.sort);
+const SORTS = ["melds", "rank", "suit"];
+/** Outside the Melds order the first row keeps its length, so that a draw moves no card over. */
+const FIRST_ROW = 6;
 
-export const slotOf = (card) => $("hand").querySelector(`[data-card="${card}"]`);
-export const handCard = (card) => slotOf(card).querySelector(".card");
+/**
+ * What keeps the order that the player at the table has dragged the cards into.
+ * @param {Holder | null} holder
+ * @returns {Ordered}
+ */
+const keeperIn = (holder) => (ownSeat() === YOU ? holder : holder?.friend) ?? {};
+const keeper = (data = saved()) => keeperIn(state.exercise ?? data.match);
+const sortInForce = () => (keeper().order ? "own" : saved().settings.sort);
+
+export const slots = () => all(".slot", $("hand"));
+/** @param {Card} card */
+export const slotOf = (card) => all(`[data-card="${card}"]`, $("hand"))[0];
+/** @param {Card} card */
+export const handCard = (card) => slotOf(card).children[0];
 
 /** Left to right. */
 export function orderedCards() {
-  const { melds, unmelded } = state.table.hand;
-  const cards = [...melds.flat(), ...unmelded];
-  if (!ownOrder()) return cards.sort(SORTS[sortInForce()]);
-  return [...new Set([...ownOrder().filter((card) => cards.includes(card)), ...cards])];
+  return inOrder(sorted(shownTable().hand, saved().settings.sort), keeper().order ?? []);
 }
 
-/** A `card` about to join the hand goes where it was dropped, or on the right of an arranged hand. */
+/**
+ * A card about to join the hand goes where it was dropped, or on the right of an arranged hand.
+ * @param {Holder} holder
+ * @param {Card} card
+ * @param {number} [place]
+ */
 export function keepOrder(holder, card, place) {
-  if (!holder.order && place === undefined) return;
-  holder.order = orderedCards();
-  holder.order.splice(place ?? holder.order.length, 0, card);
+  const kept = keeperIn(holder);
+  if (kept.order || place !== undefined) {
+    kept.order = placed(kept.order ?? [], orderedCards(), card, place);
+  }
 }
 
+/** @param {Holder} holder */
 export function forgetOrder(holder) {
   holder.order = null;
+  if (holder.friend) holder.friend.order = null;
 }
 
-export function sortBy(sort) {
+/** Without a `sort`, the next one. */
+export function sortBy(sort = SORTS[(SORTS.indexOf(sortInForce()) + 1) % SORTS.length]) {
   update((data) => {
     data.settings.sort = sort;
-    arranged(data).order = null;
+    keeper(data).order = null;
   });
   set();
   announce(`Sorted by ${sort}.`);
 }
 
-export function nextSort() {
-  const sorts = Object.keys(SORTS);
-  sortBy(sorts[(sorts.indexOf(sortInForce()) + 1) % sorts.length]);
-}
-
+/**
+ * @param {Card} card
+ * @param {number} place
+ */
 export function moveCard(card, place) {
-  const before = orderedCards();
-  if (!before.includes(card) || before.indexOf(card) === place) return;
-  const order = before.filter((other) => other !== card);
-  order.splice(place, 0, card);
-  update((data) => (arranged(data).order = order));
+  const cards = orderedCards();
+  if (!cards.includes(card) || cards.indexOf(card) === place) return;
+  update((data) => {
+    keeper(data).order = placed(keeper(data).order ?? [], cards, card, place);
+  });
   set();
   announce(`${cardName(card)} moved to place ${place + 1}.`);
 }
 
-function dress(slot, card, previous, next) {
-  const { hand, just_drawn: drawn, just_taken: taken } = state.table;
-  const groupOf = (each) => hand.melds.findIndex((meld) => meld.includes(each));
-  const group = groupOf(card);
-  const kind = group < 0 ? "Deadwood" : meldKind(hand.melds[group]);
-  const grouped = sortInForce() === "melds";
-  slot.dataset.meld = group;
-  slot.classList.toggle("group-end", grouped && groupOf(next) !== group);
+/**
+ * @param {HTMLElement} slot
+ * @param {Card} card
+ * @param {Card[]} cards The whole hand, in order.
+ */
+function dress(slot, card, cards) {
+  const { hand, just_drawn: drawn, just_taken: taken } = shownTable();
+  const place = cards.indexOf(card);
+  /** @param {number} at */
+  const meldAt = (at) => hand.melds.findIndex((meld) => meld.includes(cards[at]));
+  const meld = meldAt(place);
+  const kind = meld >= 0 && meldKind(hand.melds[meld]);
+  const isGrouped = sortInForce() === "melds";
+  slot.dataset.meld = String(meld);
+  slot.classList.toggle("group-end", isGrouped && meldAt(place + 1) !== meld);
   slot.classList.toggle("drawn", card === drawn);
   slot.classList.toggle("locked", card === taken);
-  slot.classList.toggle("advised", card === advice().card);
-  slot.setAttribute("aria-pressed", card === state.selected);
-  const opensGroup = grouped && (!previous || groupOf(previous) !== group);
-  slot.lastChild.textContent = opensGroup && group >= 0 ? kind : "";
+  slot.classList.toggle("advised", advice().cards.includes(card));
+  slot.setAttribute("aria-pressed", String(card === state.selected));
+  fill(slot.children[1], isGrouped && meldAt(place - 1) !== meld && kind);
+  const option = discardOption(card);
   const notes = [
     cardName(card),
-    group < 0 ? "deadwood" : `in a ${kind.toLowerCase()}`,
+    kind ? `in a ${kind.toLowerCase()}` : "deadwood",
     card === drawn && (card === taken ? "just taken, cannot go back this turn" : "just drawn"),
-    discardOption(card) && `discarding leaves ${discardOption(card).hand.deadwood}`,
+    option && `discarding leaves ${option.hand.deadwood}`,
   ];
   slot.setAttribute("aria-label", notes.filter(Boolean).join(", "));
 }
 
 /** With eleven cards, what counts is the deadwood that a discard leaves. */
 function renderDeadwood() {
-  const { hand, discards, legal, knock_limit: limit } = state.table;
+  const { hand, discards, legal, knock_limit: limit } = shownTable();
   const chosen = discardOption(state.selected);
   const option = chosen ?? (legal.includes("big-gin") ? null : discards[0]);
   const { deadwood } = option?.hand ?? hand;
@@ -105,28 +129,45 @@ function renderDeadwood() {
   );
 }
 
-export function renderHand() {
-  const cards = orderedCards();
-  const old = new Map([...$("hand").children].map((slot) => [slot.dataset.card, slot]));
-  const places = new Map(
-    [...old].map(([card, slot]) => [card, slot.firstChild.getBoundingClientRect()]),
-  );
+/**
+ * The rows are joined into one by CSS, wherever there is the width.
+ * @param {HTMLElement[][]} rows
+ */
+function layOut(rows) {
   const focused = document.activeElement;
-  const tabStop = [state.selected, state.table.just_drawn].find(Boolean) ?? cards.at(-1);
-  const slots = cards.map((card, place) => {
+  rows.forEach((row, index) => {
+    const element = $("hand").children[index];
+    const isSame = row.length === element.children.length;
+    if (!isSame || row.some((slot, place) => slot !== element.children[place])) fill(element, row);
+    const gaps = row.slice(0, -1).filter((slot) => slot.classList.contains("group-end")).length;
+    $("hand").style.setProperty(`--groups-${index}`, String(gaps + 1));
+    $("hand").style.setProperty(`--covered-${index}`, String(row.length - gaps - 1));
+  });
+  rows
+    .flat()
+    .find((slot) => slot === focused)
+    ?.focus({ preventScroll: true });
+}
+
+export function renderHand() {
+  const [cards, table] = [orderedCards(), shownTable()];
+  const old = new Map(slots().map((slot) => [slot.dataset.card, slot]));
+  const isNewOrder = cards.join() !== [...old.keys()].join();
+  const kept = isNewOrder ? cards.filter((card) => old.has(card)) : [];
+  const places = kept.map((card) => handCard(card).getBoundingClientRect());
+  const tabStop = state.selected ?? table.just_drawn ?? cards.at(-1);
+  const dressed = cards.map((card) => {
     const slot =
       old.get(card) ?? h("button.slot", { "data-card": card }, picture(card), h("span.bracket"));
-    dress(slot, card, cards[place - 1], cards[place + 1]);
+    dress(slot, card, cards);
     slot.tabIndex = card === tabStop ? 0 : -1;
     return slot;
   });
-  if (cards.join() !== [...old.keys()].join()) {
-    fill($("hand"), slots);
-    if (slots.includes(focused)) focused.focus({ preventScroll: true });
-    for (const card of cards) if (places.has(card)) glide(handCard(card), places.get(card));
-  }
-  for (const button of $("sorts").children) {
-    button.setAttribute("aria-pressed", button.dataset.sort === sortInForce());
+  const first = sortInForce() === "melds" ? firstRowLength(cards, table.hand.melds) : FIRST_ROW;
+  layOut([dressed.slice(0, first), dressed.slice(first)]);
+  for (const [index, card] of kept.entries()) glide(handCard(card), places[index]);
+  for (const button of all("button", $("sorts"))) {
+    button.setAttribute("aria-pressed", String(button.dataset.sort === sortInForce()));
   }
   renderDeadwood();
 }

@@ -1,38 +1,53 @@
 // Arrows for the hand, and a letter for each command.
 
-import { set, state } from "../state.js";
+import { currentScreen, set, shownTable, state } from "../state.js";
 import { saved } from "../storage/store.js";
 import { runCommand } from "../ui/commands.js";
-import { $ } from "../ui/dom.js";
+import { openDialogs } from "../ui/dialogs.js";
+import { $, targetOf } from "../ui/dom.js";
 import { moveCard, orderedCards, slotOf } from "./hand.js";
 
-const LETTERS = {
-  d: "draw",
-  t: "take",
-  p: "pass",
-  k: "knock",
-  b: "bigGin",
-  h: "hint",
-  m: "map",
-  l: "history",
-  s: "sort",
+/** @type {Record<string, string>} A move's letter always gets an answer, if only why not. */
+const MOVES = { d: "draw", t: "take", p: "pass", k: "knock", b: "bigGin", s: "sort" };
+/** @type {Record<string, string>} These letters press a button, if it is on offer. */
+const BUTTONS = {
+  h: "tool-hint",
+  m: "tool-map",
+  l: "tool-history",
   u: "undo",
-  n: "nextRound",
-  r: "review",
+  n: "next-round",
+  r: "review-round",
 };
 
-function alongTheHand({ key, shiftKey }) {
+/**
+ * Whether the key was one of the hand's.
+ * @param {KeyboardEvent} event
+ */
+function alongTheHand(event) {
   const cards = orderedCards();
-  const current = state.selected ?? document.activeElement.dataset.card;
-  const from = cards.indexOf(current ?? state.table.just_drawn ?? cards.at(-1));
+  const current = state.selected ?? targetOf(event, ".slot")?.dataset.card;
+  const from = cards.indexOf(current ?? shownTable().just_drawn ?? cards[cards.length - 1]);
   const stride = current ? 1 : 0;
-  const wanted = { ArrowLeft: from - stride, ArrowRight: from + stride, Home: 0, End: -1 }[key];
+  const steps = { ArrowLeft: from - stride, ArrowRight: from + stride, Home: 0, End: -1 };
+  const wanted = Object.entries(steps).find(([key]) => key === event.key)?.[1];
   if (wanted === undefined) return false;
   const place = (wanted + cards.length) % cards.length;
-  const card = cards[shiftKey ? from : place];
-  if (shiftKey) moveCard(card, place);
+  const card = cards[event.shiftKey ? from : place];
+  if (event.shiftKey) moveCard(card, place);
   set({ selected: card, objection: null });
   slotOf(card).focus();
+  return true;
+}
+
+/**
+ * Whether the letter is a shortcut here.
+ * @param {string} letter
+ */
+function shortcut(letter) {
+  const button = BUTTONS[letter] && $(BUTTONS[letter]);
+  if (button && !button.closest("[hidden]")) button.click();
+  else if (MOVES[letter] && currentScreen() === "table") runCommand(MOVES[letter]);
+  else return false;
   return true;
 }
 
@@ -41,11 +56,10 @@ export function listenToKeyboard() {
     // A held Enter must not run on through the buttons that appear under it.
     if (event.repeat && event.key === "Enter") return event.preventDefault();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if ($("room").hidden || document.querySelector("dialog[open]")) return;
-    const command = saved().settings.shortcuts && !event.repeat && LETTERS[event.key.toLowerCase()];
-    if (event.key === "Escape") set({ selected: null, hint: null, panels: new Set() });
-    else if (command) runCommand(command);
-    else if (!state.table || !alongTheHand(event)) return;
-    event.preventDefault();
+    if ($("room").hidden || openDialogs().length) return;
+    if (event.key === "Escape") return set({ selected: null, hint: null, panels: new Set() });
+    const isShortcut =
+      saved().settings.shortcuts && !event.repeat && shortcut(event.key.toLowerCase());
+    if (isShortcut || (currentScreen() === "table" && alongTheHand(event))) event.preventDefault();
   });
 }

@@ -1,24 +1,44 @@
 // From what the player does to a move, or to the reason why not. Every tap gets one or the other.
 
-import { canPlay, discardOption, rivalName, set, state } from "../state.js";
+import {
+  canPlay,
+  currentScreen,
+  discardOption,
+  ownSeat,
+  rivalName,
+  set,
+  shown,
+  shownTable,
+  state,
+} from "../state.js";
 import { samePosition } from "../storage/merging.js";
 import { play } from "../storage/session.js";
+import { saved } from "../storage/store.js";
 import { chip, pretty } from "../ui/cards.js";
 import { confirm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
+import { playSound } from "../ui/sound.js";
 import { spread } from "../ui/spread.js";
-import { moveLabel, YOU } from "../ui/words.js";
+import { moveLabel } from "../ui/words.js";
 
+/**
+ * @import { Card, Hand, Move } from "../engine/types.js"
+ * @import { Child } from "../ui/dom.js"
+ */
+
+/** @param {string} objection */
 function object(objection) {
   set({ objection });
+  playSound("refuse");
   announce(objection);
 }
 
+/** @param {Move} move */
 function whyIllegal(move) {
-  const { phase, pile, just_taken: taken } = state.table;
+  const { phase, pile, just_taken: taken } = shownTable();
   if (phase === "discard") {
-    if (move === `discard ${taken}`) {
+    if (taken && move === `discard ${taken}`) {
       return `You just took the ${pretty(taken)}, so it cannot go back this turn.`;
     }
     if (move === "big-gin")
@@ -28,47 +48,59 @@ function whyIllegal(move) {
   if (!["draw", "take", "pass"].includes(move)) return "You need to pick up a card first.";
   if (phase === "must-draw") return "You both passed on that card, so draw from the stock.";
   if (move === "pass") return "You can pass only at the opening offer.";
-  return `No drawing yet: take the ${pretty(pile.at(-1))}, or pass.`;
+  return `No drawing yet: take the ${pretty(pile[pile.length - 1])}, or pass.`;
 }
 
-/** Whether `move` can be made now. If not, the player is told why. */
+/**
+ * Whether `move` can be made now. If not, the player is told why.
+ * @param {Move} move
+ */
 function allows(move) {
-  if (!state.table) return false;
+  if (currentScreen() !== "table") return false;
   const wanted = state.exercise?.lesson().move;
-  if (state.busy)
-    object(
-      state.table.to_move === YOU ? "One moment, please." : `Wait for ${rivalName()} to move.`,
-    );
+  const isOwnTurn = shownTable().to_move === ownSeat();
+  if (state.busy) object(isOwnTurn ? "One moment, please." : `Wait for ${rivalName()} to move.`);
   else if (!canPlay(move)) object(whyIllegal(move));
   else if (wanted && move !== wanted) object(`For this lesson: ${moveLabel(wanted)}.`);
   else return true;
   return false;
 }
 
-/** `place` is where in the hand a drawn card was dropped. */
+/**
+ * @param {Move} move
+ * @param {number} [place] Where in the hand a drawn card was dropped.
+ */
 export async function attempt(move, place) {
   if (allows(move)) await (state.exercise?.judge ?? play)(move, place);
 }
 
-/** Ending a round, or throwing one away, always takes a second, separate decision. */
+/**
+ * Ending a round, or throwing one away, takes a second, separate decision.
+ * @param {Move} move
+ * @param {string} title
+ * @param {Child} body
+ * @param {{yes: string, no: string}} answers
+ */
 async function attemptIfSure(move, title, body, answers) {
   const asked = state.match;
-  if ((await confirm(title, body, answers)) && samePosition(asked, state.match))
-    await attempt(move);
+  const isSure = await confirm(title, body, answers);
+  if (isSure && samePosition(asked, state.match)) await attempt(move);
 }
 
 /** The ending that wins the round outright, if the player has one. */
 function sureWin() {
   if (canPlay("big-gin")) return "big gin";
-  return state.table.discards[0].ending === "gin" ? "gin" : null;
+  return shownTable().discards[0].ending === "gin" ? "gin" : null;
 }
 
+/** @param {Card | null} card */
 export async function discard(card) {
   const move = `discard ${card}`;
-  if (!allows(move)) return;
+  if (!allows(move) || !card) return;
   const answers = { yes: "Discard anyway", no: "Go back" };
+  /** @type {(title: string, ...sentence: Child[]) => Promise<void>} */
   const asking = (title, ...sentence) => attemptIfSure(move, title, h("p", {}, sentence), answers);
-  const { discard_voids: voids, discards } = state.table;
+  const { discard_voids: voids, discards } = shownTable();
   if (sureWin()) {
     const outcome = voids ? " ends it with no score." : " plays on instead.";
     await asking(
@@ -87,10 +119,13 @@ export async function discard(card) {
   } else await attempt(move);
 }
 
+/** @param {Card} card */
 export function tapCard(card) {
-  if (card !== state.selected) set({ selected: card, objection: null });
-  else if (state.table.phase === "discard") discard(card);
-  else set({ selected: null });
+  const { phase, to_move: mover } = shownTable();
+  const isDiscarding = phase === "discard" && mover === ownSeat();
+  const isChosen = card === state.selected;
+  set({ selected: isChosen && !isDiscarding ? null : card, objection: null });
+  if (isDiscarding && (isChosen || saved().settings.oneTap)) discard(card);
 }
 
 export const tapPile = () =>
@@ -98,10 +133,18 @@ export const tapPile = () =>
 
 /** The chosen card if it can end the round, and otherwise the best one that can. */
 export function knockOption() {
-  return [discardOption(state.selected), state.table.discards[0]].find((each) => each?.ending);
+  return [discardOption(state.selected), shownTable().discards[0]].find((each) => each?.ending);
 }
 
+/**
+ * @param {Move} move
+ * @param {string} label
+ * @param {Hand} hand
+ * @param {Child} sentence
+ * @param {string | null} [forgone] The better ending that this one gives up.
+ */
 function confirmEnding(move, label, hand, sentence, forgone) {
+  if (!saved().settings.askToKnock && !forgone) return attempt(move);
   const body = [
     spread(hand, { owner: "Your hand" }),
     h("p", {}, sentence, forgone && h("b.objection", {}, ` This gives up ${forgone}.`)),
@@ -110,23 +153,24 @@ function confirmEnding(move, label, hand, sentence, forgone) {
 }
 
 export async function knock() {
-  if (!state.table) return;
-  const { discards, knock_limit: limit } = state.table;
-  if (!state.busy && discards.length && !knockOption()) {
+  const { discards, knock_limit: limit } = shownTable();
+  const option = knockOption();
+  if (!state.busy && discards.length && !option) {
     const needed = limit ? `Knocking needs ${limit} deadwood or less` : "Gin needs no deadwood";
     return object(`${needed}; your best is ${discards[0].hand.deadwood}.`);
   }
-  const { card, hand, ending } = knockOption() ?? {};
-  if (!allows(`knock ${card}`)) return;
-  const beaten = state.reply.standing.rule_values.tie_undercuts ? "no more than" : "less than";
+  if (!allows(`knock ${option?.card}`) || !option) return;
+  const { card, hand, ending } = option;
+  const beaten = shown().reply.standing.rule_values.tie_undercuts ? "no more than" : "less than";
   const risk = `. If ${rivalName()} has ${beaten} that after layoffs, you are undercut.`;
   const rest = ending === "gin" ? "no deadwood." : `${hand.deadwood} deadwood${risk}`;
   const sentence = ["You throw ", chip(card), ` and lay down ${rest}`];
   const label = ending === "gin" ? "Go gin" : "Knock";
-  await confirmEnding(`knock ${card}`, label, hand, sentence, sureWin() !== ending && sureWin());
+  const forgone = sureWin() === ending ? null : sureWin();
+  await confirmEnding(`knock ${card}`, label, hand, sentence, forgone);
 }
 
 export async function bigGin() {
   if (!allows("big-gin")) return;
-  await confirmEnding("big-gin", "Go big gin", state.table.hand, "You lay down all eleven cards.");
+  await confirmEnding("big-gin", "Go big gin", shownTable().hand, "You lay down all eleven cards.");
 }

@@ -1,51 +1,51 @@
-// The panels beside the table, or over it on a small screen.
+// The panels beside the table, or over it on a small screen. The coach fills its own two.
 
-import { rivalName, set, state } from "../state.js";
+import { nameAt, shown, state } from "../state.js";
 import { chip } from "../ui/cards.js";
 import { $, enable, fill, h } from "../ui/dom.js";
 import { RIVAL, splitMove, YOU } from "../ui/words.js";
+import { helpsPlayer, remindsPlayer } from "./aids.js";
 
-const roomy = matchMedia("(min-width: 1000px)");
+/** @import { Card, Table } from "../engine/types.js" */
 
-export function togglePanel(name) {
-  const wasOpen = state.panels.has(name);
-  const panels = new Set(roomy.matches ? state.panels : []);
-  if (wasOpen) panels.delete(name);
-  else panels.add(name);
-  set({ panels });
-  if (!wasOpen && name !== "hint") $(`panel-${name}`).focus();
-}
-
+/** @param {Table} table */
 function discardHistory({ history, upcard }) {
+  /** @type {(seat: number, verb: string) => Card[]} */
   const cardsOf = (seat, verb) =>
-    history.filter((event) => event.seat === seat && splitMove(event.move).verb === verb);
-  const row = (label, events) => [
+    history
+      .filter((event) => event.seat === seat && splitMove(event.move).verb === verb)
+      .flatMap(({ card }) => card ?? []);
+  /** @type {(label: string, cards: Card[]) => HTMLElement[]} */
+  const row = (label, cards) => [
     h("dt", {}, label),
-    h("dd", {}, events.length ? events.map(({ card }) => chip(card)) : "Nothing yet"),
+    h("dd", {}, cards.length ? cards.map(chip) : "Nothing yet"),
   ];
-  return h(
-    "dl.history",
-    {},
-    row(`${rivalName()} took`, cardsOf(RIVAL, "take")),
-    row(`${rivalName()} threw`, cardsOf(RIVAL, "discard")),
-    row("You took", cardsOf(YOU, "take")),
-    row("You threw", cardsOf(YOU, "discard")),
-    row("First upcard", [{ card: upcard }]),
-  );
+  const rows = [RIVAL, YOU].map((seat) => [
+    row(`${nameAt(seat)} took`, cardsOf(seat, "take")),
+    row(`${nameAt(seat)} threw`, cardsOf(seat, "discard")),
+  ]);
+  return h("dl.history", {}, rows, row("First upcard", [upcard]));
 }
 
 export function renderPanels() {
-  const { table, reply, panels, busy } = state;
-  const available = { hint: table, map: table, history: table, scores: true };
-  for (const [name, isAvailable] of Object.entries(available)) {
-    if (!isAvailable) panels.delete(name);
-    $(`panel-${name}`).hidden = !isAvailable;
+  const { table, panels, busy } = state;
+  const isHelped = helpsPlayer();
+  const offered = /** @type {const} */ ([
+    ["hint", table && isHelped],
+    ["map", table && isHelped],
+    ["history", table && remindsPlayer()],
+    ["scores", true],
+  ]);
+  for (const [name, isOffered] of offered) {
+    if (!isOffered) panels.delete(name);
+    $(`panel-${name}`).hidden = $(`tool-${name}`).hidden = !isOffered;
     $(`panel-${name}`).classList.toggle("open", panels.has(name));
-    $(`tool-${name}`).setAttribute("aria-expanded", panels.has(name));
-    $(`tool-${name}`).hidden = !table && name !== "scores";
+    $(`tool-${name}`).setAttribute("aria-expanded", String(panels.has(name)));
   }
   enable($("tool-hint"), !busy);
-  enable($("undo"), reply.can_undo && !busy);
-  enable($("replay"), reply.can_undo && !busy);
-  if (table) fill($("history-body"), discardHistory(table));
+  for (const button of [$("undo"), $("replay")]) {
+    button.hidden = !isHelped;
+    enable(button, shown().reply.can_undo && !busy);
+  }
+  fill($("history-body"), table && remindsPlayer() && discardHistory(table));
 }

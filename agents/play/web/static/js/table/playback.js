@@ -1,80 +1,122 @@
 // Show a reply one move at a time.
 
-import { rivalName, set, state } from "../state.js";
-import { $ } from "../ui/dom.js";
+import { currentScreen, nameAt, ownSeat, set, state } from "../state.js";
+import { $, all } from "../ui/dom.js";
 import { fly, glide, pause } from "../ui/motion.js";
 import { announce } from "../ui/notices.js";
+import { playSound, tick } from "../ui/sound.js";
 import { deed, splitMove, YOU } from "../ui/words.js";
 import { takeDropPoint } from "./drag.js";
 import { handCard } from "./hand.js";
 import { promptFor } from "./prompt.js";
 
-const box = (element) => element.getBoundingClientRect();
+/**
+ * @import { Reply, RoundResult, Table } from "../engine/types.js"
+ * @import { ShownMatch } from "../state.js"
+ */
+
+/** @param {string} id */
 const topOf = (id) => $(id).lastElementChild ?? $(id);
-const rivalCard = () => $("rival-hand").children[5];
+const middleOfRivalHand = () => $("rival-hand").children[5];
 
 function deal() {
-  const from = box(topOf("stock"));
+  playSound("deal");
+  const from = topOf("stock").getBoundingClientRect();
   for (const hand of [$("hand"), $("rival-hand")]) {
-    hand.querySelectorAll(".card").forEach((card, place) => glide(card, from, 320, place * 40));
+    for (const [place, card] of all(".card", hand).entries()) glide(card, from, 320, place * 40);
   }
 }
 
-async function showMove({ seat, move, table }) {
-  const event = table.history.at(-1);
-  const { verb } = splitMove(move);
-  const inHand = () => (seat === YOU ? handCard(event.card) : rivalCard());
+/** @param {Table} table After the move. */
+async function showMove(table) {
+  const event = table.history[table.history.length - 1];
+  const { seat, card } = event;
+  const { verb } = splitMove(event.move);
+  const isOwn = seat === table.seat;
+  const inHand = () => (isOwn && card ? handCard(card) : middleOfRivalHand());
   const [source, target] =
     {
       draw: [() => topOf("stock"), inHand],
       take: [() => topOf("pile"), inHand],
       discard: [inHand, () => topOf("pile")],
     }[verb] ?? [];
-  const from = source && (takeDropPoint() ?? box(source()));
-  set({ table, selected: seat === YOU ? null : state.selected });
-  announce(`${seat === YOU ? "You" : rivalName()} ${deed(event)}.`);
-  if (source) await fly(event.card, from, target());
+  const from = source && (takeDropPoint() ?? source().getBoundingClientRect());
+  set({ table, selected: isOwn ? null : state.selected });
+  announce(`${nameAt(seat)} ${deed(event)}.`);
+  if (isOwn) tick();
+  if (!from || !target) return;
+  playSound(verb === "discard" ? "putDown" : "pickUp");
+  await fly(card, from, target());
 }
 
+/** @param {RoundResult} result */
 async function shout({ kind, knocker }) {
-  const [name, go, knock] =
-    knocker === YOU ? ["You", "go", "knock"] : [rivalName(), "goes", "knocks"];
+  const name = nameAt(knocker ?? YOU);
+  const [go, knock] = name === "You" ? ["go", "knock"] : ["goes", "knocks"];
   const call = { gin: `${go} gin`, "big-gin": `${go} big gin` }[kind] ?? knock;
-  $("shout").textContent = kind === "void" ? "Void round" : `${name} ${call}!`;
+  $("shout").textContent = knocker === null ? "Void round" : `${name} ${call}!`;
   $("shout").hidden = false;
+  if (knocker !== null) playSound("knock");
+  tick();
   await pause(900);
   $("shout").hidden = true;
 }
 
+/** @param {Reply} reply */
+function soundResult({ result, standing, friend }) {
+  const winner = (standing.is_over ? standing : result)?.winner ?? null;
+  if (winner === null) return;
+  if (winner !== YOU && !friend) playSound("lose");
+  else playSound(standing.is_over ? "winMatch" : "winRound");
+}
+
+/** @param {Reply} reply */
+function announceOutcome({ table, result, standing }) {
+  if (result) {
+    announce([result.headline, ...result.details, standing.verdict ?? ""].join(" "));
+  } else if (table && currentScreen() === "table") {
+    announceTurn(table);
+  }
+}
+
+/** @param {Table} table */
+export function announceTurn(table) {
+  const { deadwood } = (table.discards[0] ?? table).hand;
+  announce(`${promptFor(table).join(" ")} Deadwood ${deadwood}.`);
+}
+
+/**
+ * @param {ShownMatch} match
+ * @param {Reply} reply
+ * @param {boolean} dealt The reply begins with a new deal.
+ */
 export async function playBack(match, reply, dealt) {
   // A card map left open would count as help in a match that has not asked for any.
   if (match.id !== state.match?.id) state.panels.clear();
-  const isMove = !dealt && reply.steps[0]?.seat === YOU;
-  // The scores wait for the result, so that they do not give the ending away.
-  const meanwhile = { ...reply, standing: isMove ? state.reply.standing : reply.standing };
-  const table = isMove ? state.table : (reply.opening ?? state.table);
-  const fresh = { match, lobby: false, hint: null };
+  const seat = ownSeat();
+  const before = !dealt && reply.steps[0]?.seat === seat ? state.reply : null;
+  const table = before ? state.table : (reply.opening ?? state.table);
+  // Cards stay on show only through their owner's own move.
+  if (!before) state.holder = null;
   state.selected = null;
+  const fresh = { match, lobby: false, hint: null };
   if (table && (dealt || reply.steps.length)) {
-    set({ ...fresh, reply: meanwhile, table });
+    // The scores wait for the result, so that they do not give the ending away.
+    set({ ...fresh, reply: { ...reply, standing: (before ?? reply).standing }, table });
     if (dealt) {
       announce(`Round ${reply.record.rounds.length} is dealt.`);
       deal();
       if (reply.steps.length) await pause(750);
     }
     for (const step of reply.steps) {
-      if (step.seat !== YOU) await pause(380);
-      const shown = step.table ? showMove(step) : shout(reply.result);
+      if (step.seat !== table.seat) await pause(380);
+      const shown = step.table ? showMove(step.table) : reply.result && shout(reply.result);
       // Once the table says that it is the player's turn, it is, even with a card in the air.
-      if (step.table?.to_move !== YOU) await shown;
+      if (step.table?.to_move !== table.seat) await shown;
     }
+    if (reply.table && reply.table.seat !== table.seat) await pause(380);
+    if (reply.result) soundResult(reply);
   }
   set({ ...fresh, reply, table: reply.table });
-  if (reply.table) {
-    const { deadwood } = (reply.table.discards[0] ?? reply.table).hand;
-    announce(`${promptFor(reply.table).join(" ")} Deadwood ${deadwood}.`);
-  } else {
-    const { headline, details } = reply.result;
-    announce([headline, ...details, reply.standing.verdict ?? ""].join(" "));
-  }
+  announceOutcome(reply);
 }

@@ -1,66 +1,88 @@
 // What a tap or a drag on the cards means.
 
-import { canPlay, state } from "../state.js";
-import { $ } from "../ui/dom.js";
+import { canPlay, currentScreen } from "../state.js";
+import { $, all, targetOf } from "../ui/dom.js";
+import { distance, SAME_SPOT_PX } from "../ui/guard.js";
 import { drag } from "./drag.js";
-import { moveCard, sortBy } from "./hand.js";
+import { moveCard, slots } from "./hand.js";
 import { attempt, discard, tapCard } from "./moves.js";
 
-const REACH_PX = 28;
+/** @import { Point } from "../ui/guard.js" */
 
-function isNear(id, point, reach = REACH_PX) {
-  const { left, right, top, bottom } = $(id).getBoundingClientRect();
-  const within = (value, low, high) => value > low - reach && value < high + reach;
-  return Boolean(point) && within(point.x, left, right) && within(point.y, top, bottom);
-}
+/**
+ * @param {string} id
+ * @param {Point | null} point
+ */
+const isNear = (id, point, reach = SAME_SPOT_PX) =>
+  point !== null && distance($(id), point) < reach;
 
-/** On a short screen both are within reach at once. A discard cannot be taken back, so the hand wins. */
-const isAtPile = (point) => isNear("pile", point, isNear("hand", point) ? 0 : REACH_PX);
+/**
+ * On a short screen both are within reach at once. A discard cannot be taken back, so the hand wins.
+ * @param {Point | null} point
+ */
+const isAtPile = (point) => isNear("pile", point, isNear("hand", point) ? 0 : SAME_SPOT_PX);
 
-/** The place in the hand for a card let go at `point`, which the cards after it make room for. */
+/**
+ * The place in the hand for a card let go at `point`, which the cards after it make room for.
+ * @param {Point | null} point
+ * @param {HTMLElement} [dragged]
+ */
 function makeRoom(point, dragged) {
-  const others = [...$("hand").children].filter((slot) => slot !== dragged);
-  const isLeft = (slot) => {
-    const { x, width } = slot.getBoundingClientRect();
-    return x + width / 2 < point.x;
-  };
-  const place = point ? others.filter(isLeft).length : others.length;
-  others.forEach((slot, index) => slot.classList.toggle("making-room", index >= place));
+  const others = slots().filter((slot) => slot !== dragged);
+  const boxes = others.map((slot) => slot.getBoundingClientRect());
+  const lastRow = Math.max(...boxes.map(({ top }) => top));
+  /** @param {DOMRect} box */
+  function isBefore({ x, width, top }) {
+    if (!point) return true;
+    const row = point.y < lastRow ? boxes[0].top : lastRow;
+    return top === row ? x + width / 2 < point.x : top < row;
+  }
+  const place = boxes.filter(isBefore).length;
+  for (const [index, slot] of others.entries()) {
+    slot.classList.toggle("making-room", index >= place && boxes[index].top === boxes[place].top);
+  }
   return place;
 }
 
+/** @param {PointerEvent} press */
 function dragFromHand(press) {
-  const slot = press.target.closest(".slot");
-  if (!slot) return;
-  const { card } = slot.dataset;
+  const slot = targetOf(press, ".slot");
+  const card = slot?.dataset.card;
+  if (!slot || !card) return;
+  /** @type {number | null} */
   let place = null;
-  drag(press, slot.firstChild, card, {
+  drag(press, slot.children[0], card, {
     hover(point) {
       $("pile").classList.toggle("target", isAtPile(point) && canPlay(`discard ${card}`));
       const isArranging = isNear("hand", point) && !isAtPile(point);
-      const opening = makeRoom(isArranging && point, slot);
+      const opening = makeRoom(isArranging ? point : null, slot);
       if (point) place = isArranging ? opening : null;
     },
     async drop(point) {
-      if (!state.table) return;
+      if (currentScreen() !== "table") return;
       if (isAtPile(point)) await discard(card);
       else if (place !== null) moveCard(card, place);
     },
   });
 }
 
-/** Dropped among the cards it stays there. Dropped short of them, it is sorted in as usual. */
+/**
+ * Dropped among the cards it stays there. Dropped short of them, it is sorted in as usual.
+ * @param {string} id
+ * @param {"draw" | "take"} move
+ */
 function dragToHand(id, move) {
   $(id).addEventListener("pointerdown", (press) => {
-    const top = $(id).lastElementChild;
+    const top = all(".card", $(id)).at(-1);
     if (!top) return;
+    /** @type {number | undefined} */
     let place;
-    drag(press, top, top.dataset.face, {
+    drag(press, top, top.dataset.face ?? null, {
       hover(point) {
         const isLegal = canPlay(move);
         $("hand").classList.toggle("target", isLegal && isNear("hand", point));
         const isAmong = isLegal && isNear("hand", point, 0);
-        const opening = makeRoom(isAmong && point);
+        const opening = makeRoom(isAmong ? point : null);
         if (point) place = isAmong ? opening : undefined;
       },
       drop: (point) => isNear("hand", point) && attempt(move, place),
@@ -70,13 +92,10 @@ function dragToHand(id, move) {
 
 export function listenToPointer() {
   $("hand").addEventListener("pointerdown", dragFromHand);
-  $("hand").addEventListener("click", ({ target }) => {
-    const card = target.closest(".slot")?.dataset.card;
+  $("hand").addEventListener("click", (event) => {
+    const card = targetOf(event, ".slot")?.dataset.card;
     if (card) tapCard(card);
   });
   dragToHand("stock", "draw");
   dragToHand("pile", "take");
-  for (const button of $("sorts").children) {
-    button.addEventListener("click", () => sortBy(button.dataset.sort));
-  }
 }

@@ -2,15 +2,20 @@
 
 import { rivalName } from "../state.js";
 import { pretty } from "../ui/cards.js";
-import { counted, YOU } from "../ui/words.js";
+import { counted } from "../ui/words.js";
+
+/** @import { Table } from "../engine/types.js" */
 
 export const FEW_DRAWS = 4;
 
-/** A headline and a detail. */
+/**
+ * A headline and a detail.
+ * @param {Table} table
+ */
 export function promptFor(table) {
-  if (table.to_move !== YOU) return [`${rivalName()}'s turn.`, ""];
+  if (table.to_move !== table.seat) return [`${rivalName()}'s turn.`, ""];
   if (table.phase === "discard") return discardPrompt(table);
-  const top = pretty(table.pile.at(-1));
+  const top = pretty(table.pile[table.pile.length - 1]);
   switch (table.phase) {
     case "first-offer":
       return ["Your opening offer.", `Take the ${top}, or pass it to ${rivalName()}.`];
@@ -23,11 +28,13 @@ export function promptFor(table) {
   }
 }
 
+/** @param {Table} table */
 function stockWarning({ draws_left: left }) {
   if (left === 1) return "One draw is left. Whoever makes it must end the round, or it is void.";
   return left <= FEW_DRAWS ? `The stock is running out: ${counted(left, "draw")} left.` : null;
 }
 
+/** @param {Table} table */
 function discardPrompt({ legal, discards, just_taken: taken, discard_voids: voids }) {
   const { ending, card } = discards[0];
   if (legal.includes("big-gin")) return ["You have big gin!", "Press Big gin to win the round."];

@@ -72,6 +72,7 @@ export function confirm(title, body, { yes, no = "Cancel" }) {
   return new Promise((answer) => {
     dialog.onclose = () => {
       if (dialog.open) return; // A late event, from the question before this one.
+      fill($("question-body")); // It may show a hand.
       answer(dialog.returnValue ? dialog.returnValue === "yes" : null);
     };
   });

@@ -7,7 +7,7 @@ export const SAME_SPOT_PX = 28;
 
 /** @typedef {{x: number, y: number}} Point */
 
-/** @type {PointerEvent | null} */
+/** @type {Point | null} */
 let press = null;
 /** @type {WeakMap<Element, number>} */
 const timers = new WeakMap();
@@ -28,9 +28,8 @@ export function distance(element, { x, y }) {
 /**
  * Make `element` deaf to the pointer for a while.
  * @param {Element} element
- * @param {number} ms
  */
-export function guard(element, ms) {
+export function guard(element, ms = DOUBLE_TAP_MS) {
   const until = Math.max(timers.get(element) ?? 0, performance.now() + ms);
   timers.set(element, until);
   element.classList.add("guarded");
@@ -40,13 +39,12 @@ export function guard(element, ms) {
 }
 
 /**
- * For an element that has just changed: if the last tap was there, its twin must not land.
+ * For an element that is changing: if the last tap was on it, the finger may still be there.
  * @param {Element} element
+ * @param {Element} successor What will be in its place.
  */
-export function guardIfTapped(element) {
-  if (!press) return;
-  const left = press.timeStamp + DOUBLE_TAP_MS - performance.now();
-  if (left > 0 && distance(element, press) < SAME_SPOT_PX) guard(element, left);
+export function guardIfTapped(element, successor = element) {
+  if (press && distance(element, press) < SAME_SPOT_PX) guard(successor);
 }
 
 export function watchPresses() {

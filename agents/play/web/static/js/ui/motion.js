@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 
 /** @import { Card } from "../engine/types.js" */
 
+/** @type {Record<string, number>} */
 const PACE = { slow: 1.7, normal: 1, fast: 0.5, instant: 0 };
 const EASING = "cubic-bezier(.25, .7, .25, 1)";
 const reduced = matchMedia("(prefers-reduced-motion: reduce)");

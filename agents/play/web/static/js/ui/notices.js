@@ -2,6 +2,7 @@
 
 import { spoken } from "./cards.js";
 import { $, h } from "./dom.js";
+import { guard, guardIfTapped } from "./guard.js";
 
 const ANNOUNCEMENTS_KEPT = 12;
 
@@ -17,7 +18,9 @@ const noticeOn = (topic) => document.getElementById(`notice-${topic}`);
 
 /** @param {string} topic */
 export function dismiss(topic) {
-  noticeOn(topic)?.remove();
+  const notice = noticeOn(topic);
+  if (notice) guardIfTapped(notice, document.body);
+  notice?.remove();
 }
 
 /**
@@ -33,5 +36,5 @@ export function notify(topic, text, actions = {}) {
     ([label, onclick]) => h("button", { onclick }, label),
   );
   const message = h("p", { role: "alert" }, text);
-  $("notices").append(h("div.notice", { id: `notice-${topic}` }, message, buttons));
+  guard($("notices").appendChild(h("div.notice", { id: `notice-${topic}` }, message, buttons)));
 }

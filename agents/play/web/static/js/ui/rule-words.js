@@ -1,68 +1,115 @@
-// The rules in words. `rules` is a preset's name or a table of fields, as in a record.
+// The rules in words. Each rule's label and meaning come from its one declaration, in Python.
 
-import { state } from "../state.js";
+import { setup } from "../state.js";
 import { capitalised, presetName } from "./words.js";
 
-/** Each field's label and meaning, in the order of the form. */
-export const FIELDS = {
-  target_score: ["Points to win", "The first to reach this wins the match."],
-  knock_limit: ["Knock limit", "The most deadwood for a knock. 0 means gin only."],
-  gin_bonus: ["Gin bonus"],
-  undercut_bonus: ["Undercut bonus"],
-  tie_undercuts: ["A tie undercuts", "If off, equal deadwood is a knock for 0 points."],
-  big_gin: ["Big gin", "All eleven cards melded end the round."],
-  big_gin_bonus: ["Big gin bonus"],
-  upcard_sets_limit: [
-    "Upcard sets the limit",
-    "Its value replaces the knock limit, as in Oklahoma.",
-  ],
-  ace_limit: ["Limit under an ace", "When the upcard sets the limit. 0 means gin only."],
-  spades_double: ["Spades double", "A spade as the first upcard doubles the round."],
-  box_bonus: ["Box bonus", "In the final tally, for each round in which you scored."],
-  game_bonus: ["Game bonus", "In the final tally, for the winner."],
-  shutout_doubles: ["Shutout doubles", "The winner's points double if the loser never scored."],
-  stock_reserve: [
-    "Cards never drawn",
-    "A discard with this many left in the stock voids the round.",
-  ],
-  swap_after_void: ["Deal passes after a void"],
-  max_turns: ["Most turns in a round"],
-  max_rounds: ["Most rounds in a match"],
-};
+/**
+ * @import { RecordJson, RuleField, Rules } from "../engine/types.js"
+ * @typedef {RecordJson["rules"]} GivenRules A preset's name, or a table of fields, as in a record.
+ * @typedef {Record<string, Rules[string]>} Changes
+ */
 
-export const fieldLabel = (name) => FIELDS[name]?.[0] ?? capitalised(name.replaceAll("_", " "));
+/** @param {string} name */
+export const fieldLabel = (name) =>
+  setup().rule_fields.find((field) => field.name === name)?.label ??
+  capitalised(name.replaceAll("_", " "));
 
-export function ruleValues(rules) {
-  const { presets } = state.setup;
-  return typeof rules === "string" ? presets[rules] : { ...presets.standard, ...rules };
+/**
+ * @param {RuleField} field
+ * @param {unknown} value
+ */
+export function fitsField({ kind, low, high, choices }, value) {
+  if (choices.length) return choices.some((choice) => choice === value);
+  if (kind === "bool") return typeof value === "boolean";
+  return typeof value === "number" && Number.isInteger(value) && value >= low && value <= high;
 }
 
-/** The fields of `values` that are not as in `base`. */
+/**
+ * @param {GivenRules} rules
+ * @returns {Rules}
+ */
+export function ruleValues(rules) {
+  const { presets } = setup();
+  return typeof rules === "string" ? presets[rules] : Object.assign({}, presets.standard, rules);
+}
+
+/**
+ * The fields of `values` that are not as in `base`.
+ * @type {(values: Changes, base: Changes) => Changes}
+ */
 export const differences = (values, base) =>
   Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== base[name]));
 
-export function changesText(changes) {
-  const valueText = (value) => ({ true: "on", false: "off" })[value] ?? value;
+/**
+ * Whether the other rules leave this one nothing to decide.
+ * @param {string} name
+ * @param {Rules} rules
+ */
+export function hasNoEffect(name, rules) {
+  const canKnock = rules.upcard_sets_limit || rules.knock_limit;
+  const needs = {
+    knock_limit: !rules.upcard_sets_limit,
+    ace_limit: rules.upcard_sets_limit,
+    big_gin_bonus: rules.big_gin,
+    undercut_bonus: canKnock,
+    tie_undercuts: canKnock,
+  };
+  return Object.entries(needs).some(([each, isMet]) => each === name && !isMet);
+}
+
+/** @param {Changes} changes */
+function changesText(changes) {
   return Object.entries(changes)
-    .map(([name, value]) => `${fieldLabel(name).toLowerCase()} ${valueText(value)}`)
+    .map(([name, value]) => {
+      const text = typeof value === "boolean" ? (value ? "on" : "off") : value;
+      return `${fieldLabel(name).toLowerCase()} ${text}`;
+    })
     .join(", ");
 }
 
-/** The nearest preset as `rules`, and what differs from it as `house`. */
+/**
+ * What a knock needs under these rules, or null if there is no knocking.
+ * @param {Rules} rules
+ */
+export function knockLimit({ upcard_sets_limit: byUpcard, ace_limit: ace, knock_limit: limit }) {
+  if (!byUpcard) return limit ? `${limit} deadwood or less` : null;
+  return `no more deadwood than the first upcard's value (under an ace, ${ace || "gin only"})`;
+}
+
+/**
+ * A few sentences. They are made from the values and not the preset, so house rules fit them.
+ * @param {Rules} rules
+ */
+export function rulesSummary(rules) {
+  const told = ["knock_limit", "upcard_sets_limit", "ace_limit", "target_score"];
+  const rest = Object.entries(differences(rules, setup().presets.standard)).filter(
+    ([name]) => !told.includes(name) && !hasNoEffect(name, rules),
+  );
+  const limit = knockLimit(rules);
+  return [
+    limit ? `Knock with ${limit}.` : "No knocking: only gin ends a round.",
+    `First to ${rules.target_score}.`,
+    ...(rest.length ? [`${capitalised(changesText(Object.fromEntries(rest)))}.`] : []),
+  ].join(" ");
+}
+
+/**
+ * The nearest preset as `rules`, and what differs from it as `house`.
+ * @param {GivenRules} rules
+ * @returns {{rules: string, house: Changes}}
+ */
 export function asSettings(rules) {
   if (typeof rules === "string") return { rules, house: {} };
-  return Object.entries(state.setup.presets)
+  return Object.entries(setup().presets)
     .map(([name, base]) => ({ rules: name, house: differences(ruleValues(rules), base) }))
     .sort((a, b) => Object.keys(a.house).length - Object.keys(b.house).length)[0];
 }
 
-/** "Classic", or "Classic with gin bonus 20". */
+/**
+ * "Classic", or "Classic with gin bonus 20".
+ * @param {GivenRules} given
+ */
 export function rulesText(given) {
   const { rules, house } = asSettings(given);
   return [presetName(rules), changesText(house)].filter(Boolean).join(" with ");
 }
-
-export const fitsField = ({ kind, low, high }, value) =>
-  kind === "bool"
-    ? typeof value === "boolean"
-    : Number.isInteger(value) && value >= low && value <= high;

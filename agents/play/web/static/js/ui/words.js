@@ -7,7 +7,7 @@ import { pretty } from "./cards.js";
 export const YOU = 0;
 export const RIVAL = 1;
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string>} The weakest first. */
 export const LEVELS = {
   beginner: "A gentle start: it overlooks things, as new players do.",
   easy: "Never misses a meld, but has no plan.",
@@ -17,15 +17,8 @@ export const LEVELS = {
   grandmaster: "The champion, thinking ahead. The strongest.",
 };
 
-/** @type {Record<string, string[]>} */
-export const PRESETS = {
-  standard: ["Standard", "Knock with 10 deadwood or less. First to 100."],
-  classic: ["Classic", "Standard, with box, game and shutout bonuses in the final tally."],
-  oklahoma: ["Oklahoma", "The first upcard sets the knock limit; an ace means gin only."],
-  straight: ["Straight", "No knocking: only gin ends a round."],
-  eaai: ["EAAI", "Competition rules: no big gin, and the dealer stays after a void round."],
-  custom: ["House rules"],
-};
+/** @type {Record<string, string>} */
+const PRESET_NAMES = { eaai: "EAAI", custom: "House rules" };
 
 /** @type {Record<string, string>} */
 export const ENDINGS = {
@@ -51,7 +44,7 @@ export const rivalOf = ({ players }) => String(players?.[RIVAL] || "rival");
 export const dateText = (time) =>
   new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
 /** @param {string} name */
-export const presetName = (name) => PRESETS[name]?.[0] ?? capitalised(name);
+export const presetName = (name) => PRESET_NAMES[name] ?? capitalised(name);
 
 /**
  * Only none is 0%, and only all is 100%.
@@ -94,4 +87,15 @@ export function deed({ move, card }) {
   if (!card) return "drew from the stock";
   const did = { draw: "drew", take: "took", pass: "passed on", discard: "threw" }[verb];
   return `${did ?? "went out, throwing"} ${pretty(card)}`;
+}
+
+/**
+ * What a seat did in its latest turn: "took 7♥, threw K♠".
+ * @param {MoveEvent[]} history
+ * @param {number} seat
+ */
+export function lastTurn(history, seat) {
+  const end = history.findLastIndex((event) => event.seat === seat) + 1;
+  const start = history.slice(0, end).findLastIndex((event) => event.seat !== seat) + 1;
+  return history.slice(start, end).map(deed).join(", ");
 }
