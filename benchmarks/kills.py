@@ -26,8 +26,7 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from gin_agents import cli
-from gin_agents.learn.parallel import launch
+from gin_agents import cli, processes
 from gin_agents.learn.runs.folder import STATE_FILE, snapshots_in
 from gin_agents.learn.runs.saving import digest_of, read_state
 from gin_agents.model.checkpoint import open_checkpoint
@@ -74,7 +73,7 @@ class Job:
         if cold:
             os.execv(sys.executable, [sys.executable, "-m", "gin_agents", *words])
         sys.stdout = sys.stderr = os.fdopen(pipe, "w", buffering=1)
-        launch.START_METHOD = "fork"
+        processes.START_METHOD = "fork"
         sys.exit(cli.main(words))
 
     def watch_until(self, condition: Callable[[], bool]) -> bool:

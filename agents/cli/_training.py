@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ..learn.runs.plan import Request
 
 KILLED_BY_SIGNAL = 128
-_SETTINGS = ("minutes", "steps", "seed", "rules", "init", "opponent")
+_SETTINGS = ("minutes", "steps", "seed", "rules", "init", "network", "loss")
 _GROUPED = re.compile(r"\d{1,3}(,\d{2,3})*,\d{3}")
 _AMBIGUOUS = re.compile(r"\d+\.\d{3}")  # One, or a thousand?
 
@@ -48,7 +48,14 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
         help="change a rule, as in box_bonus=25; repeatable",
     )
     add("--init", metavar="CHECKPOINT", help="start from a checkpoint, or a level such as champion")
-    add("--opponent", metavar="AGENT", help="train a best response to this frozen agent")
+    add(
+        "--opponent",
+        action="append",
+        metavar="AGENT",
+        help="train against an agent, self, snapshots or styles; repeat it for an even mix",
+    )
+    add("--network", metavar="FILE.py:CLASS", help="your own torch module, as the policy")
+    add("--loss", metavar="FILE.py:FUNCTION", help="your own loss, added to the policy's")
     add("--ranks", type=positive(int), metavar="N", help="processes, one a core (default: 2)")
     add("--device", default="cpu", help="where the networks run, such as cuda (default: cpu)")
     add(
@@ -64,6 +71,8 @@ def request_from(args: argparse.Namespace, **particulars: Any) -> "Request":
 
     given = {name: value for name, value in vars(args).items() if value is not None}
     settings = {name: given[name] for name in _SETTINGS if name in given}
+    if opponents := given.get("opponent"):
+        settings |= {"opponents": opponents} if opponents[1:] else {"opponent": opponents[0]}
     shared = {
         key: given[key] for key in ("ranks", "device", "house", "rank_timeout") if key in given
     }

@@ -7,6 +7,7 @@ import argparse
 import os
 import re
 import sys
+import tomllib
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from ._training import KILLED_BY_SIGNAL, add_training_arguments, positive, reque
 if TYPE_CHECKING:
     from ..learn.sweeps.sweep import Judge, Trial
 
+MAX_BRACKETS = 100
 DEFAULT_OPPONENTS = ("simple", "champion")
 
 
@@ -43,9 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from gin_env.errors import GinError
 
-    from ..learn.parallel.launch import count_cores, under_torchrun
-    from ..learn.parallel.stopping import Stopped, say
+    from ..learn.parallel.launch import under_torchrun
     from ..learn.sweeps.sweep import make_judge, plan_trials
+    from ..processes import Stopped, count_cores, say
     from .evaluate import MAX_DEFAULT_WORKERS
 
     if under_torchrun():
@@ -73,9 +75,9 @@ def run(args: argparse.Namespace) -> int:
 def _run_all(trials: Sequence["Trial"], judge: "Judge", failures: dict[str, str]) -> None:
     from gin_env.errors import GinError
 
-    from ..learn.parallel.stopping import Signals, say
     from ..learn.runs.folder import BusyError
     from ..learn.sweeps.sweep import run_trial
+    from ..processes import Signals, say
 
     with Signals().watched() as signals:
         for number, trial in enumerate(trials, 1):
@@ -95,9 +97,9 @@ def _report(
 ) -> None:
     from gin_env.storage.files import write_atomically
 
-    from ..learn.parallel.stopping import say
     from ..learn.sweeps.report import print_table, save_plot, summarise, to_json
     from ..learn.sweeps.sweep import known_results
+    from ..processes import say
 
     rows = summarise(known_results(trials, judge))
     if as_json:
@@ -143,11 +145,34 @@ def _parse_grid(items: Sequence[str]) -> dict[str, list[Any]]:
             raise GinError("give the seeds with --seeds")
         if re.search(r"\d,0\d\d\b", values):
             raise GinError(f"commas part the values in {quote(item)}, so write 1000, not 1,000")
-        grid.setdefault(key, []).extend(_parse_value(text.strip()) for text in values.split(","))
+        if len(re.findall(r"[\[({]", values)) > MAX_BRACKETS:
+            raise GinError(f"--set takes {MAX_BRACKETS} brackets at most")
+        grid.setdefault(key, []).extend(map(_parse_value, _split_values(values)))
     return grid
 
 
+def _split_values(text: str) -> list[str]:
+    """At each comma that is outside brackets and quotes."""
+    from gin_env.errors import GinError, quote
+
+    values, depth = [""], 0
+    for token in re.findall(r"""(?<!\w)"[^"]*"|(?<!\w)'[^']*'|.""", text, re.DOTALL):
+        depth += (token in ("[", "(", "{")) - (token in ("]", ")", "}"))
+        if token == "," and depth == 0:
+            values.append("")
+        else:
+            values[-1] += token
+    if depth:
+        raise GinError(f"a bracket has no partner in {quote(text)}")
+    return [value.strip() for value in values]
+
+
 def _parse_value(text: str) -> Any:
+    if text[:1] + text[-1:] in ("[]", "()"):
+        return [_parse_value(each) for each in _split_values(text[1:-1]) if each]
+    if text[:1] in ("{", '"', "'"):
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(f"value = {text}")["value"]
     for kind in (int, float):
         with suppress(ValueError):
             return kind(text)

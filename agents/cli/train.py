@@ -5,9 +5,9 @@ scheduler's signals save first. docs/runs.md covers runs, and docs/training.md a
 """
 
 import argparse
-import shlex
 from pathlib import Path
 
+from ..processes import Stopped, say, shell_command
 from ._training import KILLED_BY_SIGNAL, add_training_arguments, request_from
 
 
@@ -28,7 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..learn.parallel.launch import train
-    from ..learn.parallel.stopping import Stopped, say
     from ..learn.runs.monitor import clock_time
 
     request = request_from(
@@ -41,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         return KILLED_BY_SIGNAL + stop.number
     if finish is None:
         return 0
-    folder, agent = finish.policy.parent, shlex.quote(finish.agent_spec)
+    folder, agent = finish.policy.parent, shell_command([finish.agent_spec])
     done = f"{finish.spent.decisions:,} decisions in {clock_time(finish.spent.seconds)}"
     if finish.stopped_by:
         say(f"Saved after {done}. To go on: {_resume_command(args, folder)}")
@@ -49,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"Trained on {done}. Next:")
     print(f"  gin-rummy evaluate {agent} simple")
     print(f"  gin-rummy play --terminal --rival {agent}")
-    print(f"  tensorboard --logdir {shlex.quote(str(folder))}")
+    print(f"  tensorboard --logdir {shell_command([folder])}")
     return 0
 
 
@@ -62,4 +61,4 @@ def _resume_command(args: argparse.Namespace, folder: Path) -> str:
         words += ["--ranks", str(args.ranks)]
     if args.rank_timeout:
         words += ["--rank-timeout", f"{args.rank_timeout:g}"]
-    return shlex.join(words)
+    return shell_command(words)

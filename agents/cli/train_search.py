@@ -14,9 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("network", choices=_DEFAULTS, type=str.lower)
     add("--out", type=Path, required=True, metavar="FILE.safetensors")
-    add("--steps", type=int, metavar="N", help="of the optimiser (default: as shipped)")
+    add("--steps", type=int, metavar="N", help="of the optimiser (default: 36000 or 22000)")
     add("--seed", type=int, default=0, metavar="S", help="default: 0")
     add("--policy", default="champion", help="the level or checkpoint to learn about")
+    add("--init", default="", metavar="FILE.safetensors", help="go on from these weights")
     add("--overwrite", action="store_true", help="replace the file and its settings")
 
 
@@ -39,6 +40,6 @@ def run(args: argparse.Namespace) -> int:
 
     prepare_process()
     train = train_hands if args.network == "hands" else train_critic
-    train(Fit(steps, seed, rate, args.policy), args.out)
+    train(Fit(steps, seed, rate / (2 if args.init else 1), args.policy, args.init), args.out)
     print(f"Saved {args.out}")
     return 0

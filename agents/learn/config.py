@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import Field, asdict, dataclass, field, fields, replace
 from functools import wraps
@@ -18,16 +19,27 @@ from gin_env.observations import resolve_encoding
 from gin_env.storage.files import read_text
 from gin_env.storage.jsontext import check_version
 
+from ..model.policy.custom import check_arguments
+from .pool.pool import BUILT_IN_MEMBERS, SELF
 from .ppo.selfplay import REWARDS
 
-FORMAT = "gin-config/2"
+FORMAT = "gin-config/3"
 MAX_CONFIG_BYTES = 64 * 1024
 MAX_KEY_PARTS = 32
+MAX_OPPONENTS = 64
 MAX_TARGET_SCORE = 500
 DEFAULT_MINUTES = 3.0
 # About 8 GB of buffers on each rank.
 MAX_DECISIONS_PER_UPDATE = 2**21
 CHOICES = {"reward": REWARDS, "precision": ("auto", "float32", "bfloat16")}
+ADDED_IN_VERSION_3 = (
+    "opponents",
+    "snapshot_steps",
+    "widen",
+    "lookahead",
+    "lookahead_turns",
+    "loss",
+)
 # The names that `gin-config/1` gave to today's settings.
 RENAMED = {
     "lesson_share": "sample_share",
@@ -129,6 +141,18 @@ class Config:
     reward: str = "match"
     """What a round pays: its effect on the chance of winning the match, its points, or ±1."""
 
+    opponents: dict[str, float] = field(default_factory=dict, hash=False)
+    """Shares of the matches, by agent or by `self`, `snapshots` and `styles`."""
+    snapshot_steps: int = _within(0, 0, 10**15)
+    """Decisions between snapshots. With 0, one is kept at each evaluation."""
+    widen: bool = False
+    """Where a width above is greater than `init`'s, add units that begin with no effect."""
+    lookahead: float = _within(0.0, 0, 1)
+    """The share of a self-play move's advantage that comes from the search's critic."""
+    lookahead_turns: int = _within(1, 1, 8)
+    loss: str = ""
+    """A user's function, as `file.py:function`, whose result is added to the policy's loss."""
+
     def __post_init__(self) -> None:
         for setting in fields(self):
             _check(setting, setting.name, getattr(self, setting.name))
@@ -142,20 +166,36 @@ class Config:
             raise ConfigError(f"games times horizon must be at most {MAX_DECISIONS_PER_UPDATE:,}")
         if self.minibatches > self.horizon:
             raise ConfigError(f"minibatches must be at most horizon, which is {self.horizon}")
-        if not isinstance(self.network_args, dict) or not all(
-            isinstance(each, str | int | float)
-            for value in self.network_args.values()
-            for each in (value if isinstance(value, list) else [value])
-        ):
-            raise ConfigError("network_args must be a table of numbers, text or lists of them")
+        check_arguments(self.network_args, ConfigError)
         resolve_encoding(self.observation)
+        if self.opponent and self.opponents:
+            raise ConfigError("give opponent or opponents, not both")
+
+    @property
+    def pool(self) -> dict[str, float]:
+        """The share of each opponent, however the settings gave them."""
+        shares = {self.opponent: 1.0} if self.opponent else self.opponents or {SELF: 1.0}
+        return {name: share for name, share in shares.items() if share}
+
+    @property
+    def agents(self) -> list[str]:
+        """The specs in the pool that must be loaded."""
+        return [name for name in self.pool if name not in BUILT_IN_MEMBERS]
+
+    def smallest(self) -> "Config":
+        """For a rehearsal, which runs everything once and learns nothing."""
+        sizes: dict[str, Any] = {"games": 16, "horizon": 1, "minibatches": 1, "learning_rate": 0}
+        return replace(self, rules=(max(self.rules, key=attrgetter("max_turns")),), **sizes)
 
     def agent_spec(self, checkpoint: str | os.PathLike[str]) -> str:
         """What names a checkpoint of this run as an agent."""
         return f"{checkpoint}@{self.network}" if self.network else str(checkpoint)
 
-    def updated(self, settings: Mapping[str, Any]) -> "Config":
-        """A copy with these settings, as people write them. A new length replaces the old one."""
+    def updated(self, settings: Mapping[str, Any], folder: Path | None = None) -> "Config":
+        """A copy with these settings, as people write them. A new length replaces the old one.
+
+        A user's file is looked for in `folder`, and then in the current one.
+        """
         known = {setting.name: setting for setting in fields(self)}
         changes: dict[str, Any] = {}
         for written, value in settings.items():
@@ -168,21 +208,22 @@ class Config:
             elif name in changes:
                 raise ConfigError(f"{name} is given twice, the second time as {quote(written)}")
             else:
-                changes[name] = _parsed(known[name], value)
+                changes[name] = _parsed(known[name], value, folder or Path())
                 _check(known[name], key, changes[name])
         if "steps" in changes or "minutes" in changes:
             changes = {"steps": 0, "minutes": 0.0} | changes
+        if "opponent" in changes or "opponents" in changes:
+            changes = {"opponent": "", "opponents": {}} | changes
         return replace(self, **changes)
 
     def updated_from_file(self, path: str | os.PathLike[str]) -> "Config":
         text = read_text(path, MAX_CONFIG_BYTES)
         try:
-            config = self.updated(_parse_toml(text))
+            return self.updated(_parse_toml(text), Path(path).parent)
         except RecursionError:
             raise ConfigError(f"{path}: nested deeper than any setting") from None
         except ValueError as error:
             raise ConfigError(f"{path}: {error}") from None
-        return replace(config, network=_located(config.network, Path(path).parent))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"rules": [rules.to_json() for rules in self.rules]}
@@ -194,6 +235,10 @@ class Config:
 def _check(setting: Field[Any], name: str, value: Any) -> None:
     if setting.type is str and not isinstance(value, str):
         raise ConfigError(f"{name} must be text in quotes, not {quote(value)}")
+    if setting.type is bool and not isinstance(value, bool):
+        raise ConfigError(f"{name} must be true or false, not {quote(value)}")
+    if setting.name == "opponents":
+        _check_shares(value)
     if name in CHOICES and value not in CHOICES[name]:
         raise ConfigError(f"unknown {name} {quote(value)}; {suggest(value, CHOICES[name])}")
     if "range" in setting.metadata:
@@ -203,10 +248,42 @@ def _check(setting: Field[Any], name: str, value: Any) -> None:
             raise ConfigError(f"{name} must be {kind} from {low:,} to {high:,}, not {quote(value)}")
 
 
-def _parsed(setting: Field[Any], value: Any) -> Any:
+def _check_shares(shares: Any) -> None:
+    if not isinstance(shares, dict) or len(shares) > MAX_OPPONENTS:
+        wanted = f"a table of up to {MAX_OPPONENTS} shares, like {{ self = 0.8, expert = 0.2 }}"
+        raise ConfigError(f"opponents must be {wanted}, not {quote(shares)}")
+    for name, share in shares.items():
+        if isinstance(share, dict):
+            raise ConfigError(f"in opponents, put quotes around the name that begins {quote(name)}")
+        if type(share) not in (int, float) or not 0 <= share <= 10**9:
+            raise ConfigError(f"the share of {quote(name)} must be 0 or more, not {quote(share)}")
+    if shares and not any(shares.values()):
+        raise ConfigError("opponents must give some opponent a share above 0")
+
+
+def _member(name: Any) -> Any:
+    is_built_in = isinstance(name, str) and name.strip().lower() in BUILT_IN_MEMBERS
+    return name.strip().lower() if is_built_in else name
+
+
+def _parsed(setting: Field[Any], value: Any, folder: Path) -> Any:
     if setting.name == "rules":
         listed = value.replace(",", " ").split() if isinstance(value, str) else value
         return tuple(map(resolve_rules, listed if isinstance(listed, list | tuple) else [listed]))
+    if setting.name in ("network", "loss") and isinstance(value, str):
+        return _located(value, folder)
+    if setting.name == "opponent":
+        return _member(value)
+    if setting.name == "opponents" and isinstance(value, dict):
+        if len(shares := {_member(name): share for name, share in value.items()}) < len(value):
+            raise ConfigError(f"an opponent is given twice in {quote(list(value), 120)}")
+        return shares
+    if (
+        setting.name == "opponents"
+        and isinstance(value, list)
+        and all(isinstance(each, str) for each in value)
+    ):
+        return dict(Counter(map(_member, value)))
     if setting.type is int and isinstance(value, float) and value.is_integer():
         return int(value)  # As in `steps = 3e6`.
     if setting.name in ("observation", *CHOICES) and isinstance(value, str):
@@ -215,7 +292,7 @@ def _parsed(setting: Field[Any], value: Any) -> Any:
 
 
 def _located(network: str, folder: Path) -> str:
-    """Give a network's file in full, so that a run resumes from any folder."""
+    """Give a user's file in full, so that a run resumes from any folder."""
     file, _, name = network.strip().rpartition(":")
     for path in (folder / file, Path(file)):
         if os.path.isfile(path):  # noqa: PTH113 (Path's own can raise)

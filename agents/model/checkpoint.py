@@ -1,4 +1,4 @@
-"""`gin-policy/1` and other files of weights, to and from PyTorch."""
+"""`gin-policy` and other files of weights, to and from PyTorch."""
 
 import os
 from dataclasses import asdict, dataclass, replace
@@ -7,7 +7,9 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parameter import is_lazy
 
+from .layers import Design, Groups
 from .policy.network import Player
 from .weights import FORMAT as FORMAT
 from .weights import POLICY_FILE as POLICY_FILE
@@ -32,12 +34,24 @@ class TensorFile(Weights):
         start = f"{prefix}."
         return {k.removeprefix(start): v for k, v in self.tensors.items() if k.startswith(start)}
 
-    def fill(self, network: nn.Module, prefix: str) -> None:
+    def fill(self, network: nn.Module, prefix: str, sized: Design | None = None) -> None:
+        """`sized` is the design at this file's widths, if `network` is a wider one."""
+        if isinstance(design := getattr(network, "design", None), Design):
+            fresh = {name: each.numpy(force=True) for name, each in network.state_dict().items()}
+            arrays = self.layers(prefix, design, sized, fresh)
+            network.load_state_dict({name: torch.from_numpy(each) for name, each in arrays.items()})
+            return
         # Only weights must be finite: a buffer may be a mask of infinities.
         buffers = prefixed(prefix, dict(network.named_buffers())).keys() & self.arrays.keys()
         checked = replace(self, arrays=self.arrays | {k: self.arrays[k] > 0 for k in buffers})
-        checked.fitting(prefix, {name: tuple(t.shape) for name, t in network.state_dict().items()})
-        network.load_state_dict(self.group(prefix))
+        stored = self.group(prefix)
+        # A lazy layer takes its shape from the file.
+        shapes = {
+            name: tuple(stored.get(name, torch.empty(0)).shape if is_lazy(each) else each.shape)
+            for name, each in network.state_dict().items()
+        }
+        checked.fitting(prefix, shapes)
+        network.load_state_dict(stored)
 
 
 def prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -54,10 +68,15 @@ def read_tensors(path: Path, label: str) -> TensorFile:
 
 
 def save_checkpoint(
-    path: Path, player: Player, extras: dict[str, Tensor], training: dict[str, Any]
+    path: Path,
+    player: Player,
+    extras: dict[str, Tensor],
+    training: dict[str, Any],
+    columns: Groups | None = None,
 ) -> None:
     """`extras` are what only training needs, such as the critic; `training` says how it went."""
     details = feature_versions() | {"shape": asdict(player.shape), "training": training}
+    details["columns"] = {**player.design.groups, **(columns or {})}
     write_tensors(path, FORMAT, prefixed("player", player.state_dict()) | extras, details)
 
 

@@ -11,54 +11,31 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from gin_env.errors import GinError
+from gin_env import __version__
+from gin_env.errors import GinError, quote
 from gin_env.game.rules import resolve_rules
 from gin_env.observations import cards
-from gin_env.observations.cards_deck import DECK_WIDTH
 from gin_env.storage.files import write_atomically
 from gin_env.storage.jsontext import check_version, parse_json
 
 from ..levels import SHIPPED, shipped_checkpoint
 from .dense import Floats, Network
+from .layers import Design, relaid
 from .policy import inputs
-from .policy.forward import SUMMARY, pack_player
+from .policy.design import Shape as Shape
+from .policy.forward import pack_player
 
-FORMAT = "gin-policy/1"
+FORMAT = "gin-policy/2"
 POLICY_FILE = "policy.safetensors"
 MAX_WIDTH = 4096
 _MAX_METADATA = 2**20
 
-Sizes = Mapping[str, tuple[int, int]]
-"""By the name of each dense layer, its inputs and outputs."""
+# What the files of `gin-policy/1`, `gin-hands/1` and `gin-critic/1` read. It must never change.
+_UNNAMED_COLUMNS = Path(__file__).with_name("unnamed_columns.json")
 
 
 class CheckpointError(GinError):
     """A file of weights that is missing, damaged, or not ours."""
-
-
-@dataclass(frozen=True)
-class Shape:
-    belief_width: int
-    card_width: int
-    table_width: int
-
-    def layers(self) -> Sizes:
-        belief, card, table = self.belief_width, self.card_width, self.table_width
-        return {
-            "belief.first": (DECK_WIDTH, belief),
-            "belief.second": (belief, belief),
-            "belief.head": (belief, inputs.BELIEFS),
-            "policy.card_first": (inputs.ROW_INPUTS, card),
-            "policy.card_second": (card, card),
-            "policy.table_first": (inputs.TABLE_INPUTS + 2 * card, table),
-            "policy.table_second": (table, table),
-            "policy.choice": (card, card // 2),
-            "policy.context": (table, card // 2),
-            "policy.summary": (table, SUMMARY),
-            "policy.card_head": (card // 2, 2),
-            "policy.table_head": (table, 2),
-            "policy.value_head": (SUMMARY, 1),
-        }
 
 
 @dataclass(frozen=True)
@@ -78,14 +55,34 @@ class Weights:
                 raise CheckpointError(f"{self.path} has non-finite weights in {start}{name}")
         return found
 
-    def layers(self, prefix: str, sizes: Sizes) -> dict[str, Floats]:
-        """`fitting`, for a network of dense layers."""
-        weights = {f"{name}.weight": size[::-1] for name, size in sizes.items()}
-        return self.fitting(prefix, weights | {f"{name}.bias": sizes[name][1:] for name in sizes})
+    def stored_design(self, design: Design) -> Design:
+        """`design`, with the columns that this file's weights are for."""
+        named = self.details.get("columns") or json.loads(_UNNAMED_COLUMNS.read_bytes())
+        try:
+            groups = {group: tuple(named.get(group, ())) for group in design.groups}
+            unknown = [n for g, names in groups.items() for n in names if n not in design.groups[g]]
+        except (AttributeError, TypeError):
+            raise CheckpointError(f"{self.path} has damaged metadata: no valid columns") from None
+        if unknown:
+            raise CheckpointError(
+                f"{self.path} reads the unknown feature {quote(unknown[0])}; upgrade gin-rummy-rl"
+            )
+        return design._replace(groups=groups)
+
+    def layers(
+        self,
+        prefix: str,
+        design: Design,
+        sized: Design | None = None,
+        fresh: Mapping[str, Floats] | None = None,
+    ) -> dict[str, Floats]:
+        """The weights under `prefix`, laid into `design`. `sized` is it at this file's widths."""
+        stored = self.stored_design(sized or design)
+        return relaid(self.fitting(prefix, stored.shapes()), stored, design, fresh)
 
 
 def write_weights(path: Path, label: str, arrays: dict[str, np.ndarray], details: Any) -> None:
-    metadata = {"format": label, "details": json.dumps(details)}
+    metadata = {"format": label, "version": __version__, "details": json.dumps(details)}
     write_atomically(path, safetensors.numpy.save(arrays, metadata))
 
 
@@ -142,7 +139,7 @@ def player_shape(file: Weights) -> Shape:
 
 
 def player_network(file: Weights) -> Network:
-    tensors = file.layers("player", player_shape(file).layers())
+    tensors = file.layers("player", player_shape(file).design())
     try:
         trained_on = [resolve_rules(each) for each in file.details["training"]["config"]["rules"]]
     except (KeyError, TypeError, GinError):

@@ -9,12 +9,12 @@ from numba import int64
 from numpy.typing import NDArray
 
 from gin_env.core.jit import compiled
-from gin_env.core.state import VOID, Games, RulesRecord, Views, blank_games, blank_views
+from gin_env.core.state import VOID, Games, RulesRecord, ViewRecord, Views, blank_games, blank_views
 
 from ..levels import shipped_checkpoint
 from ..model.dense import Network
 from ..model.hand_model import forward as hands
-from ..model.hand_model.inputs import STYLES
+from ..model.hand_model.inputs import ANYONE, STYLES
 from ..model.value import forward as appraisal
 from ..model.value.equity import MOST_POINTS, Doubles, solve_match
 from ..model.weights import (
@@ -30,7 +30,8 @@ from .race import Race, new_race
 Spec = str | Path
 
 _SCRATCH = 256
-_PLAYS_LIKE = {"grandmaster": "champion", "champion-1": "champion"}
+_CHAMPION = STYLES.index("champion")
+_PLAYS_LIKE = {"grandmaster": "champion", "champion-1": "champion", "champion-2": "champion"}
 
 
 class Searcher(NamedTuple):
@@ -58,6 +59,12 @@ def style_of(rival: str) -> int:
     name = rival.strip().lower()
     name = _PLAYS_LIKE.get(name, name)
     return STYLES.index(name if name in STYLES else "anyone")
+
+
+@compiled
+def rival_style(searcher: Searcher, view: ViewRecord) -> int:
+    """The rival is taken for a champion only until its own rounds show who it is."""
+    return ANYONE if view.remembered and searcher.rival[0] == _CHAMPION else searcher.rival[0]
 
 
 def load_searcher(
@@ -97,8 +104,10 @@ def _read(
         raise CheckpointError(f"{critic_file.path} has damaged metadata") from None
     return (
         player_network(read_weights(policy_path(policy), FORMAT)),
-        hands.pack_hands(hands_file.layers("network", hands.LAYERS)),
-        appraisal.pack_critic(critic_file.layers("network", appraisal.LAYERS)),
+        hands.pack_hands(hands_file.layers("network", hands.DESIGN)),
+        appraisal.pack_critic(
+            critic_file.layers("network", appraisal.DESIGN, appraisal.sized_for(critic_file))
+        ),
         margins,
     )
 

@@ -153,9 +153,14 @@ Games = Rows[GameRecord]
 Views = Rows[ViewRecord]
 
 
+def _blank(count: int, layout: np.dtype[np.void]) -> NDArray[np.void]:
+    # `np.zeros` walks every field of a record, which takes longer than filling a view.
+    return np.ndarray(count, layout, np.zeros(count * layout.itemsize, np.uint8))
+
+
 def blank_games(count: int) -> Games:
-    return cast(Games, np.zeros(count, GAME))
+    return cast(Games, _blank(count, GAME))
 
 
 def blank_views(count: int) -> Views:
-    return cast(Views, np.zeros(count, VIEW))
+    return cast(Views, _blank(count, VIEW))

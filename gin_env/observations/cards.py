@@ -19,7 +19,8 @@ from ..core.table import top_discard
 from .cards_deck import DECK_WIDTH, write_deck_rows
 from .cards_hand import HAND_WIDTH, TABLE_WIDTH, write_hand_rows, write_table_row
 from .encoding import Encoding
-from .house import HOUSE_WIDTH, write_house_rules
+from .house import DEALER_WIDTH, HOUSE_WIDTH, write_house_rules, write_next_dealer
+from .memory import MEMORY_WIDTH, write_memory
 
 VERSION = 1
 """Of `encode` and the offsets below."""
@@ -37,6 +38,8 @@ TABLE_START = HAND_START + CANDIDATES * HAND_WIDTH
 IDS_START = TABLE_START + TABLE_WIDTH
 SLOTS_START = IDS_START + CANDIDATES
 SIZE = SLOTS_START + SLOTS
+MEMORY_START = SIZE + HOUSE_WIDTH + DEALER_WIDTH
+SIZE_V3 = MEMORY_START + MEMORY_WIDTH
 LOW, HIGH = -2.0, 110.0
 
 
@@ -89,7 +92,18 @@ def encode_v2(view: ViewRecord, out: NDArray[np.float32]) -> None:
     write_house_rules(view.table, out, SIZE)
 
 
+@compiled
+def encode_v3(view: ViewRecord, out: NDArray[np.float32]) -> None:
+    """Version 2, and then who deals next and the memory of the rival."""
+    encode_v2(view, out)
+    write_next_dealer(view.table, out, SIZE + HOUSE_WIDTH)
+    write_memory(view, view.seat, out, MEMORY_START)
+
+
 ENCODINGS = (
-    Encoding("cards", 1, lambda _: Box(LOW, HIGH, (SIZE,)), encode),
-    Encoding("cards", 2, lambda _: Box(LOW, HIGH, (SIZE + HOUSE_WIDTH,)), encode_v2),
+    Encoding("cards", 1, lambda _: Box(LOW, HIGH, (SIZE,)), encode, remembers=False),
+    Encoding(
+        "cards", 2, lambda _: Box(LOW, HIGH, (SIZE + HOUSE_WIDTH,)), encode_v2, remembers=False
+    ),
+    Encoding("cards", 3, lambda _: Box(LOW, HIGH, (SIZE_V3,)), encode_v3),
 )

@@ -13,15 +13,18 @@ from ..core.jit import compiled
 from ..core.melds import completers
 from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
 from ..core.view import unseen
+from .columns import Columns, column_names
 
+_columns = Columns()
+UNSEEN, RIVAL_HOLDS, CARD_VALUE, END_RANK, NEXT_TO_END, REJECTED = _columns.next(6)
+OPEN_RUNS, UNREFUTED_RUNS, RUNS_WITH_PICKUP, OPEN_NEIGHBOURS = _columns.next(4)
+OPEN_SET, OPEN_FOUR, COMPLETES_PICKUPS, PICKUP_PARTNER, PICKUP_EXTENSION = _columns.next(5)
 # A trio of columns is for cards one rank away in the suit, two ranks away, and of the same rank.
-UNSEEN, RIVAL_HOLDS, CARD_VALUE, END_RANK, NEXT_TO_END, REJECTED = range(6)
-OPEN_RUNS, UNREFUTED_RUNS, RUNS_WITH_PICKUP, OPEN_NEIGHBOURS = range(6, 10)
-OPEN_SET, OPEN_FOUR, COMPLETES_PICKUPS, PICKUP_PARTNER, PICKUP_EXTENSION = range(10, 15)
-NEAR_PICKUP, NEAR_SHED, NEAR_RECENT_SHED, NEAR_DECLINED, NEAR_RECENT_DECLINED = range(15, 30, 3)
-SHED_NEXT_RANKS, ABOVE_RECENT_SHED, SHED_LOWER, RECENT_SHED_VALUE, PICKUPS = range(30, 35)
-HIDDEN_SHARE, TURNS, KNOCK_LIMIT, STOCK, CARD_RANK = range(35, 40)
-DECK_WIDTH = 40
+NEAR_PICKUP, NEAR_SHED, NEAR_RECENT_SHED, NEAR_DECLINED, NEAR_RECENT_DECLINED = _columns.next(5, 3)
+SHED_NEXT_RANKS, ABOVE_RECENT_SHED, SHED_LOWER, RECENT_SHED_VALUE, PICKUPS = _columns.next(5)
+HIDDEN_SHARE, TURNS, KNOCK_LIMIT, STOCK, CARD_RANK = _columns.next(5)
+DECK_WIDTH = _columns.width
+DECK_COLUMNS = column_names(globals(), "UNSEEN", "DECK_WIDTH")
 
 FADE = 0.65
 END_CARDS = (1 | 1 << RANKS - 1) * EVERY_SUIT

@@ -20,26 +20,36 @@ from ..core.state import (
 )
 from ..core.view import unseen
 from .cards_deck import END_CARDS, NEXT_TO_END_CARDS
-
-# The columns of a candidate's row: the card, what discarding it leaves, and its neighbours.
-IS_FOCUS, CARD_VALUE, INVERSE_VALUE, END_RANK, NEXT_TO_END, RIVAL_KNOWS, IS_MELDED = range(7)
-LEFT, LEFT_OVER_LEAST, LEFT_KNOCKS, LEFT_IF_LOW, LEFT_IS_LEAST, MELDED_CARDS = range(7, 13)
-COSTLIEST_LOOSE, UP_TO_ONE_LOOSE, TWO_LOOSE, THREE_LOOSE = range(13, 17)
-LOOSE_ONE_AWAY, LOOSE_TWO_AWAY, MELDED_ONE_AWAY, MELDED_TWO_AWAY = range(17, 21)
-LOOSE_OF_RANK, MELDED_OF_RANK, LOOSE_DIAGONAL, SHED_OF_RANK = range(21, 25)
-ROW_DISCARDING, ROW_STOCK, ROW_LIMIT, HAND_WIDTH = range(25, 29)
-
-# The columns of the table's row. A name for several columns is the first of them.
-LIMIT, HIDDEN_CARDS, GIN_BONUS, UNDERCUT_BONUS, BIG_GIN_ALLOWED = range(5)
-IS_OFFER, IS_DISCARDING, IS_FIRST, DRAWS_LEFT, TURNS, DRAWS_LEFT_AT_MOST = range(5, 11)
-LEAST_AT_MOST, LEAST, CAN_KNOCK = 19, 29, 30
-NEEDED, NEEDED_UNDER_45, GIN_WINS, NEEDED_UNDER_15, LEAD = range(31, 40, 2)  # mine, the rival's
-RIVAL_PICKUPS, OWN_PICKUPS, DEADWOOD, TAKE_GAIN, TOP_MELDS, WITHIN_LIMIT = range(40, 46)
-UNSEEN_LAYOFFS, KNOWN_LAYOFFS, LAST_DISCARDS = range(46, 49)
-LOWEST_DISCARD, RECENT_PICKUPS, PICKUP_POINTS, MELDED_PICKUPS, TABLE_WIDTH = range(52, 57)
+from .columns import Columns, column_names
 
 _DRAWS_LEFT_STEPS = np.array([0, 1, 2, 3, 5, 9, 15, 21, 25])
 _DEADWOOD_STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, 15])
+
+# A candidate's row: the card, the deadwood that discarding it leaves, and its neighbours.
+_row = Columns()
+IS_FOCUS, CARD_VALUE, INVERSE_VALUE, END_RANK, NEXT_TO_END, RIVAL_KNOWS, IS_MELDED = _row.next(7)
+LEFT, LEFT_OVER_LEAST, LEFT_KNOCKS, LEFT_IF_LOW, LEFT_IS_LEAST, MELDED_CARDS = _row.next(6)
+COSTLIEST_LOOSE, UP_TO_ONE_LOOSE, TWO_LOOSE, THREE_LOOSE = _row.next(4)
+LOOSE_ONE_AWAY, LOOSE_TWO_AWAY, MELDED_ONE_AWAY, MELDED_TWO_AWAY = _row.next(4)
+LOOSE_OF_RANK, MELDED_OF_RANK, LOOSE_DIAGONAL, SHED_OF_RANK = _row.next(4)
+ROW_DISCARDING, ROW_STOCK, ROW_LIMIT = _row.next(3)
+HAND_WIDTH = _row.width
+HAND_COLUMNS = column_names(globals(), "IS_FOCUS", "HAND_WIDTH")
+
+# The table's row. `LEAST` is the least deadwood after a discard.
+_table = Columns()
+LIMIT, HIDDEN_CARDS, GIN_BONUS, UNDERCUT_BONUS, BIG_GIN_ALLOWED = _table.next(5)
+IS_OFFER, IS_DISCARDING, IS_FIRST, DRAWS_LEFT, TURNS = _table.next(5)
+(DRAWS_LEFT_AT_MOST,) = _table.next(1, each=len(_DRAWS_LEFT_STEPS))
+(LEAST_AT_MOST,) = _table.next(1, each=len(_DEADWOOD_STEPS))
+LEAST, CAN_KNOCK = _table.next(2)
+NEEDED, NEEDED_UNDER_45, GIN_WINS, NEEDED_UNDER_15 = _table.next(4, each=2)  # mine, the rival's
+LEAD, RIVAL_PICKUPS, OWN_PICKUPS, DEADWOOD, TAKE_GAIN, TOP_MELDS, WITHIN_LIMIT = _table.next(7)
+UNSEEN_LAYOFFS, KNOWN_LAYOFFS = _table.next(2)
+(LAST_DISCARDS,) = _table.next(1, each=4)
+LOWEST_DISCARD, RECENT_PICKUPS, PICKUP_POINTS, MELDED_PICKUPS = _table.next(4)
+TABLE_WIDTH = _table.width
+TABLE_COLUMNS = column_names(globals(), "LIMIT", "TABLE_WIDTH")
 
 
 @compiled

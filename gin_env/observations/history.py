@@ -45,7 +45,8 @@ def _event(action: int) -> int:
 @compiled
 def encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
     table, rules, me = view.table, view.table.rules, view.seat
-    out.fill(PADDING)
+    for place in range(out.size):  # `fill` would clear each short row with a call of its own.
+        out.flat[place] = PADDING
     _put(out, SCORE_ROW, SCORE, ME, table.scores[me])
     _put(out, RIVAL_SCORE_ROW, SCORE, RIVAL, table.scores[1 - me])
     _put(out, PHASE_ROW, PHASE, NO_ONE, table.phase)
@@ -99,6 +100,6 @@ def _space(rules: Rules, extra_rows: int = 0) -> Box:
 
 
 ENCODINGS = (
-    Encoding("history", VERSION, _space, encode),
-    Encoding("history", 2, lambda rules: _space(rules, HOUSE_ROWS), encode_v2),
+    Encoding("history", VERSION, _space, encode, remembers=False),
+    Encoding("history", 2, lambda rules: _space(rules, HOUSE_ROWS), encode_v2, remembers=False),
 )

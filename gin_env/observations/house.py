@@ -3,10 +3,12 @@
 from typing import Any
 
 from ..core.jit import compiled
+from ..core.rules import LOSER_DEALS, WINNER_DEALS
 from ..core.scoring import multiplier
 from ..core.state import TableRecord
 
 DOUBLED, TIE_IS_KNOCK, ACE_LIMIT, SPADES_DOUBLE, BOX, GAME, SHUTOUT, HOUSE_WIDTH = range(8)
+DEALER_WIDTH = 2
 
 
 @compiled
@@ -16,3 +18,9 @@ def write_house_rules(table: TableRecord, out: Any, start: int) -> None:
     out[start + TIE_IS_KNOCK], out[start + SHUTOUT] = not rules.tie_undercuts, rules.shutout_doubles
     out[start + ACE_LIMIT] = rules.ace_limit / 100
     out[start + BOX], out[start + GAME] = rules.box_bonus / 1000, rules.game_bonus / 1000
+
+
+@compiled
+def write_next_dealer(table: TableRecord, out: Any, start: int) -> None:
+    out[start] = table.rules.next_dealer == WINNER_DEALS
+    out[start + 1] = table.rules.next_dealer == LOSER_DEALS

@@ -18,12 +18,14 @@ from ..core.state import (
 )
 from ..core.table import top_discard
 from .encoding import Encoding
-from .house import write_house_rules
+from .house import HOUSE_WIDTH, write_house_rules, write_next_dealer
+from .memory import LARGEST, write_memory
 
 VERSION = 1
 
 HAND, UPCARD, PILE, DISCARDED, RIVAL_DISCARDED = range(5)
 KNOWN, RIVAL_KNOWN, DECLINED, RIVAL_DECLINED, STATUS = range(5, 10)
+MEMORY = STATUS + 1
 SHAPE = (STATUS + 1, SUITS, RANKS)
 
 # The cells of the STATUS plane that follow the one-hot phase.
@@ -72,7 +74,17 @@ def encode_v2(view: ViewRecord, planes: NDArray[np.float32]) -> None:
     write_house_rules(view.table, planes.flat, STATUS * CARDS + HOUSE)
 
 
+@compiled
+def encode_v3(view: ViewRecord, planes: NDArray[np.float32]) -> None:
+    """Version 2 with who deals next, and one more plane for the memory of the rival."""
+    encode_v2(view, planes)
+    write_next_dealer(view.table, planes.flat, STATUS * CARDS + HOUSE + HOUSE_WIDTH)
+    write_cards(planes, MEMORY * CARDS, 0)
+    write_memory(view, view.seat, planes.flat, MEMORY * CARDS)
+
+
 ENCODINGS = (
-    Encoding("planes", VERSION, lambda _: Box(0, 1, SHAPE), encode),
-    Encoding("planes", 2, lambda _: Box(0, 1, SHAPE), encode_v2),
+    Encoding("planes", VERSION, lambda _: Box(0, 1, SHAPE), encode, remembers=False),
+    Encoding("planes", 2, lambda _: Box(0, 1, SHAPE), encode_v2, remembers=False),
+    Encoding("planes", 3, lambda _: Box(-LARGEST, LARGEST, (MEMORY + 1, SUITS, RANKS)), encode_v3),
 )

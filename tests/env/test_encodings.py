@@ -147,7 +147,8 @@ def test_version_2_shows_each_house_rule_and_version_1_none(name):
         view = Game(changes, decks=[QUICK_KNOCK]).view(0)
         return gin_env.encode(view, name + version)["observation"].tobytes()
 
-    changed = [{rule.name: not rule.default if rule.is_switch else 5} for rule in HOUSE_RULES]
+    second = [rule for rule in HOUSE_RULES if rule.since == 2]
+    changed = [{rule.name: not rule.default if rule.is_switch else 5} for rule in second]
     assert {seen(version, **each) for each in changed for version in ("", "-v1")} == {seen("")}
     assert len({seen("-v2", **each) for each in [{}, *changed]}) == 1 + len(changed)
 

@@ -7,8 +7,8 @@ import gin_agents
 from gin_agents.arena import play_matches
 from gin_agents.learn.config import Config
 from gin_agents.learn.parallel.ranks import Ranks
+from gin_agents.learn.pool.pool import OPPONENT_SEAT
 from gin_agents.learn.ppo.learner import Learner
-from gin_agents.learn.ppo.rollout import FROZEN_SEAT
 
 SMALL = Config(card_width=32, table_width=64, games=128, seed=1)
 
@@ -39,7 +39,7 @@ def test_a_frozen_opponent_plays_its_own_seat_and_no_other():
     learner = Learner(SMALL, Ranks(), opponent)
     learner.iterate(0)
     rollout = learner.rollout
-    assert opponent.seats == [FROZEN_SEAT] * np.sum(~rollout.learners)
+    assert opponent.seats == [OPPONENT_SEAT] * np.sum(~rollout.learners)
     # `simple` beats random weights, and it is the one that knocks.
     assert rollout.rewards[~rollout.learners].sum() > 20
 

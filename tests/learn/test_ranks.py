@@ -24,6 +24,7 @@ from support.training import (
     wait_until,
 )
 
+from gin_agents import processes
 from gin_agents.cli import main
 from gin_agents.learn.parallel import launch, ranks
 from gin_env import GinError
@@ -77,7 +78,7 @@ def train_two(run, monkeypatch):
     """Forked, so that the second rank imports nothing and has the test's patches."""
     if sys.platform != "linux":
         pytest.skip("only Linux forks safely")
-    monkeypatch.setattr(launch, "START_METHOD", "fork")
+    monkeypatch.setattr(processes, "START_METHOD", "fork")
     yield lambda *flags, **more: main(tiny_arguments(run, "--ranks", 2, *flags, **more))
     assert not multiprocessing.active_children()
 

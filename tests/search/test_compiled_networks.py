@@ -33,7 +33,7 @@ from gin_env.core.view import unseen
 
 def assert_reads_as_torch_does(agent):
     views = pinned.views(movers_only=True)
-    observations = gin_env.encode(views, "cards")["observation"]
+    observations = gin_env.encode(views, "cards-v3")["observation"]
     expected = read(agent.player, observations, *input_buffers(len(views)))
     for ours, theirs in zip(agent.read(views), expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=2e-4)
@@ -83,14 +83,18 @@ def test_a_copy_of_any_length_stops_at_its_end():
 
 def test_the_critic():
     network, searcher = shipped(CriticNetwork(), "critic", appraisal.FORMAT), load_searcher()
-    rows, table = np.zeros(MOST_ROWS * LOOSE_INPUTS, "f"), np.zeros((1, TABLE_INPUTS), "f")
+    rows, table = (
+        np.zeros(MOST_ROWS * LOOSE_INPUTS, "f"),
+        np.zeros((1, TABLE_INPUTS + appraisal.READING_INPUTS), "f"),
+    )
     states = [game.state.copy() for game in positions() if game.view(0).phase != Phase.DISCARD]
     assert len(states) > 10
     for (state,) in states:
         adopt_rules(searcher, state["table"]["rules"])
         counts = np.array([write_inputs(state, searcher.equity, rows, table[0])])
+        appraisal.write_reading(state, 0, table[0, TABLE_INPUTS:])
         expected = network(rows, counts, table, np.zeros(1, int))[0]
-        appraisal.run_critic(searcher.critic, state, searcher.equity)
+        appraisal.run_reading_critic(searcher.critic, state, searcher.equity, 0)
         np.testing.assert_allclose(searcher.critic.work[: len(expected)], expected, atol=1e-4)
 
 

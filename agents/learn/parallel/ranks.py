@@ -20,9 +20,9 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, distributed
 
-from gin_env.errors import GinError
+from gin_env.errors import GinError, quote
 
-from .stopping import Signals, say
+from ...processes import Signals, say
 
 Result = TypeVar("Result")
 
@@ -32,7 +32,27 @@ _SPIN_SECONDS = 0.02
 _NAP_SECONDS = 0.001
 # Gloo's own limit would count the time for which a job is suspended.
 _NEVER = timedelta(days=20)
-_CPU = torch.device("cpu")
+CPU = torch.device("cpu")
+
+
+def device_named(name: str, local_rank: int = 0) -> torch.device:
+    try:
+        device = torch.device(name.strip().lower())
+        if device == torch.device("cuda") and torch.cuda.is_available():
+            device = torch.device("cuda", local_rank % torch.cuda.device_count())
+        if device.type == "cuda" and torch.cuda.is_available():
+            torch.cuda.set_device(device)
+        torch.zeros(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).splitlines()[0][:160]
+        raise GinError(f"cannot use device {quote(name)}: {reason}") from None
+    return device
+
+
+def has_feature(device: torch.device, feature: str) -> bool:
+    """Whether this is the CPU, and it has these instructions. An older torch cannot tell."""
+    features = getattr(torch.cpu, "get_capabilities", dict)()
+    return device.type == "cpu" and bool(features.get(feature))
 
 
 class LostRankError(GinError):
@@ -43,7 +63,7 @@ class LostRankError(GinError):
 class Ranks:
     rank: int = 0
     count: int = 1
-    device: torch.device = _CPU
+    device: torch.device = CPU
     signals: Signals = field(default_factory=Signals)
     timeout: float = TIMEOUT
     """The longest wait for another rank, in seconds."""

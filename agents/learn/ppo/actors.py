@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from gin_env.core.cards import CARDS
 from gin_env.core.jit import compiled
 from gin_env.core.state import Games, Views
-from gin_env.observations.cards import SLOTS
+from gin_env.observations.cards import MEMORY_START, SLOTS
 from gin_env.observations.cards_deck import DECK_WIDTH
+from gin_env.observations.memory import MEMORY_WIDTH
 
 from ...model.dense import Floats, Network, copy
 from ...model.policy import forward
@@ -34,6 +35,8 @@ class BeliefSamples(NamedTuple):
     """By watched position and card."""
 
     deck_rows: Floats
+    memories: Floats
+    """By watched position alone."""
     beliefs: Floats
     truths: Floats
 
@@ -47,6 +50,7 @@ def read_games(
     options: Options,
     rows: Floats,
     tables: Floats,
+    memories: Floats,
     watched: BeliefSamples,
 ) -> None:
     """The network reads only `views`. The games give the truth that its beliefs are taught."""
@@ -54,6 +58,7 @@ def read_games(
     for index in range(len(views)):
         forward.read_view(network, views[index], False)
         keep_inputs(network, rows[index], tables[index])
+        copy(work[MEMORY_START:], memories[index], MEMORY_WIDTH)
         copy(work[forward.PROBABILITIES_AT :], options.probabilities[index], SLOTS)
         copy(work[forward.SUMMARY_AT :], options.summaries[index], forward.SUMMARY)
         for slot in range(SLOTS):
@@ -62,5 +67,6 @@ def read_games(
         if block < len(watched.truths) and index % BELIEF_STRIDE == (step + block) % BELIEF_STRIDE:
             for card in range(CARDS):
                 copy(work[card * DECK_WIDTH :], watched.deck_rows[block, card], DECK_WIDTH)
+            copy(memories[index], watched.memories[block], MEMORY_WIDTH)
             forward.copy_beliefs(network, watched.beliefs[block])
             write_belief_targets(games[index], watched.truths[block])

@@ -16,11 +16,15 @@ from ...agent import Agent
 from ...model.checkpoint import prefixed
 from ...model.value.ppo_critic import Critic
 from ..config import Config
-from ..parallel.ranks import Ranks
+from ..parallel.ranks import Ranks, has_feature
+from ..pool.pool import OPPONENT_COLUMNS, SNAPSHOTS, Pool
+from ..pool.snapshots import Snapshots
 from .advantage import choose_samples, estimate_advantages
+from .lookahead import Lookahead
 from .losses import Coefficients, Samples, critic_loss, policy_loss
 from .minibatches import Minibatches
 from .optimiser import Optimiser
+from .own_loss import OwnLoss
 from .policies import make_policy
 from .rollout import Rollout
 from .selfplay import SelfPlay
@@ -38,19 +42,22 @@ class DivergedError(GinError):
 def _product_type(config: Config, device: torch.device) -> torch.dtype:
     if config.precision != "auto":
         return getattr(torch, config.precision)
-    features = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
-    native = device.type == "cpu" and features.get("avx512_bf16")
+    native = has_feature(device, "avx512_bf16")
     # A user's network may not bear the rounding, so it gets bfloat16 only by asking.
     return torch.bfloat16 if native and not config.network else torch.float32
 
 
 class Learner:
-    def __init__(self, config: Config, ranks: Ranks, opponent: Agent | None = None) -> None:
-        self.config, self.ranks, self.opponent = config, ranks, opponent
+    def __init__(self, config: Config, ranks: Ranks, *opponents: Agent | None) -> None:
+        """`opponents` are the agents that the config names. If it names none, they are its pool."""
+        self.config, self.ranks = config, ranks
         self.rng = np.random.default_rng([config.seed, ranks.rank])
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.seed)
-            self.policy, self.critic = make_policy(config), Critic(config.critic_width)
+            self.policy, self.critic = (
+                make_policy(config, ranks.device),
+                Critic(config.critic_width, OPPONENT_COLUMNS),
+            )
         self.networks = nn.ModuleDict({"player": self.policy.network, "critic": self.critic})
         if config.network:  # It may draw its weights from a generator that was not seeded.
             self.networks.load_state_dict(ranks.share(self.networks.state_dict()))
@@ -58,6 +65,17 @@ class Learner:
         self._dtype = _product_type(config, ranks.device)
         self.optimiser = Optimiser(self.networks, self._dtype)
         self.selfplay = SelfPlay(config.rules, config.games, config.reward, self.rng)
+        agents = list(filter(None, opponents))
+        shares = config.pool if config.agents or not agents else {a.name: 1.0 for a in agents}
+        named = dict(zip(config.agents or shares, agents, strict=False))
+        self.pool = Pool(shares, named, config.games, self.rng)
+        self.snapshots = (
+            Snapshots(self.policy.network, self.policy.agent) if SNAPSHOTS in shares else None
+        )
+        self._lookahead = (
+            Lookahead(self.selfplay, config.lookahead_turns) if config.lookahead else None
+        )
+        self._own_loss = OwnLoss(config.loss) if config.loss else None
         self.rollout = Rollout(config.horizon, config.games, self.policy.choices)
         self.decisions_per_iteration = config.horizon * config.games
         self.stopwatch = Stopwatch()
@@ -68,9 +86,8 @@ class Learner:
         with torch.random.fork_rng(devices=[]), np.errstate(all="ignore"):
             # So that dropout in a user's network is the same in a resumed run.
             torch.manual_seed(self.rng.integers(2**63))
-            self.rollout.collect(
-                self.selfplay, self.policy, self.critic, self.opponent, self.rng, self.stopwatch
-            )
+            players = self.policy, self.critic, self.pool, self._lookahead
+            self.rollout.collect(self.selfplay, *players, self.rng, self.stopwatch)
             self.iterations += 1
             figures = self._learn(progress)
         # Gradients are shared, so every rank comes to the same verdict.
@@ -87,7 +104,16 @@ class Learner:
         self.policy.save(path, prefixed("critic", self.critic.state_dict()), training)
 
     def lasting_arrays(self) -> dict[str, np.ndarray]:
-        return self.selfplay.lasting_arrays()
+        arrays = self.selfplay.lasting_arrays() | self.pool.lasting_arrays()
+        if self.snapshots:
+            arrays |= {"snapshots": self.snapshots.weights, "snapshots_taken": self.snapshots.taken}
+        return arrays
+
+    def seat_snapshots(self, take_one: bool = False) -> None:
+        if self.snapshots:
+            if take_one:
+                self.snapshots.take()
+            self.pool.snapshots = self.snapshots.agents()
 
     def take_figures(self) -> dict[str, float]:
         """How the latest iteration went on this rank. This clears its tallies for the next."""
@@ -96,6 +122,7 @@ class Learner:
         rate = self.decisions_per_iteration * self.ranks.count / total
         figures = self.policy.figures() | {"speed/decisions_per_second": rate}
         figures |= {f"time/{part}": spent / total for part, spent in seconds.items()}
+        figures |= {f"pool/{name}": rate for name, rate in self.pool.take_win_rates().items()}
         if endings.any():
             shares = zip(Ending, endings / endings.sum(), strict=True)
             figures |= {f"endings/{kind}": share for kind, share in shares}
@@ -117,13 +144,25 @@ class Learner:
         returns = advantages + rollout.values[:-1]
         spread = float(advantages.std()) + 1e-6
         scaled = (advantages - advantages.mean()) / spread
+        gains = rollout.gains
+        if config.lookahead:
+            scaled *= 1 - config.lookahead * gains.any(2)
+            gains = gains * (config.lookahead / spread)
         size = math.ceil(scaled.size * config.sample_share / config.minibatches - 1e-9)
         count = min(size * config.minibatches, scaled.size)
         picked, weights = choose_samples(
             scaled.ravel(), rollout.probabilities.ravel(), rollout.learners.ravel(), count, self.rng
         )
         minibatches = Minibatches(config.minibatches, self.rng, self.ranks.device)
-        played = (rollout.masks, rollout.choices, rollout.probabilities, scaled, returns)
+        played = (
+            rollout.masks,
+            rollout.choices,
+            rollout.probabilities,
+            scaled,
+            returns,
+            gains,
+            rollout.policies,
+        )
         appraised = (rollout.critic_inputs, rollout.luck_features, returns + rollout.luck)
 
         halved = self._dtype == torch.bfloat16
@@ -142,6 +181,8 @@ class Learner:
                 others |= next(side_losses)
             batch = Samples._make([*samples, sample_weights])
             loss, figures = policy_loss(logits, values, batch, policy.kinds, coef)
+            if self._own_loss:
+                others["losses/own"] = self._own_loss(inputs, logits, batch, progress)
             torch.autograd.backward([loss, *others.values()])
             for name, value in (figures | others).items():
                 totals[name] += value.item() / config.minibatches

@@ -41,6 +41,10 @@ class Samples(NamedTuple):
     """Of each choice, when it was made."""
     advantages: Tensor
     returns: Tensor
+    gains: Tensor
+    """By choice: advantages that are known without playing it."""
+    policies: Tensor
+    """By choice: every probability, when the choice was made."""
     weights: Tensor
 
 
@@ -68,6 +72,7 @@ def policy_loss(
     ratio = log_ratio.exp()
     clipped = ratio.clamp(1 - coef.clip, 1 + coef.clip)
     gain = mean(torch.minimum(ratio * samples.advantages, clipped * samples.advantages))
+    gain = gain + mean((log_probabilities.exp() * samples.gains).sum(1))
 
     entropy = -mean((log_probabilities.exp() * log_probabilities).sum(1))
     knock = _log_barrier(log_probabilities, masks, kinds.play_on, kinds.knock)
@@ -93,11 +98,16 @@ def critic_loss(critic: Critic, inputs: Tensor, luck_features: Tensor, outcomes:
     return functional.mse_loss(values + luck, outcomes)
 
 
-def belief_loss(belief: BeliefNetwork, deck_rows: Tensor, targets: Tensor) -> Tensor:
+def belief_loss(
+    belief: BeliefNetwork, deck_rows: Tensor, memory: Tensor, targets: Tensor
+) -> Tensor:
+    """`deck_rows` and `targets` are by position and card."""
+    logits = belief(deck_rows, memory)
+    deck_rows, targets = deck_rows.flatten(0, 1), targets.flatten(0, 1)
     unseen, known = deck_rows[:, UNSEEN], deck_rows[:, RIVAL_HOLDS]
     # Buried cards have no description, and the rival cannot want what they already hold.
     described = deck_rows[:, STOCK].gt(0).float()
     counted = torch.empty_like(targets)
     counted[:, HELD], counted[:, MELDED] = unseen, unseen + known
     counted[:, WANTED] = counted[:, EXTENDS] = described - known
-    return functional.binary_cross_entropy_with_logits(belief(deck_rows), targets, counted)
+    return functional.binary_cross_entropy_with_logits(logits, targets, counted)

@@ -37,6 +37,9 @@ class Optimiser:
         trained = [p for p in networks.parameters() if p.requires_grad]
         hidden = [p for p in trained if id(p) in layers]
         others = [p for p in trained if id(p) not in layers]
+        names = {id(p): name for name, p in networks.named_parameters()}
+        self.names = [names[id(p)] for p in hidden + others]
+        """Of the parameters, in the order of the flat tensors. Adam's come last."""
         sizes = [p.numel() for p in hidden + others]
         self._split, self._dtype = sum(sizes[: len(hidden)]), dtype
         self.weights = torch.cat([p.detach().flatten() for p in hidden + others])

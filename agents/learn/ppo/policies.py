@@ -16,6 +16,7 @@ from gin_env.game.match import Game
 from gin_env.game.view import as_views
 from gin_env.observations import cards, encode
 from gin_env.observations.cards_deck import DECK_WIDTH, HIDDEN_SHARE, UNSEEN
+from gin_env.observations.memory import MEMORY_WIDTH
 
 from ...agent import Agent
 from ...model.checkpoint import (
@@ -27,19 +28,23 @@ from ...model.checkpoint import (
     save_checkpoint,
     write_tensors,
 )
+from ...model.dense import Network
 from ...model.policy import custom
 from ...model.policy.agent import PolicyAgent
 from ...model.policy.batch import input_buffers
 from ...model.policy.forward import SUMMARY
 from ...model.policy.inputs import BELIEFS, HELD
 from ...model.policy.network import Player
-from ...model.value.ppo_critic import Critic
+from ...model.value.ppo_critic import Critic, critic_design
 from ...model.weights import Shape
 from ..config import Config, ConfigError
+from ..pool.pool import OPPONENT_COLUMNS, SELF, forget_each
 from .actors import BELIEF_STRIDE, BeliefSamples, Options, read_games
 from .losses import Figures, MoveKinds, belief_loss
 from .minibatches import Minibatches
 from .selfplay import SelfPlay
+
+CRITIC_COLUMNS = critic_design(2, OPPONENT_COLUMNS).groups
 
 
 class Policy(ABC):
@@ -48,6 +53,8 @@ class Policy(ABC):
     """What `forward` takes, by step and game."""
     choices: int
     kinds: MoveKinds
+    actor: Network
+    """The built-in network in compiled code, as of the latest step 0."""
 
     @abstractmethod
     def read(self, step: int, selfplay: SelfPlay) -> Options:
@@ -58,7 +65,8 @@ class Policy(ABC):
         """A logit for each choice, and perhaps a guess at the return."""
 
     @abstractmethod
-    def agent(self) -> Agent: ...
+    def agent(self, network: Any = None) -> Agent:
+        """The policy as it is now, or a copy of its network."""
 
     @abstractmethod
     def save(self, path: Path, extras: dict[str, Tensor], training: dict[str, Any]) -> None: ...
@@ -84,43 +92,48 @@ class BuiltInPolicy(Policy):
     def __init__(self, config: Config) -> None:
         self.network = Player(Shape(config.belief_width, config.card_width, config.table_width))
         steps, games = config.horizon + 1, config.games
-        self.inputs = input_buffers(steps, games)
+        self.inputs = (*input_buffers(steps, games), np.zeros((steps, games, MEMORY_WIDTH), "f"))
+        # Where there is only one style to meet, the memory would be noise to unlearn.
+        self._remembers = bool(config.init) or list(config.pool) != [SELF]
         self._options = Options(
             np.zeros((games, cards.SLOTS), np.float32),
             np.zeros((games, cards.SLOTS), np.int8),
             np.zeros((games, SUMMARY), np.float32),
         )
-        watched = (steps, games // BELIEF_STRIDE, CARDS)
+        shapes = (CARDS, DECK_WIDTH), (MEMORY_WIDTH,), (CARDS, BELIEFS), (CARDS, BELIEFS)
         self._watched = BeliefSamples._make(
-            np.zeros((*watched, width), np.float32) for width in (DECK_WIDTH, BELIEFS, BELIEFS)
+            np.zeros((steps, games // BELIEF_STRIDE, *shape), np.float32) for shape in shapes
         )
 
     def read(self, step: int, selfplay: SelfPlay) -> Options:
         if step == 0:
-            self._actor = self.agent().network
-        rows, tables = (each[step] for each in self.inputs)
+            self.actor = self.agent().network
+        inputs = (each[step] for each in self.inputs)
         watched = BeliefSamples._make(each[step] for each in self._watched)
         games, views = selfplay.games, selfplay.views
-        read_games(self._actor, games, views, step, self._options, rows, tables, watched)
+        if not self._remembers:
+            forget_each(views, np.arange(len(views)))
+        rows, tables, memories = inputs
+        read_games(self.actor, games, views, step, self._options, rows, tables, memories, watched)
         return self._options
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         logits, summaries = self.network.policy(*inputs)
-        return logits.float(), self.network.policy.value_head(summaries)[:, 0].float()
+        return logits.float(), self.network.policy["value_head"](summaries)[:, 0].float()
 
-    def agent(self) -> PolicyAgent:
-        return PolicyAgent(self.network)
+    def agent(self, network: Any = None) -> PolicyAgent:
+        return PolicyAgent(self.network if network is None else network)
 
     def save(self, path: Path, extras: dict[str, Tensor], training: dict[str, Any]) -> None:
-        save_checkpoint(path, self.network, extras, training)
+        save_checkpoint(path, self.network, extras, training, CRITIC_COLUMNS)
 
     def side_losses(self, minibatches: Minibatches) -> Iterator[Figures]:
-        for batch in minibatches.shuffled(self._watched.deck_rows[:-1], self._watched.truths[:-1]):
-            deck_rows, truths = (each.flatten(0, 1) for each in batch)
-            yield {"losses/belief": belief_loss(self.network.belief, deck_rows, truths)}
+        deck_rows, memories, _, truths = (each[:-1] for each in self._watched)
+        for batch in minibatches.shuffled(deck_rows, memories, truths):
+            yield {"losses/belief": belief_loss(self.network.belief, *batch)}
 
     def figures(self) -> dict[str, float]:
-        rows, beliefs, truths = (each[:4] for each in self._watched)
+        rows, _, beliefs, truths = (each[:4] for each in self._watched)
         unseen = rows[..., UNSEEN] > 0
         held = truths[..., HELD][unseen] > 0
         guesses: dict[str, np.ndarray] = {
@@ -142,11 +155,11 @@ class CustomPolicy(Policy):
         take=slice(actions.TAKE, actions.TAKE + 1),
     )
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, device: torch.device) -> None:
         self.config = config
-        self.network = custom.build_network(config.network, config.network_args)
+        self.network = custom.build_network(config.network, config.network_args).to(device)
         example = _example_observations(config)
-        _rehearse(self.network, example)
+        _rehearse(self.network, torch.from_numpy(example).to(device))
         shape = (config.horizon + 1, config.games, *example.shape[1:])
         self.inputs = (np.zeros(shape, example.dtype),)
         self._no_summaries = np.zeros((config.games, SUMMARY), np.float32)
@@ -161,14 +174,18 @@ class CustomPolicy(Policy):
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor | None]:
         return custom.run_network(self.network.train(), *inputs)
 
-    def agent(self) -> Agent:
-        return custom.CustomAgent(self.network, self.config.observation)
+    def agent(self, network: Any = None) -> Agent:
+        return custom.CustomAgent(
+            self.network if network is None else network, self.config.observation
+        )
 
     def save(self, path: Path, extras: dict[str, Tensor], training: dict[str, Any]) -> None:
         config = self.config
         details = custom.custom_details(config.network, config.network_args, config.observation)
         tensors = prefixed("player", self.network.state_dict()) | extras
-        write_tensors(path, FORMAT, tensors, details | {"training": training})
+        write_tensors(
+            path, FORMAT, tensors, details | {"columns": CRITIC_COLUMNS, "training": training}
+        )
 
 
 def _example_observations(config: Config) -> np.ndarray:
@@ -178,9 +195,9 @@ def _example_observations(config: Config) -> np.ndarray:
     return encode(as_views(views), config.observation)["observation"]
 
 
-def _rehearse(network: nn.Module, observations: np.ndarray) -> None:
+def _rehearse(network: nn.Module, batch: Tensor) -> None:
     """Play one position and learn from several, as a run will, but leave the weights alone."""
-    name, batch = type(network).__name__, torch.from_numpy(observations)
+    name = type(network).__name__
     custom.run_network(network.eval(), batch[:1])
     logits, _ = custom.run_network(network, batch)
     if not logits.requires_grad:
@@ -193,32 +210,37 @@ def _rehearse(network: nn.Module, observations: np.ndarray) -> None:
         logits.sum().backward()
 
 
-def make_policy(config: Config) -> Policy:
+def make_policy(config: Config, device: torch.device) -> Policy:
+    if config.network and config.lookahead:
+        raise ConfigError("lookahead is for the built-in network, so leave it out with network")
     if config.network:
-        return CustomPolicy(config)
+        return CustomPolicy(config, device)
     if config.network_args or not config.observation.startswith("cards"):
         raise ConfigError("observation and network_args are for your own network; set network too")
     return BuiltInPolicy(config)
 
 
-def check_network(config: Config) -> None:
-    """Refuse a network that cannot be trained, before a run has touched anything."""
-    with torch.random.fork_rng(devices=[]):
-        make_policy(config.updated({"horizon": 1, "minibatches": 1}))
-
-
 def starting_from(config: Config, initial: TensorFile) -> Config:
     """`config` with the sizes of the checkpoint's networks, which are checked to fit."""
-    if "critic.first.bias" not in initial.tensors:
-        raise CheckpointError(f"{initial.path} holds no critic, so training cannot start there")
-    sizes: dict[str, Any] = {"critic_width": initial.tensors["critic.first.bias"].numel()}
+    sizes: dict[str, Any] = {}
+    if width := critic_width(initial):
+        sizes["critic_width"] = width
+        initial.fill(Critic(width, OPPONENT_COLUMNS), "critic")
     if config.network:
-        custom.load_custom(initial, config.network, config.init, sample=False)
-        sizes["network_args"], sizes["observation"] = custom.stored_settings(initial)
+        arguments, sizes["observation"] = custom.stored_settings(initial)
+        sizes["network_args"] = config.network_args if arguments is None else arguments
+        with torch.random.fork_rng(devices=[]):
+            initial.fill(custom.build_network(config.network, sizes["network_args"]), "player")
     elif "network" in initial.details:
         raise CheckpointError(f"{initial.path} holds a user's network; name its class as network")
     else:
         sizes |= vars(load_player(initial).shape)
-    config = config.updated(sizes)
-    initial.fill(Critic(config.critic_width), "critic")
-    return config
+    if config.widen:
+        widths = (name for name in sizes if name.endswith("_width"))
+        sizes |= {name: max(sizes[name], getattr(config, name)) for name in widths}
+    return config.updated(sizes)
+
+
+def critic_width(file: TensorFile) -> int:
+    """0 if it holds no critic, and then training begins with a new one."""
+    return file.arrays.get("critic.first.bias", np.empty(0)).size

@@ -62,7 +62,7 @@ class SelfPlay:
         self.equity = np.zeros((len(self.rules), longest, longest, 2))
         self.views = blank_views(count)
         """What each mover saw at the last `look`."""
-        self._everyone, self._reports = np.arange(count), blank_reports(count)
+        self._everyone, self.reports = np.arange(count), blank_reports(count)
         self.solve_matches()
 
     def lasting_arrays(self) -> dict[str, np.ndarray]:
@@ -85,10 +85,10 @@ class SelfPlay:
         """Play one move in each game, as `play_moves` does, and write what each was worth."""
         games = (self.games, self.variants, self.equity)
         _measure_luck(*games, actions, luck)
-        wrong = play_moves(self.games, self._everyone, actions, _ENDLESS, self._reports)
+        wrong = play_moves(self.games, self._everyone, actions, _ENDLESS, self.reports)
         if wrong == ALL_LEGAL:
             tallies = (self.round_points, self.endings)
-            _settle(*games, self._reports, self._reward, rewards, carries, *tallies)
+            _settle(*games, self.reports, self._reward, rewards, carries, *tallies)
             self.summaries[carries == 0] = 0
         return wrong
 

@@ -1,18 +1,16 @@
 """What a run shows: a progress bar on standard error, and TensorBoard. Neither can end it."""
 
 import math
-import os
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-from tensorboard.compat.proto.event_pb2 import Event, SessionLog
-from tensorboard.summary.writer.record_writer import RecordWriter
+from torch.utils.tensorboard import SummaryWriter
 
-from ..parallel.stopping import say
+from ...processes import say
 from .folder import EVENTS_SUFFIX
 from .saving import Spent
 
@@ -27,12 +25,9 @@ def clock_time(seconds: float) -> str:
 
 
 class Monitor:
-    """`SummaryWriter` writes an event for each figure on a thread, which holds up every rank."""
-
     def __init__(self, folder: Path, spent: Spent) -> None:
-        self._path = folder / f"events.out.tfevents.{time.time():.6f}.{os.getpid()}{EVENTS_SUFFIX}"
-        self._resumed_at = spent.decisions
-        self._writer: Any = None
+        self._folder, self._resumed_at = folder, spent.decisions
+        self._writer: SummaryWriter | None = None
         self._logging = True
         self._cleanup = ExitStack()
         console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
@@ -52,14 +47,15 @@ class Monitor:
             self._cleanup.close()
 
     def log(self, figures: dict[str, float], spent: Spent) -> None:
-        values = [{"tag": name, "simple_value": value} for name, value in figures.items()]
         try:
             if self._logging:
                 self._writer = self._writer or self._open()
-                _write(self._writer, step=spent.decisions, summary={"value": values})
+                for name, value in figures.items():
+                    self._writer.add_scalar(name, value, spent.decisions)
+                self._writer.flush()
         except OSError as error:
             self._logging = False
-            say(f"Cannot write to {self._path.parent} ({error.strerror}), so the curves end here.")
+            say(f"Cannot write to {self._folder} ({error.strerror}), so the curves end here.")
 
     def show(self, progress: float, spent: Spent, seconds_left: float) -> None:
         rate = spent.decisions / max(spent.seconds, 1e-9)
@@ -69,15 +65,9 @@ class Monitor:
             self._last_line = time.monotonic()
             say(f"{progress:4.0%} {text}")
 
-    def _open(self) -> Any:
-        self._path.parent.mkdir(exist_ok=True)
-        writer = RecordWriter(self._cleanup.enter_context(self._path.open("xb")))
-        _write(writer, file_version="brain.Event:2")
+    def _open(self) -> SummaryWriter:
         # Readers drop whatever was logged after the save that this run goes on from.
-        _write(writer, step=self._resumed_at + 1, session_log={"status": SessionLog.START})
+        purged = self._resumed_at + 1
+        writer = SummaryWriter(str(self._folder), purge_step=purged, filename_suffix=EVENTS_SUFFIX)
+        self._cleanup.callback(writer.close)
         return writer
-
-
-def _write(writer: Any, **event: Any) -> None:
-    writer.write(Event(wall_time=time.time(), **event).SerializeToString())
-    writer.flush()

@@ -1,4 +1,4 @@
-"""A run's frozen opponent, known by what it is rather than by how its path was typed."""
+"""An opponent of a run, known by what it is rather than by how its path was typed."""
 
 import hashlib
 import os
@@ -15,9 +15,9 @@ from gin_env.errors import GinError
 from ...agent import Agent
 from ...levels import SHIPPED
 from ...model.weights import FORMAT, POLICY_FILE, policy_path, read_weights
-from ...registry import NAMES, load
+from ...processes import say
+from ...registry import NAMES, load, split_sampling
 from ..config import ConfigError
-from ..parallel.stopping import say
 from .saving import digest_of
 
 _PROGRAM = re.compile(r"\s*(py|exec):\s*(.*)", re.IGNORECASE | re.DOTALL)
@@ -42,17 +42,17 @@ class Opponent:
                 copy = Path(scratch, POLICY_FILE)
                 copy.write_bytes(self.checkpoint)
                 named = _WITH_NETWORK.fullmatch(spec)
-                spec = f"{copy}@{named[2]}" if named else str(copy)
+                spec = f"{split_sampling(spec)[0]}{copy}" + (f"@{named[2]}" if named else "")
             with load(spec) as agent:
                 yield agent
 
 
-def runs_code(spec: str) -> bool:
-    return bool(_PROGRAM.fullmatch(spec) or _WITH_NETWORK.fullmatch(spec))
-
-
 def identify(typed: str) -> Opponent:
     """Nothing is started or imported."""
+    sampling, rest = split_sampling(typed)
+    if sampling:
+        inner = identify(rest)
+        return Opponent(typed, sampling + inner.spec, sampling + inner.digest, inner.checkpoint)
     name = typed.strip().lower()
     if program := _PROGRAM.fullmatch(typed):
         kind, target = program[1].lower(), program[2]

@@ -14,9 +14,12 @@ from gin_env.errors import GinError
 from gin_env.game.rules import with_house_rules
 
 from ...model.checkpoint import TensorFile, open_checkpoint
+from ...processes import say
+from ...registry import runs_code
 from ..config import DEFAULT_MINUTES, Config, ConfigError
-from ..parallel.ranks import TIMEOUT
-from ..ppo.policies import check_network, starting_from
+from ..parallel.ranks import TIMEOUT, Ranks, device_named
+from ..ppo.learner import Learner
+from ..ppo.policies import starting_from
 from .folder import (
     RUNS,
     STATE_FILE,
@@ -27,11 +30,19 @@ from .folder import (
     runs_newest_first,
     weights_in,
 )
-from .opponent import Opponent, identify, runs_code, same_opponent
+from .opponent import Opponent, identify, same_opponent
 from .saving import Spent, digest_of, read_state, total_spent
+from .sources import changed_sources, digest_sources
 
-_FREE_ON_RESUME = {"checkpoint_minutes", "evaluations", "evaluation_matches", "network"}
-_CHECKED_APART = {"steps", "minutes", "opponent"}
+_FREE_ON_RESUME = {
+    "checkpoint_minutes",
+    "evaluations",
+    "evaluation_matches",
+    "snapshot_steps",
+    "network",
+    "loss",
+}
+_CHECKED_APART = {"steps", "minutes", "opponent", "opponents"}
 _SET_BY_INIT = ("_width", "network_args", "observation")
 
 
@@ -61,7 +72,8 @@ class Request:
 class Plan:
     folder: Path
     config: Config
-    opponent: Opponent | None = None
+    opponents: Sequence[Opponent] = ()
+    """One for each of the config's agents."""
     state: TensorFile | None = None
     """The run to resume."""
     initial: TensorFile | None = None
@@ -70,6 +82,8 @@ class Plan:
     init_digest: str = ""
     replaces: bool = False
     """The folder holds another run, which stays whole until this one's first save."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """`digest_sources`, as the run began."""
 
     @property
     def finished(self) -> bool:
@@ -77,12 +91,15 @@ class Plan:
 
     def to_save(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         """The arrays and details that a later plan needs from this one."""
-        details = {"inherited": asdict(self.inherited), "init": self.init_digest, "job": _job()}
-        if not self.opponent:
-            return {}, details
-        known_by = {"typed": self.opponent.typed, "digest": self.opponent.digest}
-        copy = np.frombuffer(self.opponent.checkpoint, np.uint8)
-        return {"opponent": copy}, details | {"opponent": known_by}
+        details: dict[str, Any] = {
+            "inherited": asdict(self.inherited),
+            "init": self.init_digest,
+            "job": _job(),
+        }
+        details["sources"] = self.sources
+        details["opponents"] = [{"typed": o.typed, "digest": o.digest} for o in self.opponents]
+        copies = (np.frombuffer(each.checkpoint, np.uint8) for each in self.opponents)
+        return {f"opponent.{place}": copy for place, copy in enumerate(copies)}, details
 
 
 def progress_of(config: Config, spent: Spent) -> float:
@@ -143,12 +160,13 @@ def checked_start(request: Request) -> Plan:
         config = replace(config, minutes=DEFAULT_MINUTES)
     initial = open_checkpoint(config.init) if config.init else None
     config = starting_from(config, initial) if initial else config
-    opponent = identify(config.opponent) if config.opponent else None
-    plan = Plan(RUNS, _rehearsed(config, opponent), opponent)
-    if initial is None:
-        return plan
-    inherited, digest = total_spent(initial), digest_of(initial.arrays)
-    return replace(plan, initial=initial, inherited=inherited, init_digest=digest)
+    opponents = list(map(identify, config.agents))
+    config = _rehearsed(config, opponents, request.device)
+    inherited, digest = (
+        (total_spent(initial), digest_of(initial.arrays)) if initial else (Spent(), "")
+    )
+    sources = digest_sources(config, opponents, digest)
+    return Plan(RUNS, config, opponents, None, initial, inherited, digest, sources=sources)
 
 
 def _fresh(request: Request, out: Path | None, cleanup: ExitStack) -> Plan:
@@ -168,15 +186,11 @@ def _resumed(request: Request, folder: Path) -> Plan:
     saved, init_digest = Config().updated(state.details["config"]), state.details.get("init", "")
     base = _with_code_from_listing(saved, folder)
     config = request.applied_to(base)
-    for name in ("network", "opponent"):
+    for name in ("network", "loss", "opponent", "opponents"):
         if getattr(saved, name) and not getattr(config, name):
             raise ConfigError(f"the run's {name} is {getattr(saved, name)!r}; name it to resume")
 
-    opponent = None
-    if saved.opponent:
-        kept = _kept_opponent(state, saved.opponent)
-        as_before = config.opponent == kept.typed and base.opponent
-        opponent = same_opponent(kept, base.opponent if as_before else config.opponent)
+    opponents = _same_opponents(state, saved, base, config)
     if saved.init and _is_same_init(config.init, saved.init, init_digest):
         imposed = {key: value for key, value in vars(saved).items() if key.endswith(_SET_BY_INIT)}
         config = replace(config, init=saved.init, **imposed)
@@ -185,16 +199,52 @@ def _resumed(request: Request, folder: Path) -> Plan:
     if state.details.get("first_format"):
         adopt_config(folder, saved)
     inherited = Spent(**state.details["inherited"])
-    return Plan(folder, _rehearsed(config, opponent), opponent, state, None, inherited, init_digest)
+    config, sources = (
+        _rehearsed(config, opponents, request.device),
+        state.details.get("sources", {}),
+    )
+    code = {name: sources[name] for name in ("network", "loss") if name in sources}
+    if changed := changed_sources(code, digest_sources(config, (), "")):
+        say(f"The code of the run's {changed} has changed. It goes on with the code as it is now.")
+    return Plan(folder, config, opponents, state, None, inherited, init_digest, sources=sources)
 
 
-def _rehearsed(config: Config, opponent: Opponent | None) -> Config:
-    """Find what cannot be loaded before any rank starts."""
-    check_network(config)
-    if opponent is None:
-        return config
-    with opponent.loaded():
-        return replace(config, opponent=opponent.spec)
+def _same_opponents(
+    state: TensorFile, saved: Config, base: Config, asked: Config
+) -> list[Opponent]:
+    """The saved run's agents. `base` has the specs that its listing vouches for."""
+
+    def shape(config: Config) -> list[tuple[str, float]]:
+        return [("" if name in config.agents else name, n) for name, n in config.pool.items()]
+
+    if shape(asked) != shape(saved):
+        name = "opponent" if asked.opponent else "opponents"
+        raise ConfigError(
+            f"cannot resume with {name} = {getattr(asked, name)!r}: the run has {saved.pool!r}. "
+            "Use --init to start a new run from its weights"
+        )
+    opponents = []
+    for place, (spec, named) in enumerate(zip(saved.agents, asked.agents, strict=True)):
+        kept = _kept_opponent(state, place, spec)
+        as_before = named == kept.typed and len(base.agents) == len(saved.agents)
+        opponents.append(same_opponent(kept, base.agents[place] if as_before else named))
+    return opponents
+
+
+def _rehearsed(config: Config, opponents: Sequence[Opponent], device: str) -> Config:
+    """Find what cannot be loaded before any rank starts, and give each opponent's spec in full."""
+    alone = replace(config.smallest(), opponent="", opponents={})
+    learner = Learner(alone, Ranks(device=device_named(device)))
+    if config.loss:
+        learner.iterate(0)
+    specs = dict(zip(config.agents, (each.spec for each in opponents), strict=True))
+    if len(set(specs.values())) < len(specs):
+        raise ConfigError(f"an opponent is given twice in {', '.join(specs)}")
+    for opponent in opponents:
+        with opponent.loaded():
+            pass
+    shares = {specs.get(name, name): share for name, share in config.opponents.items()}
+    return replace(config, opponent=specs.get(config.opponent, config.opponent), opponents=shares)
 
 
 def _spent_on(state: TensorFile) -> Spent:
@@ -203,12 +253,17 @@ def _spent_on(state: TensorFile) -> Spent:
 
 def _with_code_from_listing(saved: Config, folder: Path) -> Config:
     """Code is run only if a file that people can read names it, never on a binary file's word."""
-    names = ["network"] * bool(saved.network) + ["opponent"] * runs_code(saved.opponent)
+    names = [name for name in ("network", "loss") if getattr(saved, name)]
+    if any(map(runs_code, saved.agents)):
+        names += ["opponent", "opponents"]
     return saved.updated({name: getattr(read_config(folder), name) for name in names})
 
 
-def _kept_opponent(state: TensorFile, spec: str) -> Opponent:
-    if "opponent" in state.details:
+def _kept_opponent(state: TensorFile, place: int, spec: str) -> Opponent:
+    if "opponents" in state.details:
+        copy = state.arrays[f"opponent.{place}"].tobytes()
+        return Opponent(spec=spec, checkpoint=copy, **state.details["opponents"][place])
+    if "opponent" in state.details:  # `gin-run/2` had one at most.
         copy = state.arrays["opponent"].tobytes()
         return Opponent(spec=spec, checkpoint=copy, **state.details["opponent"])
     try:  # `gin-run/1` kept only what was typed.

@@ -1,8 +1,9 @@
-"""`gin-run/2`: all that a run needs to go on exactly, in one file."""
+"""`gin-run`: all that a run needs to go on exactly, in one file."""
 
 import hashlib
 import json
 import math
+from collections import Counter
 from dataclasses import asdict, astuple, dataclass
 from operator import add
 from pathlib import Path
@@ -16,10 +17,15 @@ from gin_env.core.state import GAME
 from gin_env.game.stored import FIRST_LAYOUT, LAYOUT, games_from_bytes
 
 from ...model.checkpoint import TensorFile, prefixed, read_tensors
-from ...model.weights import CheckpointError, Weights, write_weights
+from ...model.layers import Design
+from ...model.policy.custom import without_folders
+from ...model.value.ppo_critic import critic_design
+from ...model.weights import CheckpointError, Weights, player_shape, write_weights
+from ..pool.pool import OPPONENT_COLUMNS
 from ..ppo.learner import Learner
+from ..ppo.policies import critic_width
 
-FORMAT = "gin-run/2"
+FORMAT = "gin-run/3"
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,16 @@ def total_spent(checkpoint: Weights) -> Spent:
 def training_of(details: dict[str, Any]) -> dict[str, Any]:
     """The part of a state's details that goes into a checkpoint."""
     total = Spent(**details["spent"]) + Spent(**details["inherited"])
-    return {key: details[key] for key in ("config", "spent", "ranks")} | {"total": asdict(total)}
+    config = dict(details["config"])
+    for name in config.keys() & {"network", "loss", "opponent", "init"}:
+        config[name] = without_folders(config[name])
+    if "opponents" in config:
+        shares: Counter[str] = Counter()
+        for spec, share in config["opponents"].items():
+            shares[without_folders(spec)] += share
+        config["opponents"] = dict(shares)
+    kept = {key: details[key] for key in ("spent", "ranks", "sources") if key in details}
+    return kept | {"config": config, "total": asdict(total)}
 
 
 def gather_state(learner: Learner, spent: Spent) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
@@ -67,6 +82,7 @@ def gather_state(learner: Learner, spent: Spent) -> tuple[dict[str, np.ndarray],
         "ranks": learner.ranks.count,
         "iterations": learner.iterations,
         "layout": LAYOUT,
+        "columns": {k: v for each in _designs(learner).values() for k, v in each.groups.items()},
     }
 
 
@@ -84,24 +100,58 @@ def read_state(path: Path) -> TensorFile:
     return state
 
 
+def _designs(learner: Learner) -> dict[str, Design]:
+    """Of the built-in networks."""
+    found = {name: getattr(each, "design", None) for name, each in learner.networks.items()}
+    return {name: design for name, design in found.items() if isinstance(design, Design)}
+
+
 def restore_weights(learner: Learner, file: TensorFile) -> None:
-    for name, network in learner.networks.items():
-        file.fill(network, name)
+    """From a checkpoint, whose networks may be narrower than the learner's."""
+    sized = None if learner.config.network else player_shape(file).design()
+    file.fill(learner.policy.network, "player", sized)
+    if width := critic_width(file):
+        file.fill(learner.critic, "critic", critic_design(width, OPPONENT_COLUMNS))
+
+
+def _relaid_moments(learner: Learner, state: TensorFile, flat: np.ndarray, size: int) -> Tensor:
+    """Flat numbers for the last of the saved run's parameters, laid into today's columns."""
+    names = [name for name in learner.optimiser.names if name in state.arrays]
+    ends = np.cumsum([state.arrays[name].size for name in names])
+    parts = np.split(np.pad(flat, (ends[-1] - len(flat), 0)), ends[:-1])
+    moments = {n: part.reshape(state.arrays[n].shape) for n, part in zip(names, parts, strict=True)}
+    for network, design in _designs(learner).items():
+        today = Weights(state.path, moments, state.details).layers(network, design)
+        moments |= {f"{network}.{name}": array for name, array in today.items()}
+    return torch.from_numpy(
+        np.concatenate([moments[n].ravel() for n in learner.optimiser.names])[-size:]
+    )
 
 
 def restore_state(learner: Learner, state: TensorFile) -> Spent:
     """A rank that the saved run did not have keeps its fresh games."""
-    restore_weights(learner, state)
+    for name, network in learner.networks.items():
+        state.fill(network, name)
     for name, tensor in state.group("optimiser").items():
-        learner.optimiser.state[name].copy_(tensor)
+        own = learner.optimiser.state[name]
+        own.copy_(
+            tensor if name == "steps" else _relaid_moments(learner, state, tensor.numpy(), len(own))
+        )
     learner.iterations = state.details["iterations"]
     if learner.ranks.rank < state.details["ranks"]:
         saved = {name: t[learner.ranks.rank].numpy() for name, t in state.group("ranks").items()}
         for name, array in learner.lasting_arrays().items():
             if array.dtype == GAME:
                 saved[name] = games_from_bytes(saved[name], state.details["layout"]).view(np.uint8)
-            array.reshape(-1).view(np.uint8)[:] = saved[name]
+            if name in saved:  # Before `gin-run/3` there was no pool.
+                array.reshape(-1).view(np.uint8)[:] = saved[name]
         _set_generator(learner.rng, saved["generator"])
+    if learner.snapshots:
+        for name in ("snapshots", "snapshots_taken"):  # All ranks hold the same.
+            learner.lasting_arrays()[name].reshape(-1).view(np.uint8)[:] = state.arrays[
+                f"ranks.{name}"
+            ][0]
+        learner.seat_snapshots()
     return Spent(**state.details["spent"])
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,10 @@ from gin_env.errors import GinError
 from ...agent import Agent
 from ...arena import MatchStats, play_matches
 from ...model.weights import POLICY_FILE
+from ...processes import Stopped, say
 from ...registry import load
 from ..config import Config
 from ..parallel.ranks import Ranks
-from ..parallel.stopping import Stopped, say
 from ..ppo.learner import DivergedError, Learner
 from .folder import EVENTS, STATE_FILE, clear_history, snapshot_path, write_config
 from .monitor import Monitor
@@ -38,8 +38,8 @@ class Finish:
 
 def run_rank(plan: Plan, ranks: Ranks) -> Finish:
     with ExitStack() as cleanup, _within_memory(plan.config):
-        opponent = cleanup.enter_context(plan.opponent.loaded()) if plan.opponent else None
-        trainer = _Trainer(plan, Learner(plan.config, ranks, opponent))
+        opponents = [cleanup.enter_context(each.loaded()) for each in plan.opponents]
+        trainer = _Trainer(plan, Learner(plan.config, ranks, *opponents))
         stopped_by = 0 if plan.finished else trainer.run(cleanup)
     policy = plan.folder / POLICY_FILE
     return Finish(policy, trainer.spent, stopped_by, plan.config.agent_spec(policy))
@@ -86,7 +86,7 @@ class _Trainer:
         self.learner.stopwatch.restart()
         self.signals.deferring, stopped_by = True, 0
         while self.progress < 1 and not stopped_by:
-            evaluated = self._evaluations_due()
+            evaluated, snapshots = self._evaluations_due(), self._snapshots_due()
             figures = self._iterate()
             decisions += self.learner.decisions_per_iteration * self.ranks.count
             clocks = (time.monotonic() - began, self.ranks.core_seconds() - cores_began)
@@ -95,8 +95,10 @@ class _Trainer:
 
             first, evaluating = self.saved is at_start, self._evaluations_due() > evaluated
             overdue = self.spent.seconds - self.saved.seconds >= 60 * self.config.checkpoint_minutes
-            if first or overdue or evaluating or stopped_by or self.progress == 1:
-                self._save(replaces=first and self.plan.replaces, snapshot=evaluating)
+            if snapshot := self._snapshots_due() > snapshots:
+                self.learner.seat_snapshots(take_one=True)
+            if first or overdue or evaluating or snapshot or stopped_by or self.progress == 1:
+                self._save(replaces=first and self.plan.replaces, snapshot=snapshot)
             if self.monitor:
                 self.monitor.log(figures | self.learner.take_figures(), self.spent)
                 pace = seconds / max(self.progress - progress_at_start, 1e-12)
@@ -109,10 +111,13 @@ class _Trainer:
     def _evaluations_due(self) -> int:
         return int(self.progress * self.config.evaluations)
 
+    def _snapshots_due(self) -> int:
+        interval = self.config.snapshot_steps
+        return self.spent.decisions // interval if interval else self._evaluations_due()
+
     def _compile(self) -> None:
         """Run everything once at the smallest size, so that compiling uses none of the budget."""
-        tiny = replace(self.config, games=16, horizon=1, minibatches=1, rules=self.config.rules[:1])
-        learner = Learner(replace(tiny, learning_rate=0), Ranks(), self.learner.opponent)
+        learner = Learner(self.config.smallest(), Ranks(), *self.learner.pool.agents.values())
         learner.iterate(0)
         for name in BASELINES if self.config.evaluations else ():
             play_matches(learner.agent(), load(name), 2)
@@ -163,8 +168,8 @@ class _Trainer:
 
     def _evaluate(self) -> None:
         opponents: dict[str, Agent] = {name: load(name) for name in BASELINES}
-        if self.learner.opponent is not None:
-            opponents["opponent"] = self.learner.opponent
+        if self.config.opponent in self.learner.pool.agents:
+            opponents["opponent"] = self.learner.pool.agents[self.config.opponent]
         results = {name: self._play_together(opponent) for name, opponent in opponents.items()}
         if not self.monitor:
             return

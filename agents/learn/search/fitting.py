@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import tomli_w
-from torch import Tensor, nn
+from torch import Tensor
 
 from gin_env.core.state import Games
 from gin_env.errors import GinError
@@ -19,6 +19,7 @@ from gin_env.game.seeding import new_games
 from gin_env.storage.files import write_atomically
 
 from ...model.checkpoint import prefixed, write_tensors
+from ...model.modules import Layers
 from ..ppo.optimiser import Optimiser
 
 # The champion's own blend.
@@ -34,6 +35,8 @@ class Fit:
     learning_rate: float
     policy: str
     """The player that the network learns about."""
+    init: str = ""
+    """A file of the same network to go on from."""
 
 
 def mixed_games(rules: Sequence[Rules], count: int, rng: np.random.Generator) -> Games:
@@ -44,7 +47,7 @@ def mixed_games(rules: Sequence[Rules], count: int, rng: np.random.Generator) ->
 
 
 def fit(
-    network: nn.Module,
+    network: Layers,
     losses: Iterator[Mapping[str, Tensor]],
     settings: Fit,
     out: Path,
@@ -69,7 +72,9 @@ def fit(
         spent = {"steps": step, "core_seconds": round(time.process_time() - started)}
         training = {"config": asdict(settings), "spent": spent, "losses": means}
         tensors = prefixed("network", network.state_dict())
-        write_tensors(out, label, tensors, details | {"training": training})
+        write_tensors(
+            out, label, tensors, details | {"columns": network.design.groups, "training": training}
+        )
         write_atomically(out.with_suffix(".toml"), tomli_w.dumps(asdict(settings)))
         figures = ", ".join(f"{name} {mean:.4f}" for name, mean in means.items())
         print(f"{step / settings.steps:4.0%} {figures}", file=sys.stderr, flush=True)

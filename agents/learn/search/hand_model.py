@@ -1,4 +1,4 @@
-"""Training the hand model, on matches between the levels and the bots."""
+"""Training the hand model, on matches against the levels, the bots and styled rivals."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from gin_env.core.cards import BIT, CARDS, EVERY_SUIT, RANKS, count, lowest_card, ranks_of
@@ -18,19 +18,26 @@ from gin_env.core.stepping import TERMINATED, Schedule, blank_reports, play_move
 from gin_env.core.view import observe, observe_movers, unseen
 from gin_env.observations import cards
 
+from ...model.checkpoint import read_tensors
 from ...model.dense import Floats
 from ...model.hand_model import inputs
-from ...model.hand_model.forward import FEATURES, FORMAT, LAYERS, THIRD
-from ...model.hand_model.inputs import DEADWOODS, MELDED_COUNTS, STYLES
-from ...model.policy.network import dense
+from ...model.hand_model.forward import DESIGN, FEATURES, FORMAT, THIRD
+from ...model.hand_model.inputs import ANYONE, DEADWOODS, MELDED_COUNTS, STYLES
+from ...model.modules import Layers
+from ...model.policy.agent import load_policy
 from ...registry import load
+from ..pool.pool import forget_each
+from ..pool.styles import random_styles, styled_moves
 from .fitting import RULES, Fit, fit, mixed_games
 
 Integers = NDArray[np.int64]
 
-# How often each style plays, and how often it is called `anyone`, who is thus an even blend.
-_SHARES = np.array([0.6, 0.08, 0.08, 0.08, 0.08, 0.08])
-_UNNAMED = 0.03 / _SHARES
+# How often each style is the rival. The last is the trainer's styled rivals, who are `anyone`.
+_SHARES = np.array([0.5, 0.045, 0.045, 0.045, 0.045, 0.045, 0.275])
+_ON_THE_OTHER_SIDE = np.array([0.8, 0.04, 0.04, 0.04, 0.04, 0.04, 0])
+# How often a named rival is called `anyone` too, and how often a rival's past is forgotten.
+_UNNAMED, _FORGOTTEN_IF_NAMED, _FORGOTTEN_IF_NOT = 0.45, 0.7, 0.05
+_OBSERVER, _RIVAL = range(2)
 _GAMES, _MOVES_A_STEP, _POSITIONS_A_STEP, _PICKS_A_POSITION = 4096, 384, 192, 2
 _WAITING_SHARE = 0.15
 _NEVER = -1e9
@@ -52,15 +59,13 @@ class Examples(NamedTuple):
     next_cards: Floats
 
 
-class HandNetwork(nn.ModuleDict):
-    """What `model/hands.py` runs."""
+class HandNetwork(Layers):
+    """What `model/hand_model/forward.py` runs."""
 
     neighbours: Tensor
 
     def __init__(self) -> None:
-        super().__init__(
-            {name: dense(*size, 0.1 if "head" in name else 0.7) for name, size in LAYERS.items()}
-        )
+        super().__init__(DESIGN)
         suit, rank = np.divmod(np.arange(CARDS), RANKS)
         away, same_suit = abs(rank - rank[:, None]), suit == suit[:, None]
         links = np.stack([same_suit & (away == 1), same_suit & (away == 2), away == 0])
@@ -183,46 +188,59 @@ def make_examples(
     return examples
 
 
-class _Club:
+class _Matches:
     """Many matches at once, each between two players picked at random."""
 
     def __init__(self, strongest: str, rng: np.random.Generator) -> None:
-        self._agents = [load(name) for name in (strongest, *STYLES[1:-1])]
+        self._policy = load_policy(strongest)
+        self._agents = [self._policy, *map(load, STYLES[1:ANYONE])]
         self._games, self._rng = mixed_games(RULES, _GAMES, rng), rng
-        self._styles = self._pairings(_GAMES)
+        self._styles, self._dials = np.zeros((_GAMES, 2), np.int64), random_styles(_GAMES, rng)
+        self._pair(np.arange(_GAMES))
         self._views, self._reports = blank_views(_MOVES_A_STEP), blank_reports(_MOVES_A_STEP)
 
-    def _pairings(self, matches: int) -> Integers:
-        return self._rng.choice(len(_SHARES), (matches, 2), p=_SHARES)
+    def _pair(self, games: Integers) -> None:
+        for seat, shares in ((_OBSERVER, _ON_THE_OTHER_SIDE), (_RIVAL, _SHARES)):
+            self._styles[games, seat] = self._rng.choice(len(shares), len(games), p=shares)
+        self._dials[games] = random_styles(len(games), self._rng)
 
     def play(self) -> None:
-        indices = self._rng.choice(_GAMES, _MOVES_A_STEP, replace=False)
+        views, rng = self._views, self._rng
+        indices = rng.choice(_GAMES, _MOVES_A_STEP, replace=False)
         styles = self._styles[indices, self._games["table"]["to_move"][indices]]
-        indices, actions = indices[styles.argsort()], []
-        observe_movers(self._games, indices, self._views)
+        indices, actions = indices[styles.argsort()], np.zeros(_MOVES_A_STEP, np.int64)
+        observe_movers(self._games, indices, views)
+        forget_each(views, np.flatnonzero(views["seat"] == _RIVAL))
         ends = np.bincount(styles, minlength=len(_SHARES)).cumsum()
         for agent, start, end in zip(self._agents, [0, *ends], ends, strict=False):
-            actions.append(agent.act(self._views[start:end], self._rng))
-        schedule = Schedule(restart=True)
-        play_moves(self._games, indices, np.concatenate(actions), schedule, self._reports)
-        ended = indices[self._reports["status"] >= TERMINATED]
-        self._styles[ended] = self._pairings(len(ended))
+            actions[start:end] = agent.act(views[start:end], rng)
+        styled = slice(ends[ANYONE - 1], None)
+        reading, dials = self._policy.read(views[styled]), self._dials[indices[styled]]
+        stream = rng.integers(2**64, size=1, dtype=np.uint64)
+        options = reading.probabilities, reading.slot_actions
+        styled_moves(np.arange(len(dials)), dials, views[styled], *options, stream, actions[styled])
+        play_moves(self._games, indices, actions, Schedule(restart=True), self._reports)
+        self._pair(indices[self._reports["status"] >= TERMINATED])
 
     def examples(self) -> Examples:
         self.play()
-        rng = self._rng
-        indices = rng.choice(_GAMES, _POSITIONS_A_STEP, replace=False)
-        waiting = rng.random(len(indices)) < _WAITING_SHARE
-        seats = self._games["table"]["to_move"][indices].astype(np.int64) ^ waiting
-        styles = self._styles[indices, 1 - seats]
-        styles[rng.random(len(indices)) < _UNNAMED[styles]] = STYLES.index("anyone")
-        return make_examples(self._games, indices, seats, styles, rng)
+        rng, size = self._rng, _POSITIONS_A_STEP
+        likelihood = np.where(self._games["table"]["to_move"] == _OBSERVER, 1, _WAITING_SHARE)
+        indices = rng.choice(_GAMES, size, replace=False, p=likelihood / likelihood.sum())
+        games, styles = self._games[indices], self._styles[indices, _RIVAL]
+        styles[rng.random(size) < _UNNAMED] = ANYONE
+        forgotten = np.where(styles == ANYONE, _FORGOTTEN_IF_NOT, _FORGOTTEN_IF_NAMED)
+        games["remembered"][rng.random(size) < forgotten] = 0
+        return make_examples(games, np.arange(size), np.full(size, _OBSERVER), styles, rng)
 
 
 def train_hands(settings: Fit, out: Path) -> None:
     torch.manual_seed(settings.seed)
-    network, club = HandNetwork(), _Club(settings.policy, np.random.default_rng(settings.seed))
-    for _ in range(min(settings.steps, 400)):  # Until the games are no longer all at their start.
-        club.play()
-    losses = (network.losses(club.examples()) for _ in range(settings.steps))
+    network = HandNetwork()
+    if settings.init:
+        read_tensors(Path(settings.init), FORMAT).fill(network, "network")
+    matches = _Matches(settings.policy, np.random.default_rng(settings.seed))
+    for _ in range(min(settings.steps, 2000)):  # Until the matches are at every stage.
+        matches.play()
+    losses = (network.losses(matches.examples()) for _ in range(settings.steps))
     fit(network, losses, settings, out, FORMAT, FEATURES)

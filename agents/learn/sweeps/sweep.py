@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -23,14 +23,15 @@ from ...arena.play.matches import plan_blocks
 from ...arena.tournament import Tournament
 from ...model.checkpoint import open_checkpoint
 from ...model.weights import POLICY_FILE
+from ...processes import Signals, say
 from ...registry import split_label
-from ..config import Config
+from ..config import ADDED_IN_VERSION_3, Config
 from ..parallel.launch import train
-from ..parallel.stopping import Signals, say
 from ..runs.folder import claim
 from ..runs.opponent import Opponent, identify
-from ..runs.plan import Request, checked_start
+from ..runs.plan import Plan, Request, checked_start
 from ..runs.saving import digest_of
+from ..runs.sources import changed_sources
 
 RESULTS_FILE = "results.json"
 RESULTS_FORMAT = "gin-results/1"
@@ -48,6 +49,18 @@ class Trial:
     folder: Path
     config: Config
     request: Request
+    sources: dict[str, str] = field(default_factory=dict)
+    """What its network, loss, opponents and first weights are now."""
+
+    def check_sources(self) -> None:
+        """Runs that learnt from different things must not share a row."""
+        if (self.folder / POLICY_FILE).exists():
+            training = open_checkpoint(self.folder).details.get("training", {})
+            if changed := changed_sources(training.get("sources", {}), self.sources):
+                raise GinError(
+                    f"its {changed} has changed since it was trained, so it is left out; "
+                    f"move {self.folder} away to train it again"
+                )
 
     def __str__(self) -> str:
         return f"{self.label}, seed {self.config.seed}"
@@ -63,6 +76,7 @@ class Judge:
 
     def known(self, trial: Trial) -> dict[str, Result]:
         """By opponent, the results for these very settings, weights and matches."""
+        trial.check_sources()
         stored = _read_results(trial.folder / RESULTS_FILE)
         keys = self._keys(trial) if stored else {}
         return {name: stored[key] for name, key in keys.items() if key in stored}
@@ -80,7 +94,11 @@ class Judge:
 
     def _keys(self, trial: Trial) -> dict[str, str]:
         weights = open_checkpoint(trial.folder).arrays
-        asked = {"config": trial.config.to_json(), "matches": self.matches}
+        # A result that was stored before a setting existed still stands.
+        settings, defaults = trial.config.to_json(), Config().to_json()
+        unused = [name for name in ADDED_IN_VERSION_3 if settings[name] == defaults[name]]
+        config = {name: value for name, value in settings.items() if name not in unused}
+        asked = {"config": config, "matches": self.matches}
         return {o.typed: digest_of(weights, asked | {"opponent": o.digest}) for o in self.opponents}
 
 
@@ -108,7 +126,7 @@ def plan_trials(
     files: Sequence[Path | None] = config_files or [None]
     if math.prod(map(len, [files, seeds, *grid.values()])) > MAX_RUNS:
         raise GinError(f"a sweep may have {MAX_RUNS:,} runs at most")
-    variants: dict[str, tuple[Request, Config]] = {}
+    variants: dict[str, tuple[Request, Plan]] = {}
     for file, *values in product(files, *grid.values()):
         changes = dict(zip(grid, values, strict=True))
         parts = [_name_of(file, config_files)] if file else []
@@ -116,13 +134,14 @@ def plan_trials(
         if label in variants:
             raise GinError(f"the sweep has {quote(label, 200)} twice")
         request = _changed(replace(common, config_file=file), changes)
-        variants[label] = request, checked_start(request).config
+        variants[label] = request, checked_start(request)
     trials = []
-    for seed, (label, (request, config)) in product(seeds, variants.items()):
+    for seed, (label, (request, plan)) in product(seeds, variants.items()):
+        config = plan.config
         folder = out / _folder_name(label) / f"seed-{seed}"
         own = {"seed": seed} | {name: getattr(config, name) for name in ("steps", "minutes")}
         request = replace(request, out=folder, settings=request.settings | own, resume=True)
-        trials.append(Trial(label, folder, config.updated(own), request))
+        trials.append(Trial(label, folder, config.updated(own), request, plan.sources))
     return trials
 
 
@@ -156,14 +175,14 @@ def known_results(trials: Sequence[Trial], judge: Judge) -> list[tuple[Trial, st
 
 
 def _changed(request: Request, changes: Mapping[str, Any]) -> Request:
-    """A key is a setting, a rule, or `network_args.NAME`."""
+    """A key is a setting, a rule, `network_args.NAME` or `opponents.NAME`."""
     settings, house = dict(request.settings), list(request.house)
     for key, value in changes.items():
         table, _, name = key.partition(".")
         if key in [rule.name for rule in RULE_FIELDS]:
             house.append(f"{key}={value}")
-        elif table == "network_args" and name:
-            earlier = settings.get(table, request.applied_to(Config()).network_args)
+        elif table in ("network_args", "opponents") and name:
+            earlier = settings.get(table, getattr(request.applied_to(Config()), table))
             settings[table] = earlier | {name: value}
         else:
             settings[key] = value

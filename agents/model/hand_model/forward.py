@@ -1,4 +1,4 @@
-"""A model of the rival's whole hand, in compiled code. `learn/hands.py` trains it.
+"""A model of the rival's whole hand, in compiled code. `learn/search/` trains it.
 
 Card-by-card chances ignore that a hand is made of melds. Here a trunk reads the round once, and a
 light head then picks each card in the light of those already picked.
@@ -18,6 +18,7 @@ from gin_env.core.view import unseen
 from gin_env.observations import cards
 
 from ..dense import PADDING, Floats, Network, add_relu, copy, dense, exp, pack_layers, sigmoid
+from ..layers import Design, Layer
 from ..policy.inputs import scale_odds
 from . import inputs as hand_inputs
 from .inputs import (
@@ -26,34 +27,34 @@ from .inputs import (
     DEADWOODS,
     MELDED_COUNTS,
     PICK_INPUTS,
-    STAGE_INPUTS,
     hidden_count,
 )
 
-FORMAT = "gin-hands/1"
+FORMAT = "gin-hands/2"
 FEATURES = {"encoding": cards.VERSION, "hand_inputs": hand_inputs.VERSION}
 
 WIDTH, WHOLE, THIRD = 48, 96, 16
 """The widths for one card and for the whole hand, and of what a card hears from each neighbour."""
 LAYERS = {
-    "card": (CARD_INPUTS, WIDTH),
-    "first_mix": (2 * WIDTH, WIDTH),
-    "first_shared": (CONTEXT_INPUTS + WIDTH, WIDTH),
-    "second_mix": (2 * WIDTH, WIDTH),
-    "second_shared": (CONTEXT_INPUTS + WIDTH, WIDTH),
-    "held_head": (WIDTH, 1),
-    "whole": (CONTEXT_INPUTS + WIDTH, WHOLE),
-    "melded_head": (WHOLE, MELDED_COUNTS),
-    "given_melded": (WHOLE + MELDED_COUNTS, WHOLE),
-    "deadwood_head": (WHOLE, DEADWOODS),
-    "key": (WIDTH, WIDTH),
-    "stage": (STAGE_INPUTS, WIDTH),
-    "pick": (PICK_INPUTS, WIDTH),
-    "choice": (WIDTH, PADDING),
-    "choice_head": (PADDING, 1),
+    "card": Layer(("hand_card",), WIDTH, 0.7),
+    "first_mix": Layer((WIDTH, WIDTH), WIDTH, 0.7),
+    "first_shared": Layer(("hand_context", WIDTH), WIDTH, 0.7),
+    "second_mix": Layer((WIDTH, WIDTH), WIDTH, 0.7),
+    "second_shared": Layer(("hand_context", WIDTH), WIDTH, 0.7),
+    "held_head": Layer((WIDTH,), 1, 0.1),
+    "whole": Layer(("hand_context", WIDTH), WHOLE, 0.7),
+    "melded_head": Layer((WHOLE,), MELDED_COUNTS, 0.1),
+    "given_melded": Layer((WHOLE, MELDED_COUNTS), WHOLE, 0.7),
+    "deadwood_head": Layer((WHOLE,), DEADWOODS, 0.1),
+    "key": Layer((WIDTH,), WIDTH, 0.7),
+    "stage": Layer(("hand_stage",), WIDTH, 0.7),
+    "pick": Layer(("hand_pick",), WIDTH, 0.7),
+    "choice": Layer((WIDTH,), PADDING, 0.7),
+    "choice_head": Layer((PADDING,), 1, 0.1),
 }
-_CARD, _FIRST_MIX, _, _SECOND_MIX, _, _HELD, _WHOLE, _MELDED, _GIVEN, _DEADWOOD = range(10)
-_KEY, _STAGE, _PICK, _CHOICE, _CHOICE_HEAD = range(10, 15)
+DESIGN = Design(LAYERS, hand_inputs.GROUPS)
+_CARD, _FIRST_MIX, _, _SECOND_MIX, _, _HELD, _WHOLE, _MELDED, *_LATER = range(len(LAYERS))
+_GIVEN, _DEADWOOD, _KEY, _STAGE, _PICK, _CHOICE, _CHOICE_HEAD = _LATER
 
 # Where each result lies in `Network.work`. The last three are scratch.
 _SIZES = (CARDS * WIDTH, CARDS, MELDED_COUNTS, MELDED_COUNTS * DEADWOODS, 2 * WHOLE)
@@ -79,7 +80,7 @@ def _pool(rows: Floats, possible: int, out: Floats) -> None:
 
 
 @compiled
-def _hear(rows: Floats, other: int, third: int, out: Floats) -> None:
+def _add_neighbour(rows: Floats, other: int, third: int, out: Floats) -> None:
     for place in range(third * THIRD, (third + 1) * THIRD):
         out[WIDTH + place] += rows[other * WIDTH + place]
 
@@ -95,9 +96,9 @@ def _mix(network: Network, layer: int, possible: int) -> None:
         out[WIDTH : 2 * WIDTH] = 0
         for away in (-2, -1, 1, 2):
             if 0 <= rank + away < RANKS:
-                _hear(rows, card + away, abs(away) - 1, out)
+                _add_neighbour(rows, card + away, abs(away) - 1, out)
         for other in range(rank, CARDS, RANKS):
-            _hear(rows, other, 2, out)
+            _add_neighbour(rows, other, 2, out)
     dense(network, layer, heard, 2 * WIDTH, CARDS, change, False)
     _pool(rows, possible, shared[CONTEXT_INPUTS:])
     dense(network, layer + 1, shared, 0, 1, heard, False)

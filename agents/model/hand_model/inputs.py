@@ -1,4 +1,4 @@
-"""The hand model's inputs. A change to their order or meaning needs a new `VERSION`.
+"""The hand model's inputs. A change to a column's meaning needs a new `VERSION`.
 
 The model builds the rival's hand in a fixed way: it chooses how many of the hidden cards are in
 melds and the hand's deadwood, and then the cards, melded ones first.
@@ -24,8 +24,16 @@ from gin_env.core.melds import completers, deadwood, points, unmelded
 from gin_env.core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
 from gin_env.core.view import unseen
 from gin_env.observations.cards import TABLE_START
-from gin_env.observations.cards_deck import DECK_WIDTH, KNOCK_LIMIT
-from gin_env.observations.cards_hand import GIN_BONUS, LIMIT, TABLE_WIDTH, UNDERCUT_BONUS
+from gin_env.observations.cards_deck import DECK_COLUMNS, DECK_WIDTH, KNOCK_LIMIT
+from gin_env.observations.cards_hand import (
+    GIN_BONUS,
+    LIMIT,
+    TABLE_COLUMNS,
+    TABLE_WIDTH,
+    UNDERCUT_BONUS,
+)
+from gin_env.observations.columns import names_of
+from gin_env.observations.memory import MEMORY_COLUMNS, write_memory
 
 from ..dense import Floats, copy
 
@@ -105,8 +113,15 @@ class Pick(IntEnum):
     EXACT = auto()
 
 
-CARD_INPUTS = DECK_WIDTH + len(Card)
-CONTEXT_INPUTS = TABLE_WIDTH + 1 + len(STYLES)
+GROUPS = {
+    "hand_card": (*DECK_COLUMNS, *names_of(Card, "seen_")),
+    "hand_context": (*TABLE_COLUMNS, "waiting", *STYLES, *MEMORY_COLUMNS),
+    "hand_stage": names_of(Stage),
+    "hand_pick": names_of(Pick),
+}
+CARD_INPUTS, CONTEXT_INPUTS = len(GROUPS["hand_card"]), len(GROUPS["hand_context"])
+_MEMORY_AT = CONTEXT_INPUTS - len(MEMORY_COLUMNS)
+ANYONE = STYLES.index("anyone")
 STAGE_INPUTS, PICK_INPUTS = len(Stage), len(Pick)
 
 
@@ -156,11 +171,12 @@ def write_cards(view: ViewRecord, observation: Floats, rows: Floats) -> None:
 
 @compiled
 def write_context(view: ViewRecord, observation: Floats, style: int, out: Floats) -> None:
-    """The table's row, held to the presets' rules; whose move it is; and the rival's style."""
+    """The table's row, held to the presets' rules; whose move it is; and who the rival is."""
     copy(observation[TABLE_START:], out, TABLE_WIDTH)
     out[LIMIT], out[GIN_BONUS], out[UNDERCUT_BONUS] = min(out[LIMIT], 1), 0, 0
     out[TABLE_WIDTH:CONTEXT_INPUTS] = 0
     out[TABLE_WIDTH], out[TABLE_WIDTH + 1 + style] = view.table.to_move != view.seat, 1
+    write_memory(view, view.seat, out, _MEMORY_AT)
 
 
 @compiled

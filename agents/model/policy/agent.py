@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from gin_env.core.actions import ACTIONS
 from gin_env.core.cards import CARDS
 from gin_env.core.state import Views
+from gin_env.game.rules import Rules
 from gin_env.game.view import ViewsLike, as_views
 from gin_env.observations import cards
 from gin_env.storage.jsontext import printable
@@ -17,7 +18,15 @@ from gin_env.storage.jsontext import printable
 from ...agent import Actions, Agent, AgentError
 from ..dense import Floats
 from ..weights import FORMAT, CheckpointError, Weights, player_network, policy_path, read_weights
-from .batch import Reading, best_moves, input_buffers, read_observations, read_views, sample_slots
+from .batch import (
+    Reading,
+    best_moves,
+    input_buffers,
+    read_observations,
+    read_views,
+    sample_slots,
+    weigh_views,
+)
 from .forward import pack_player
 from .inputs import HELD, WANTED
 
@@ -64,11 +73,14 @@ class PolicyAgent(Agent):
     def act_on_observations(
         self, observations: ArrayLike, rng: np.random.Generator | None = None
     ) -> Actions:
-        """Play from the environment's `cards` encoding: one observation, or a batch of them."""
+        """Play from the environment's `cards` encoding: one observation, or a batch of them.
+
+        Only `cards-v3` has the memory. With an earlier version, it plays as in a first round.
+        """
         batch = np.array(observations, np.float32, order="C")
-        if batch.shape[-1:] != (cards.SIZE,):
+        if batch.shape[-1:] not in [each.space(Rules()).shape for each in cards.ENCODINGS]:
             raise AgentError(f"{self.name} reads the cards encoding, not shape {batch.shape}")
-        flat = batch.reshape(-1, cards.SIZE)
+        flat = batch.reshape(-1, batch.shape[-1])
         ids = flat[:, cards.IDS_START : cards.SLOTS_START]
         if not np.isfinite(flat).all() or not np.isin(ids, range(cards.EMPTY, CARDS)).all():
             raise AgentError(f"{self.name} needs cards observations as given, not rescaled")
@@ -78,11 +90,17 @@ class PolicyAgent(Agent):
 
     def probabilities(self, views: ViewsLike) -> Floats:
         """The policy's probability of each action id."""
-        reading = self.read(views)
-        by_action = np.zeros((len(reading.probabilities), ACTIONS), np.float32)
-        filled = np.nonzero(reading.slot_actions != cards.EMPTY)
-        by_action[filled[0], reading.slot_actions[filled]] = reading.probabilities[filled]
-        return by_action
+        return self.probabilities_and_values(views)[0]
+
+    def values(self, views: ViewsLike) -> Floats:
+        """What it expects of this round, in the reward that it was trained on."""
+        return self.probabilities_and_values(views)[1]
+
+    def probabilities_and_values(self, views: ViewsLike) -> tuple[Floats, Floats]:
+        records = view_records(views)
+        by_action, values = np.empty((len(records), ACTIONS), "f"), np.empty(len(records), "f")
+        weigh_views(self.network.copy(), records, by_action, values)
+        return by_action, values
 
     def beliefs(self, views: ViewsLike) -> Floats:
         """For each card id, the chance that the rival holds it."""
@@ -110,7 +128,16 @@ class PolicyAgent(Agent):
 
 
 def load_policy(spec: str | os.PathLike[str], sample: bool = False) -> PolicyAgent:
-    """Load a level by its name, or a checkpoint of the built-in network by its path."""
+    """Load a level by its name, or a checkpoint by its path.
+
+    A user's own network, `CHECKPOINT@file.py:Class`, is imported, and has the same `act`, `choose`,
+    `probabilities` and `values`.
+    """
+    if isinstance(spec, str) and (named := _with_network(spec)):
+        from ..checkpoint import open_checkpoint
+        from .custom import load_custom
+
+        return cast(PolicyAgent, load_custom(open_checkpoint(named[0]), named[1], spec, sample))
     file = read_weights(policy_path(spec), FORMAT)
     match file.details.get("network"):
         case {"class": str(target)}:
@@ -121,18 +148,14 @@ def load_policy(spec: str | os.PathLike[str], sample: bool = False) -> PolicyAge
     return PolicyAgent(file, str(spec), sample)
 
 
-def load_checkpoint(spec: str, sample: bool = False) -> Agent:
-    """`load_policy`, or for a user's network `CHECKPOINT@file.py:Class`, which imports it."""
+load_checkpoint = load_policy
+
+
+def _with_network(spec: str) -> tuple[str, str] | None:
+    """The two parts of `CHECKPOINT@file.py:Class`. Either path may hold an @ of its own."""
 
     def exists(path: str) -> bool:
         return os.path.isfile(policy_path(path))  # noqa: PTH113 (Path's own can raise)
 
-    # Either path may hold an @ of its own.
     marks = [at for at, mark in enumerate(spec) if mark == "@" and at and exists(spec[:at])]
-    if exists(spec) or not marks:
-        return load_policy(spec, sample)
-    from ..checkpoint import open_checkpoint
-    from .custom import load_custom
-
-    path, target = spec[: marks[-1]], spec[marks[-1] + 1 :]
-    return load_custom(open_checkpoint(path), target, spec, sample)
+    return (spec[: marks[-1]], spec[marks[-1] + 1 :]) if marks and not exists(spec) else None

@@ -78,7 +78,8 @@ def read_observations(
 ) -> None:
     """The policy's inputs are left in `rows` and `tables`. Buried cards get no beliefs."""
     for index in range(len(observations)):
-        copy(observations[index], network.work, cards.SIZE)
+        network.work[cards.SIZE : cards.SIZE_V3] = 0  # An earlier version has no memory.
+        copy(observations[index], network.work, observations.shape[1])
         forward.run(network, False)
         keep_reading(network, reading, index)
         keep_inputs(network, rows[index], tables[index])
@@ -88,6 +89,13 @@ def read_observations(
 def best_moves(network: Network, views: Views, actions: NDArray[np.int64]) -> None:
     for index in range(len(views)):
         actions[index] = forward.best_move(network, views[index])
+
+
+@compiled
+def weigh_views(network: Network, views: Views, by_action: Floats, values: Floats) -> None:
+    for index in range(len(views)):
+        forward.write_probabilities(network, views[index], by_action[index])
+        values[index] = forward.own_value(network)
 
 
 def sample_slots(probabilities: Floats, rng: np.random.Generator) -> NDArray[np.int64]:

@@ -4,6 +4,7 @@ It takes a batch of observations, and gives a logit for each action id, or those
 """
 
 import inspect
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -37,6 +38,15 @@ def blaming(what: str) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         raise NetworkError(f"{what}: {describe(error)}") from error
+
+
+def check_arguments(arguments: Any, error: type[GinError] = NetworkError) -> None:
+    if not isinstance(arguments, Mapping) or not all(
+        isinstance(each, str | int | float)
+        for value in arguments.values()
+        for each in (value if isinstance(value, list) else [value])
+    ):
+        raise error("network_args must be a table of numbers, text or lists of them")
 
 
 def build_network(target: str, arguments: Mapping[str, Any]) -> nn.Module:
@@ -75,13 +85,16 @@ def _expect(name: str, what: str, found: Any, *shapes: tuple[int, ...]) -> None:
     raise NetworkError(f"the network {name} must give {what} of shape {shapes[0]}, not {wrong}")
 
 
+def _device_of(network: nn.Module) -> torch.device:
+    return next(network.parameters(), torch.empty(0)).device
+
+
 @torch.no_grad()
 def move_probabilities(
     network: nn.Module, observations: np.ndarray, masks: np.ndarray
 ) -> np.ndarray:
     """By position and action id. Exactly zero at every illegal move, whatever the logits are."""
-    device = next(network.parameters(), torch.empty(0)).device
-    logits, _ = run_network(network.eval(), torch.from_numpy(observations).to(device))
+    logits, _ = run_network(network.eval(), torch.from_numpy(observations).to(_device_of(network)))
     illegal = torch.from_numpy(masks == 0)
     masked = logits.cpu().nan_to_num().masked_fill(illegal, -torch.inf)
     return masked.softmax(1).masked_fill(illegal, 0).numpy()
@@ -99,21 +112,41 @@ class CustomAgent(Agent):
         seen = encode(as_views(views), self.observation)
         return move_probabilities(self.network, seen["observation"], seen["action_mask"])
 
+    @torch.no_grad()
+    def values(self, views: ViewsLike) -> np.ndarray | None:
+        """From its value head, or None if it has none."""
+        seen = torch.from_numpy(encode(as_views(views), self.observation)["observation"])
+        _, values = run_network(self.network.eval(), seen.to(_device_of(self.network)))
+        return None if values is None else values.numpy(force=True)
+
     def act(self, views: ViewsLike, rng: np.random.Generator) -> Actions:
         probabilities = self.probabilities(views)
         return sample_slots(probabilities, rng) if self.sample else probabilities.argmax(1)
 
 
-def custom_details(target: str, arguments: Mapping[str, Any], observation: str) -> dict[str, Any]:
+def without_folders(spec: str) -> str:
+    """Checkpoints are passed around, so they must not say where their author keeps files."""
+    return re.sub(r"(^|[\s'\"@]|\b(?:py|exec|sample):)(?:[A-Za-z]:)?[/\\][^@]*[/\\]", r"\1", spec)
+
+
+def custom_details(
+    target: str, arguments: Mapping[str, Any] | None, observation: str
+) -> dict[str, Any]:
     """What a checkpoint says of its network. The class is there to be shown, never imported."""
     encoding = str(resolve_encoding(observation))
-    return {"network": {"class": target, "arguments": arguments, "observation": encoding}}
+    return {
+        "network": {
+            "class": without_folders(target),
+            "arguments": arguments,
+            "observation": encoding,
+        }
+    }
 
 
-def stored_settings(file: TensorFile) -> tuple[dict[str, Any], str]:
-    """The arguments of a checkpoint's network, and the encoding that it reads."""
+def stored_settings(file: TensorFile) -> tuple[dict[str, Any] | None, str]:
+    """The arguments of a checkpoint's network if it has them, and the encoding that it reads."""
     match file.details.get("network"):
-        case {"arguments": dict(arguments), "observation": str(observation)}:
+        case {"arguments": dict() | None as arguments, "observation": str(observation)}:
             return arguments, str(resolve_encoding(observation))
         case None:
             raise CheckpointError(f"{file.path} holds the built-in network, so name no other")
@@ -124,6 +157,6 @@ def load_custom(file: TensorFile, target: str, name: str, sample: bool) -> Custo
     arguments, observation = stored_settings(file)
     # Building a network draws initial weights, which must not disturb the caller's generator.
     with torch.random.fork_rng(devices=[]):
-        network = build_network(target, arguments)
+        network = build_network(target, arguments or {})
     file.fill(network, "player")
     return CustomAgent(network, observation, name, sample)

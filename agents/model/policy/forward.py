@@ -16,7 +16,7 @@ from gin_env.core.jit import compiled
 from gin_env.core.state import ViewRecord
 from gin_env.game.rules import PRESETS, Rules
 from gin_env.observations import cards
-from gin_env.observations.cards import CANDIDATES, EMPTY, SLOTS, SLOTS_START
+from gin_env.observations.cards import CANDIDATES, EMPTY, MEMORY_START, SLOTS, SLOTS_START
 from gin_env.observations.cards_deck import CARD_RANK, CARD_VALUE, DECK_WIDTH, KNOCK_LIMIT
 from gin_env.observations.cards_hand import GIN_BONUS, IS_FOCUS, LIMIT, ROW_LIMIT, UNDERCUT_BONUS
 
@@ -33,23 +33,19 @@ from ..dense import (
     sigmoid,
     width,
 )
+from .design import SUMMARY as SUMMARY
+from .design import Shape
 from .inputs import BELIEFS, JOIN_WORK, ROW_INPUTS, TABLE_INPUTS, join, reconcile
 
-SUMMARY = 32
-"""The numbers in which the policy sums up a position for the critic."""
-
-LAYERS = (
-    *("belief.first", "belief.second", "belief.head", "policy.card_first", "policy.card_second"),
-    *("policy.table_first", "policy.table_second", "policy.choice", "policy.context"),
-    *("policy.card_head", "policy.table_head", "policy.summary"),
-)
-_BELIEF_FIRST, _BELIEF_SECOND, _BELIEF_HEAD, _CARD_FIRST, _CARD_SECOND = range(5)
-_TABLE_FIRST, _TABLE_SECOND, _CHOICE, _CONTEXT, _CARD_HEAD, _TABLE_HEAD, _SUMMARY = range(5, 12)
+LAYERS = tuple(Shape(2, 2, 2).design().layers)
+_BELIEF_FIRST, _BELIEF_MEMORY, _BELIEF_SECOND, _BELIEF_HEAD, *_POLICY = range(len(LAYERS))
+_CARD_FIRST, _CARD_SECOND, _TABLE_FIRST, _MEMORY, _TABLE_SECOND, *_OUTPUTS = _POLICY
+_CHOICE, _CONTEXT, _SUMMARY, _CARD_HEAD, _TABLE_HEAD, _VALUE_HEAD = _OUTPUTS
 _LIMITS, _GIN_BONUSES, _UNDERCUT_BONUSES = range(3)
 
 # Where each result lies in `Network.work`.
 _ROWS = CANDIDATES + 1  # a whole number of tiles
-_SIZES = (cards.SIZE, BELIEFS * CARDS, _ROWS * ROW_INPUTS, SLOTS, SUMMARY, JOIN_WORK)
+_SIZES = (cards.SIZE_V3, BELIEFS * CARDS, _ROWS * ROW_INPUTS, SLOTS, SUMMARY, JOIN_WORK)
 OBSERVATION_AT, BELIEFS_AT, ROWS_AT, PROBABILITIES_AT, SUMMARY_AT, _JOIN_AT, TABLE_AT = np.cumsum(
     [0, *(size + -size % PADDING for size in _SIZES)]
 ).tolist()
@@ -97,7 +93,9 @@ def _run_beliefs(network: Network, described: int) -> None:
         copy(work[lowest_card(left) * DECK_WIDTH :], target, DECK_WIDTH)
         target[KNOCK_LIMIT] = _within_training(network, _LIMITS, target[KNOCK_LIMIT])
         left &= left - 1
-    dense(network, _BELIEF_FIRST, one, DECK_WIDTH, rows, other, True)
+    dense(network, _BELIEF_FIRST, one, DECK_WIDTH, rows, other, False)
+    dense(network, _BELIEF_MEMORY, work[MEMORY_START:], 0, 1, one, False)
+    add_relu(other, rows, one, size)
     dense(network, _BELIEF_SECOND, other, size, rows, one, True)
     dense(network, _BELIEF_HEAD, one, size, rows, other, False)
     beliefs = work[BELIEFS_AT:]
@@ -140,7 +138,9 @@ def _run_policy(network: Network) -> None:
             pooled[place] += float32(0.25) * row[place]
         if rows[slot * ROW_INPUTS + IS_FOCUS]:
             copy(row, focused, card_width)
-    dense(network, _TABLE_FIRST, table, 0, 1, state, True)
+    dense(network, _TABLE_FIRST, table, 0, 1, state, False)
+    dense(network, _MEMORY, work[MEMORY_START:], 0, 1, spare, False)
+    add_relu(state, 1, spare, table_size)
     dense(network, _TABLE_SECOND, state, 0, 1, spare, True)
     for place in range(table_size):
         state[place] += spare[place]
@@ -176,7 +176,7 @@ def masked_softmax(logits: Floats, slot_actions: Floats) -> None:
 
 @compiled
 def run(network: Network, all_cards: bool) -> None:
-    """Run both networks on the `cards` observation at the start of `network.work`.
+    """Run both networks on the `cards-v3` observation at the start of `network.work`.
 
     No move depends on beliefs about buried cards, which are worked out only with `all_cards`.
     """
@@ -194,7 +194,7 @@ def run(network: Network, all_cards: bool) -> None:
 
 @compiled
 def read_view(network: Network, view: ViewRecord, all_cards: bool) -> None:
-    cards.encode(view, network.work)
+    cards.encode_v3(view, network.work)
     run(network, all_cards)
 
 
@@ -228,6 +228,13 @@ def write_probabilities(network: Network, view: ViewRecord, out: Floats) -> None
     for slot in range(SLOTS):
         if slot_action(network, slot) != EMPTY:
             out[slot_action(network, slot)] = network.work[PROBABILITIES_AT + slot]
+
+
+@compiled
+def own_value(network: Network) -> float:
+    """The policy's guess at the round's reward, for the position last read."""
+    dense(network, _VALUE_HEAD, network.work[SUMMARY_AT:], 0, 1, network.work[_JOIN_AT:], False)
+    return network.work[_JOIN_AT]
 
 
 @compiled

@@ -1,8 +1,8 @@
 """The policy's inputs: the `cards` encoding, joined with beliefs about the rival's hand.
 
 Beliefs turn into the quantities that a good player weighs: how likely a discard is to help the
-rival, and how likely each of one's own outs is to be in the stock. Trained weights depend on the
-order and meaning of these features, so a change to either needs a new `VERSION`.
+rival, and how likely each of one's own outs is to be in the stock. Weights find a column by
+its name, so a new column is free, and only a change of meaning needs a new `VERSION`.
 """
 
 from enum import IntEnum, auto
@@ -23,8 +23,16 @@ from gin_env.core.outs import meld_gain
 from gin_env.core.scoring import open_ends
 from gin_env.observations import cards_deck as deck
 from gin_env.observations.cards import CANDIDATES, EMPTY, HAND_START, IDS_START, TABLE_START
-from gin_env.observations.cards_deck import DECK_WIDTH, RIVAL_HOLDS, UNSEEN
-from gin_env.observations.cards_hand import HAND_WIDTH, HIDDEN_CARDS, LIMIT, TABLE_WIDTH
+from gin_env.observations.cards_deck import DECK_COLUMNS, DECK_WIDTH, RIVAL_HOLDS, UNSEEN
+from gin_env.observations.cards_hand import (
+    HAND_COLUMNS,
+    HAND_WIDTH,
+    HIDDEN_CARDS,
+    LIMIT,
+    TABLE_COLUMNS,
+    TABLE_WIDTH,
+)
+from gin_env.observations.columns import names_of
 
 from ..dense import Floats as Floats
 from ..dense import copy
@@ -96,8 +104,9 @@ class Table(IntEnum):
     LOW_CARDS_IN_STOCK = auto()
 
 
-ROW_INPUTS = HAND_WIDTH + len(_DECK_COLUMNS) + len(Row)
-TABLE_INPUTS = TABLE_WIDTH + len(Table)
+ROW_COLUMNS = (*HAND_COLUMNS, *(DECK_COLUMNS[each] for each in _DECK_COLUMNS), *names_of(Row))
+TABLE_INPUT_COLUMNS = (*TABLE_COLUMNS, *names_of(Table))
+ROW_INPUTS, TABLE_INPUTS = len(ROW_COLUMNS), len(TABLE_INPUT_COLUMNS)
 JOIN_WORK = 3 * CARDS
 _TOP_VALUE = 10
 

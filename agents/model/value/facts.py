@@ -1,7 +1,7 @@
 """What a critic may know and a player may not: facts of both hands, luck, and belief targets.
 
 Nothing here reads the order of the stock, except the one card whose luck is being measured. The
-search uses these on deals that it has made up. A change to the features needs a new `VERSION`.
+search uses these on deals that it has made up. A change of meaning needs a new `VERSION`.
 """
 
 from enum import IntEnum, auto
@@ -33,6 +33,7 @@ from gin_env.core.outs import count_outs, meld_gain
 from gin_env.core.scoring import layable, open_ends, showdown_points
 from gin_env.core.state import DISCARDING, SECOND_OFFER, GameRecord
 from gin_env.core.table import top_discard
+from gin_env.observations.columns import names_of
 
 from ..policy.inputs import EXTENDS, HELD, MELDED, WANTED, Floats
 from .equity import Doubles, reward
@@ -114,7 +115,8 @@ class Luck(IntEnum):
 
 
 _SIDE_FACTS = len(Side)
-FACTS = 2 * len(Side) + len(Shared)
+FACT_COLUMNS = (*names_of(Side, "own_"), *names_of(Side, "other_"), *names_of(Shared))
+FACTS = len(FACT_COLUMNS)
 IS_FROZEN = int(Shared.IS_FROZEN)
 LUCK_FEATURES = len(Luck)
 

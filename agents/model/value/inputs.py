@@ -1,6 +1,6 @@
 """The inputs of the search's critic: a row for each loose card of both hands, and the whole table.
 
-A change to their order or meaning needs a new `VERSION`.
+A change to a column's meaning needs a new `VERSION`.
 """
 
 from enum import IntEnum, auto
@@ -25,10 +25,11 @@ from gin_env.core.outs import meld_gain
 from gin_env.core.scoring import layable, multiplier, open_ends
 from gin_env.core.state import FIRST_OFFER, MUST_DRAW, GameRecord
 from gin_env.core.table import top_discard
+from gin_env.observations.columns import names_of
 
 from ..dense import Floats
 from .equity import Doubles
-from .facts import FACTS, Shared, round_reward, stock_cards, write_facts
+from .facts import FACT_COLUMNS, FACTS, Shared, round_reward, stock_cards, write_facts
 
 VERSION = 1
 
@@ -113,7 +114,9 @@ class Round(IntEnum):
 
 
 LOOSE_INPUTS, _HAND_INPUTS = len(Loose), len(Hand)
-TABLE_INPUTS = FACTS + 2 * len(Hand) + len(Round)
+_ROUND_COLUMNS = (*FACT_COLUMNS, *names_of(Hand, "own_hand_"), *names_of(Hand, "other_hand_"))
+GROUPS = {"loose_card": names_of(Loose), "round": (*_ROUND_COLUMNS, *names_of(Round))}
+TABLE_INPUTS = len(GROUPS["round"])
 MOST_ROWS = 2 * HAND_SIZE
 # Rules far from those of training must not drive the network far from them too.
 _LARGEST_INPUT = 12

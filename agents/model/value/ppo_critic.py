@@ -1,22 +1,33 @@
-"""The critic sees both hands. It exists only in training."""
+"""The critic sees both hands, and knows who the opponent is. It exists only in training."""
 
-from torch import Tensor, nn
+from torch import Tensor
 
-from ..policy.network import SUMMARY, dense
-from .facts import FACTS, LUCK_FEATURES
+from gin_env.observations.columns import Names
 
-# The hidden facts, then the policy's summaries of the mover's and the other seat's positions.
+from ..layers import Design, Layer
+from ..modules import Layers
+from ..policy.design import SUMMARY
+from .facts import FACT_COLUMNS, FACTS, LUCK_FEATURES
+
+# The hidden facts, the policy's summaries of the mover's and the other seat's positions, and then
+# whatever describes the opponent.
 CRITIC_INPUTS = FACTS + 2 * SUMMARY
 
 
-class Critic(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.first = dense(CRITIC_INPUTS, width)
-        self.second = dense(width, width // 2)
-        self.head = dense(width // 2, 1 + LUCK_FEATURES, gain=0.1)
+def critic_design(width: int, opponent: Names = ()) -> Design:
+    layers = {
+        "first": Layer(("facts", SUMMARY, SUMMARY, "opponent"), width),
+        "second": Layer((width,), width // 2),
+        "head": Layer((width // 2,), 1 + LUCK_FEATURES, gain=0.1),
+    }
+    return Design(layers, {"facts": FACT_COLUMNS, "opponent": opponent})
+
+
+class Critic(Layers):
+    def __init__(self, width: int, opponent: Names = ()) -> None:
+        super().__init__(critic_design(width, opponent))
 
     def forward(self, inputs: Tensor, luck_features: Tensor) -> tuple[Tensor, Tensor]:
         """The mover's expected reward, and how far the card then drawn changed it."""
-        outputs = self.head(self.second(self.first(inputs).relu_()).relu_())
+        outputs = self["head"](self["second"](self["first"](inputs).relu_()).relu_())
         return outputs[..., 0], (outputs[..., 1:] * luck_features).sum(-1)

@@ -1,0 +1,46 @@
+"""Digests of all that a run learns from besides its settings, to tell when any has changed."""
+
+import hashlib
+import inspect
+from collections.abc import Sequence
+from contextlib import suppress
+from modulefinder import ModuleFinder
+from pathlib import Path
+
+from ...external.importing import import_attribute
+from ..config import Config
+from .opponent import Opponent
+
+
+def digest_sources(config: Config, opponents: Sequence[Opponent], init: str) -> dict[str, str]:
+    """By the name of the setting. `init` is the digest of the weights that it began with."""
+    found = {name: _digest_code(getattr(config, name)) for name in ("network", "loss")}
+    found |= {"opponent": " ".join(each.digest for each in opponents), "init": init}
+    return {name: hashlib.sha256(text.encode()).hexdigest() for name, text in found.items() if text}
+
+
+def changed_sources(earlier: dict[str, str], now: dict[str, str]) -> str:
+    """Their settings' names, as a phrase. A run from before sources were kept has none."""
+    return " and ".join(name for name, digest in earlier.items() if now.get(name) != digest)
+
+
+def _digest_code(target: str) -> str:
+    """Of the file that defines it, and of the user's own files that this imports."""
+    if not target:
+        return ""
+    module, _, _ = target.rpartition(":")
+    is_file = module.endswith(".py")
+    file = Path(module).expanduser() if is_file else _home(target)
+    finder = ModuleFinder([str(file.parent if is_file else Path.cwd())], excludes=["gin_env"])
+    with suppress(AttributeError, ImportError, OSError, SyntaxError):  # As for a namespace package.
+        finder.run_script(str(file))
+    files = {file, *(Path(name) for m in finder.modules.values() if (name := vars(m)["__file__"]))}
+    return " ".join(sorted(_digest_text(each) for each in files if each.is_file()))
+
+
+def _home(target: str) -> Path:
+    return Path(getattr(inspect.getmodule(import_attribute(target)), "__file__", None) or "")
+
+
+def _digest_text(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
