@@ -1,7 +1,7 @@
 """The only door from a game to a player: copy out what one seat may know."""
 
 import numpy as np
-from numba import int64, uint64
+from numba import int8, int64, uint64
 from numpy.typing import NDArray
 
 from .actions import DRAW
@@ -29,13 +29,15 @@ def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
 @compiled
 def observe_round(game: GameRecord, seat: int, view: ViewRecord) -> None:
     """`observe` without the earlier rounds, for an encoding that does not read them."""
-    moves = game.table.moves
-    for move in range(uint64(moves)):
+    moves = uint64(game.table.moves)
+    # With unsigned places and no branch, both loops compile to vector instructions.
+    for move in range(moves):
         mover, action = game.log[move, LOG_SEAT], game.log[move, LOG_ACTION]
-        is_hidden = (action == DRAW) & (mover != seat)
+        card, is_hidden = game.log[move, LOG_CARD], (action == DRAW) & (mover != int8(seat))
         view.log[move, LOG_SEAT], view.log[move, LOG_ACTION] = mover, action
-        view.log[move, LOG_CARD] = NO_CARD if is_hidden else game.log[move, LOG_CARD]
-    view.log[moves : view.table.moves] = 0
+        view.log[move, LOG_CARD] = NO_CARD if is_hidden else card
+    for place in range(uint64(3 * game.table.moves), uint64(3 * view.table.moves)):
+        view.log.flat[place] = 0
     view.table = game.table
     view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
 
