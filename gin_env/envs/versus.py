@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import gymnasium
 import numpy as np
+from gymnasium.utils.seeding import np_random
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.actions import ACTIONS, PASS
@@ -29,6 +30,7 @@ from ..core.stepping import (
 from ..core.view import observe
 from ..errors import GinError, quote
 from ..game.rules import RulesLike
+from ..game.seeding import checked_seed
 from .episodes import Episodes, Options, checked_actions, info_values
 
 LEARNER, OPPONENT = 0, 1
@@ -201,7 +203,12 @@ class Versus:
             # The deals follow a new generator: by its seed, or by a draw if that is unknown (-1).
             known = env.np_random_seed
             seed = int(rng.integers(2**63)) if known in (None, -1) else known
-        self.episodes.reset(seed, options, seeded_first=rng.integers(2, size=self.episodes.count))
+        tosses = rng.integers(2, size=self.episodes.count)
+        # A game with a seed of its own tosses the coin that a single environment would.
+        for index, own in enumerate(seed[: len(tosses)] if isinstance(seed, Sequence) else ()):
+            if own is not None:
+                tosses[index] = np_random(checked_seed(own))[0].integers(2, size=1)[0]
+        self.episodes.reset(seed, options, seeded_first=tosses)
         self._dealt_from = rng
         self._open(self.episodes.indices, rng)
 

@@ -172,6 +172,15 @@ def test_the_native_vector_environment_equals_the_sync_one(episode, mode):
     } <= seen
 
 
+def test_a_list_of_seeds_gives_the_sync_environments_games():
+    native, sync = (
+        gymnasium.make_vec(ENV_ID, 16, mode, opponent=Steady())
+        for mode in ("vector_entry_point", "sync")
+    )
+    assert same(native.reset(seed=list(range(5, 21)))[0], sync.reset(seed=5)[0])
+    assert {view.first for view in native.call("view")} == {0, 1}
+
+
 def test_gymnasiums_episode_statistics_count_the_rounds():
     envs = RecordEpisodeStatistics(gymnasium.make_vec(ENV_ID, 2, episode="round"))
     envs.reset(options={"decks": [QUICK_KNOCK], "first": 0})
