@@ -17,17 +17,16 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
-      - run: pip install --constraint constraints.txt .
+      - run: make site
       - name: Check that the WebAssembly module is up to date
-        run: python -c 'import sys, gin_agents.play.web.wasm as w; sys.exit(w.changed_sources() or 0)'
-      - run: gin-rummy site _site
-      - uses: actions/upload-pages-artifact@v3
+        run: .venv/bin/python -c 'import sys, gin_agents.play.web.wasm as w; sys.exit(w.changed_sources() or 0)'
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _site
 
@@ -42,4 +41,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -5,9 +5,11 @@ optimised as a whole with all that it calls (`targets`). Entries are kept by the
 and those that the project needs are built when it is installed (`library`).
 """
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numba
 from numba.core.compiler_lock import global_compiler_lock
 
 from .library import entry
@@ -18,7 +20,6 @@ __all__ = ["allocating", "announce_compilation", "compiled"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nopython": True, "error_model": "numpy"}
 # Numba's table of signatures holds no reference to what it calls.
 _entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
@@ -40,9 +41,16 @@ def compiled(function: Function) -> Function:
 
     In return it counts no references, which is faster, and it can become WebAssembly.
     """
-    return cast(Function, Kernel(function, {}, _OPTIONS | {"_nrt": False}))
+    return _kernel(function, _nrt=False)
 
 
 def allocating(function: Function) -> Function:
     """`compiled`, for a function that makes arrays. No `compiled` function can call it."""
-    return cast(Function, Kernel(function, {}, _OPTIONS | {"_nrt": True}))
+    return _kernel(function, _nrt=True)
+
+
+def _kernel(function: Function, **options: Any) -> Function:
+    options |= {"nopython": True, "error_model": "numpy"}
+    if inspect.isgeneratorfunction(function):  # It is several functions to Python, not one entry.
+        return cast(Function, numba.jit(**options)(function))
+    return cast(Function, Kernel(function, {}, options))

@@ -57,8 +57,8 @@ def note_lowering(kernel: Any) -> None:
 def _describe(value: Any, functions: list[Any]) -> Any:
     """A function is added to `functions`, and described by its place there."""
     if isinstance(value, tuple | list | types.BaseTuple):
-        names = getattr(value, "_fields", getattr(value, "fields", ()))
-        return type(value).__name__, names, [_describe(each, functions) for each in value]
+        kind = getattr(value, "instance_class", type(value))
+        return [_describe(each, functions) for each in (kind, *value)]
     if isinstance(value, types.Omitted):
         return "omitted"  # The function's own description has its defaults.
     if isinstance(value, _PLAIN):
@@ -69,7 +69,7 @@ def _describe(value: Any, functions: list[Any]) -> Any:
     if isinstance(value, EnumType):
         return value.__name__, repr(value.__members__)
     if isinstance(value, type) and hasattr(value, "_fields"):
-        return value.__name__, value._fields, _describe(value.__new__.__defaults__, functions)
+        return str(value), value._fields, _describe(value.__new__.__defaults__, functions)
     if isinstance(value, ModuleType | type | np.ufunc) or not _is_function(value):
         if _package(value) in _LIBRARIES and hasattr(value, "__name__"):
             return _package(value), value.__name__

@@ -8,7 +8,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
-from numba.core.codegen import JITCodeLibrary
+from numba.core.codegen import JITCodeLibrary, RuntimeLinker
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
@@ -91,4 +91,10 @@ def linked(*libraries: Any) -> Any:
             seen.add(library)
             module.link_in(library._final_module, preserve=True)
             waiting += library._linking_libraries
+    # Kernels that call each other in a ring do so through pointers, which Numba would set later.
+    variables = {each.name for each in module.global_variables}
+    for name in [each.name for each in module.functions]:
+        if (pointer := RuntimeLinker.PREFIX + name) in variables:
+            text = f'declare void @"{name}"() @"{pointer}" = constant ptr @"{name}"'
+            module.link_in(llvm.parse_assembly(text))
     return module

@@ -117,6 +117,26 @@ def test_kept_code_returns_arrays_and_tuples_and_raises():
         assert len(spread.signatures) == lowered
 
 
+def test_kernels_can_recur_and_yield():
+    @compiled
+    def is_even(number):
+        if number == 0:
+            return True
+        return is_odd(number - 1)
+
+    @compiled
+    def is_odd(number):
+        return number != 0 and is_even(number - 1)
+
+    @compiled
+    def evens(end):
+        for number in range(end):
+            if is_even(number):
+                yield number
+
+    assert (is_even(4), is_even(7), list(evens(5))) == (True, False, [0, 2, 4])
+
+
 def test_a_kernel_can_print(capsys):
     @compiled
     def say(number):
