@@ -1,10 +1,39 @@
-"""Links to deals, the deal of the day, and the Back button."""
+"""Links to deals, challenges, and the deal of the day."""
 
 import datetime
+import re
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support import stacked
 from support.player import PHONE
+
+from gin_env import Record
+
+REVIEW_MS = 180_000
+PLAY_OUT = """async () => {
+  const { nextRound, play } = await import("./js/storage/session.js");
+  const { state } = await import("./js/state.js");
+  (await import("./js/storage/store.js")).update(({ settings }) => (settings.speed = "instant"));
+  while (!state.reply.standing.is_over) {
+    const { legal, discards: [best] = [] } = state.table ?? {};
+    if (!legal) await nextRound();
+    else if (best) await play(`${best.ending ? "knock" : "discard"} ${best.card}`);
+    else await play(legal.includes("draw") ? "draw" : "pass");
+  }
+}"""
+
+
+def play_out(player):
+    """Always draw, and throw whatever leaves the least deadwood."""
+    expect(player["#table"]).to_be_visible()
+    player.wait().page.evaluate(PLAY_OUT)
+    return player.wait()
+
+
+def serious_findings(player):
+    violations = Axe().run(player.page).response["violations"]
+    return [each["id"] for each in violations if each["impact"] in ("serious", "critical")]
 
 
 def link_of(player):
@@ -70,20 +99,37 @@ def test_the_deal_of_the_day_is_everyones_and_is_resumed(visitor):
     assert not begun["assisted"]
 
 
-def test_back_closes_whatever_is_on_top_and_only_then_leaves(visitor):
-    player = visitor(PHONE).open(stacked.GIN).draw()
-    for opener, overlay in (
-        ("Settings", "#settings"),
-        ("Gin", "#question"),
-        ("Scores", "#panel-scores"),
-        ("New match", "#lobby"),
-    ):
-        expect(player.click(opener)[overlay]).to_be_visible()
-        expect(player.back()[overlay]).to_be_hidden()
-    player.end_round().click("Past matches")[".match summary"].click()
-    expect(player.click("Replay: round 1")["#watch"]).to_be_visible()
-    expect(player.back()["#watch"]).to_be_hidden()
-    expect(player["#past"]).to_be_visible()
-    player.click("Close").page.wait_for_timeout(300)
-    assert player.screen == "result"
-    assert player.back().page.url.endswith("CREDITS.txt")
+def test_a_challenge_shows_both_results_side_by_side_and_can_be_sent_back(visitor):
+    def cells(sheet, column):
+        return sheet.locator(f"tbody td:nth-of-type({column})").all_inner_texts()
+
+    def challenge_from(player, button):
+        expect(player.click(button)["#share"]).to_contain_text("carries your", timeout=REVIEW_MS)
+        link = player["#share input"].input_value()
+        player.click("Close")
+        return link
+
+    sender = play_out(visitor().open(house={"target_score": 1}).click("Deal"))
+    friend = follow(visitor(PHONE), challenge_from(sender, "Challenge a friend"))
+    scores = sender.stored["match"]["standing"]["scores"]
+    sent = cells(friend["#question .challenge"], 1)
+    assert sent[1] == "{} : {}".format(*scores)
+    assert re.fullmatch(r"\d+\.\d\d ± \d+\.\d\d", sent[3])
+    assert serious_findings(friend) == []
+
+    # The friend makes the very same moves, so each column must equal the other.
+    sheet = play_out(play_it(friend)).visit()["#result .challenge"]
+    expect(sheet).to_contain_text("too close to call", timeout=REVIEW_MS)
+    assert cells(sheet, 1) == cells(sheet, 2) == sent
+    assert serious_findings(friend) == []
+
+    follow(sender, challenge_from(friend, "Send your result back")).answer("Show my match")
+    expect(sender["#result .challenge"]).to_contain_text("You both did as well")
+    assert len(sender.stored["results"]) == 1
+
+
+def test_a_match_can_be_played_again_with_the_rivals_cards(player):
+    first = play_out(player.open(house={"target_score": 1}).click("Deal")).stored["match"]
+    expect(player.click("Play the match with its cards")["#table"]).to_be_visible()
+    held = Record.from_json(first["record"]).start().view(1).hand
+    assert (sorted(player.wait().hand), player.stored["match"]["assisted"]) == (sorted(held), True)

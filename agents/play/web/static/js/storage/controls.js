@@ -27,7 +27,7 @@ function afterTheMatch() {
   if (state.exercise || !match || !isOver(match)) return null;
   return [
     match.challenge && challengeSheet(match.challenge, match),
-    h("div.deal-links", {}, dealButtons(match, "button.link")),
+    h("p.links", {}, dealButtons(match, "button.link")),
   ];
 }
 
