@@ -88,13 +88,12 @@ export function reconcile(base, ours, theirs) {
   const old = new Set(LISTS.flatMap((name) => base[name].map((item) => JSON.stringify(item))));
   addLists(theirs, ours, (item) => !old.has(JSON.stringify(item)));
   if (ours.match && !sameJson(ours.match, base.match)) {
-    const isBehind = theirs.match && holds(theirs.match, ours.match);
-    const haveTheyMoved = !samePosition(theirs.match, base.match);
-    if (haveTheyMoved && (isBehind || samePosition(ours.match, base.match))) {
+    const { match } = theirs;
+    if (match?.id === ours.match.id && samePosition(match, base.match)) {
+      // Only we have moved, so even an undo stands.
+      theirs.match = { ...ours.match, assisted: ours.match.assisted || match.assisted };
+    } else if (samePosition(ours.match, base.match) || (match && holds(match, ours.match))) {
       shelve(theirs, ours.match);
-    } else if (!haveTheyMoved && isBehind) {
-      // We have taken moves back, or only arranged the hand.
-      theirs.match = { ...ours.match, assisted: ours.match.assisted || !!theirs.match?.assisted };
     } else seat(theirs, ours.match);
   }
   tidy(theirs);
