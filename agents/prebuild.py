@@ -13,12 +13,15 @@ from pathlib import Path
 import numpy as np
 
 import gin_env
+from gin_env.core.actions import PASS
 from gin_env.core.jit import library
 from gin_env.observations import VERSIONS
 
 from . import load
 from .cli import main as command
 from .coach import hint, load_coach
+from .learn.pool.pool import forget_each
+from .learn.pool.styles import styled_moves
 from .learn.ppo.actors import BeliefSamples, Options, read_games
 from .learn.ppo.selfplay import SelfPlay
 from .model.policy.agent import load_policy
@@ -75,13 +78,16 @@ def _training() -> None:
 
     selfplay = SelfPlay([gin_env.Rules()], 1, "match", np.random.default_rng(0))
     selfplay.look(floats(1, _ROOMY))
-    passing = np.array([gin_env.core.actions.PASS])
+    passing = np.array([PASS])
     selfplay.play(passing, floats(1, _ROOMY), floats(1), floats(1))
-    # With no games to read, only the types count.
-    options = Options(floats(0, 0), np.zeros((0, 0), np.int8), floats(0, 0))
-    inputs, watched = (floats(0, 0, 0), floats(0, 0)), BeliefSamples(*floats(3, 0, 0, 0))
+    # With no games to go through, only the types count.
+    views, nobody, rows, planes = selfplay.views[:0], passing[:0], floats(0, 0), floats(0, 0, 0)
+    options = Options(rows, rows.astype(np.int8), rows)
+    watched = BeliefSamples(planes, rows, planes, planes)
     network = load_policy("champion").network
-    read_games(network, selfplay.games, selfplay.views[:0], 0, options, *inputs, watched)
+    read_games(network, selfplay.games, views, 0, options, planes, rows, rows, watched)
+    forget_each(views, nobody)
+    styled_moves(nobody, rows, views, rows, options.actions, np.zeros(1, np.uint64), nobody)
 
 
 def build() -> None:
