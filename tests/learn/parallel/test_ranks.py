@@ -29,7 +29,7 @@ from gin_agents.cli import main
 from gin_agents.learn.parallel import launch, ranks
 from gin_env import GinError
 
-PROBE = Path(__file__).parents[1] / "support" / "rank_probe.py"
+PROBE = Path(__file__).parents[2] / "support" / "rank_probe.py"
 
 
 def test_torchrun_restarts_a_run_whose_weights_stay_equal_and_whose_leader_writes(run, tmp_path):
@@ -144,7 +144,7 @@ def test_ranks_get_the_opponent_from_the_leader_and_share_evaluations(
 
 
 def test_two_ranks_resume_a_users_network_exactly_against_another(train_two, run, monkeypatch):
-    network = f"{Path(__file__).parents[2] / 'examples' / 'own_network.py'}:HistoryNetwork"
+    network = f"{Path(__file__).parents[3] / 'examples' / 'own_network.py'}:HistoryNetwork"
     own = {"extra": f"network = '{network}'\nobservation = 'history'\nnetwork_args.width = 4"}
     base = run.with_name("base")
     train_tiny(base, "--steps", 1, **own)

@@ -9,6 +9,7 @@ import pytest
 from support.driving import deck_starting, noisy_positions
 from support.environments import QUICK_KNOCK, same
 
+import gin_agents
 import gin_env
 from gin_env import Event, Game, GinError, Phase, Rules
 from gin_env.core.jit import compiled
@@ -16,7 +17,8 @@ from gin_env.core.rules import HOUSE_RULES
 from gin_env.core.state import VIEW
 from gin_env.core.table import advance_table, open_table
 from gin_env.game.notation import CARD_NAMES, parse_card, parse_move, to_bitboard
-from gin_env.observations import ENCODINGS, VERSIONS, Encoding
+from gin_env.observations import ENCODINGS, VERSIONS, Encoding, cards
+from gin_env.observations.memory import MEMORY_COLUMNS
 
 DATA = Path(__file__).parents[1] / "data"
 RULES = [Rules(), Rules(7, 20, 50, 10, 40, 0, 30, 9, False, True, False)]
@@ -97,9 +99,17 @@ def decode_history(rows, seat):
     return gin_env.View(view)
 
 
-def test_history_loses_nothing_that_the_seat_saw(views):
+def this_round(view):
+    data = view.data.copy()
+    data["past"] = data["remembered"] = data["rounds"] = 0
+    return gin_env.View(data)
+
+
+def test_history_loses_nothing_that_the_seat_saw_of_the_round(views):
     for view in [*views[::7], *views[-3:]]:
-        assert decode_history(gin_env.encode(view, "history")["observation"], view.seat) == view
+        assert decode_history(
+            gin_env.encode(view, "history")["observation"], view.seat
+        ) == this_round(view)
 
 
 def test_history_holds_big_gin_and_the_longest_round():
@@ -115,7 +125,7 @@ def test_history_holds_big_gin_and_the_longest_round():
         game.play("take" if "take" in moves else moves[0])
     rows = gin_env.encode(game.view(0), "history")["observation"]
     assert rows[-1].all()
-    assert decode_history(rows, 0) == game.view(0)
+    assert decode_history(rows, 0) == this_round(game.view(0))
 
 
 @pytest.mark.parametrize("name", VERSIONS)
@@ -131,9 +141,9 @@ def test_every_observation_is_in_its_space_and_overwrites_its_buffer(views, name
         assert same(dirty, observation["observation"])
 
 
-@pytest.mark.parametrize("name", ["planes", "history"])
+@pytest.mark.parametrize("name", ["planes-v1", "history-v1", "planes-v3", "cards-v3"])
 def test_a_version_never_changes(name):
-    sample = json.loads((DATA / f"{ENCODINGS[name]}.json").read_text())
+    sample = json.loads((DATA / f"{name}.json").read_text())
     game = gin_env.Record.from_json(sample["record"]).replay()
     for seat, stored in enumerate(sample["nonzero_cells_by_seat"]):
         cells = gin_env.encode(game.view(seat), name)["observation"].ravel()
@@ -182,3 +192,26 @@ def test_a_new_flat_encoding_gets_its_own_data():
 def test_only_views_can_be_encoded():
     with pytest.raises(GinError, match="array of views"):
         gin_env.encode(Game().state)
+
+
+def test_version_3_adds_the_memory_which_a_first_round_lacks(views):
+    two, three = (gin_env.encode(views, f"cards-v{n}")["observation"] for n in (2, 3))
+    assert same(three[:, : two.shape[1]], two)
+    memory = three[:, cards.MEMORY_START :]
+    assert memory.any(1).tolist() == [bool(view.past_rounds) for view in views]
+    planes = gin_env.encode(views, "planes-v3")["observation"]
+    assert same(planes[:, :10], gin_env.encode(views, "planes-v2")["observation"])
+    assert same(planes[:, 10].reshape(-1, 52)[:, : len(MEMORY_COLUMNS)], memory)
+
+
+def test_the_memory_tells_an_eager_knocker_from_one_who_holds_on():
+    def read(name):
+        game, agent = Game({"target_score": 9999, "max_rounds": 16}, 0), gin_agents.load(name)
+        while not game.is_over:
+            game.play(agent.choose(game.view(game.to_move)))
+        memory = gin_env.encode(game.view(0), "cards-v3")["observation"][cards.MEMORY_START :]
+        return dict(zip(MEMORY_COLUMNS, memory, strict=True))
+
+    eager, patient = read("simple"), read("expert")
+    assert eager["knocked"] > patient["knocked"]
+    assert eager["held"] < 0 < patient["held"]

@@ -19,9 +19,12 @@ from gin_agents.learn.parallel.ranks import Ranks
 from gin_agents.learn.ppo.learner import Learner
 from gin_agents.levels import shipped_checkpoint
 from gin_agents.model.checkpoint import open_checkpoint
+from gin_agents.model.policy.agent import load_policy
+from gin_agents.model.policy.custom import build_network, without_folders
+from gin_agents.model.policy.export import save_policy
 from gin_env import Game, GinError
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "own_network.toml"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "own_network.toml"
 SOURCE = """
 import torch
 from torch import nn
@@ -84,12 +87,15 @@ def test_it_plays_only_when_the_user_names_its_class(tmp_path, own, capsys):
     del sys.modules["my_net"]
 
     assert main(["evaluate", str(run / "policy.safetensors"), "simple", "--matches", "2"]) == 2
-    assert spec in capsys.readouterr().err
+    assert f"{run / 'policy.safetensors'}@my_net.py:Net" in capsys.readouterr().err
     assert train_tiny(tmp_path / "next", "--steps", 1, "--init", run) == 2
     assert "my_net" not in sys.modules
 
     view = Game(seed=0).view(0)
-    assert gin_agents.load(spec).choose(view) in view.legal_moves()
+    assert (
+        gin_agents.load(spec).choose(view) == load_policy(spec).choose(view) in view.legal_moves()
+    )
+    assert tmp_path.name.encode() not in (run / "policy.safetensors").read_bytes()
     assert main(["evaluate", spec, "simple", "--matches", "2"]) == 0
 
 
@@ -158,3 +164,46 @@ def test_the_example_learns_to_beat_random_play():
     for iteration in range(30):
         learner.iterate(iteration / 30)
     assert play_matches(learner.agent(), rival, 20).win_rate_ci[0] > 0.7
+
+
+@pytest.mark.parametrize(
+    ("spec", "kept"),
+    [
+        ("/home/a b/net.py:Net", "net.py:Net"),
+        ("C:\\Users\\a\\net.py:Net", "net.py:Net"),
+        ("sample:/a/run@/b/net.py:Net", "sample:run@net.py:Net"),
+        ("py:/a/b/bot.py:play", "py:bot.py:play"),
+        ("runs/a", "runs/a"),
+        ("package.module:Net", "package.module:Net"),
+    ],
+)
+def test_a_checkpoint_keeps_no_full_path(spec, kept):
+    assert without_folders(spec) == kept
+
+
+def test_lazy_layers_train_play_and_start_other_runs(tmp_path, own):
+    settings, file = own(), tmp_path / "my_net.py"
+    lazy = file.read_text().replace("Linear(520, ", "LazyLinear(")
+    file.write_text(lazy.replace("BatchNorm1d(width)", "LazyBatchNorm1d()"))
+    assert train_tiny(tmp_path / "run", "--steps", 1, extra=settings) == 0
+    view = Game(seed=0).view(0)
+    assert gin_agents.load(f"{tmp_path / 'run'}@{file}:Net").choose(view) in view.legal_moves()
+    assert (
+        train_tiny(tmp_path / "next", "--steps", 1, "--init", tmp_path / "run", extra=settings) == 0
+    )
+    assert torch.get_float32_matmul_precision() in ("highest", "medium")
+
+
+@pytest.mark.parametrize("saved_with", [None, {"width": 6}])
+def test_a_saved_module_starts_a_run(tmp_path, own, saved_with):
+    settings = own() + "learning_rate = 0\n" + ("" if saved_with else "network_args = {width = 6}")
+    module, path = build_network(f"{tmp_path}/my_net.py:Net", {"width": 6}), tmp_path / "cloned"
+    save_policy(module, path, "planes", saved_with)
+    assert train_tiny(tmp_path / "run", "--steps", 1, "--init", path, extra=settings) == 0
+    assert torch.equal(
+        open_checkpoint(tmp_path / "run").tensors["player.out.weight"], module.out.weight
+    )
+    with pytest.raises(GinError, match="fails on"):
+        save_policy(module, path, "cards")
+    with pytest.raises(GinError, match="takes a torch"):
+        save_policy(module.state_dict(), path)

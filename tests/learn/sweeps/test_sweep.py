@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,13 @@ from PIL import Image
 from support.training import ITERATION, TINY, before_iteration, one_line_error, state_of
 
 from gin_agents.cli import main
-from gin_agents.cli.sweep import _parse_seeds
+from gin_agents.cli.sweep import _parse_grid, _parse_seeds
 from gin_agents.learn.ppo.learner import Learner
 from gin_agents.learn.sweeps.report import interval_over_seeds
 from gin_agents.learn.sweeps.sweep import _read_results
+from gin_env import GinError
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[2] / "data"
 
 
 @pytest.fixture
@@ -133,3 +135,46 @@ def test_intervals_are_students_and_never_narrower_than_the_matches_allow():
 def test_stored_results_still_open():
     (result,) = _read_results(DATA / "gin-results-1.json").values()
     assert (result["matches"], result["decisions"]) == (10, 1280)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("[16,8],[32, 4]", [[16, 8], [32, 4]]),
+        ("(16,8), []", [[16, 8], []]),
+        ("[relu,tanh],[True]", [["relu", "tanh"], [True]]),
+        ("'a,b',it's", ["a,b", "it's"]),
+        ("{self=1,simple=2},{self=1}", [{"self": 1, "simple": 2}, {"self": 1}]),
+    ],
+)
+def test_commas_inside_a_value_do_not_part_it(text, values):
+    assert _parse_grid([f"network_args.sizes={text}"]) == {"network_args.sizes": values}
+
+
+def test_an_open_bracket_is_named():
+    with pytest.raises(GinError, match="bracket"):
+        _parse_grid(["network_args.sizes=[16,8"])
+
+
+@pytest.mark.parametrize("edited", ["swept_net.py", "swept_layers.py"])
+def test_runs_of_different_code_never_share_a_row(sweep, run, capsys, monkeypatch, edited):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    (run.parent / "swept_layers.py").write_text(
+        "from torch.nn import Flatten, Linear, Sequential\n"
+    )
+    (run.parent / "swept_net.py").write_text(
+        "from swept_layers import *\n"
+        "class Net(Sequential):\n"
+        "    def __init__(self): super().__init__(Flatten(), Linear(520, 108))\n"
+    )
+    flags = ("--json", "--network", f"{run.parent}/swept_net.py:Net", "--set", "observation=planes")
+    assert sweep(*flags, "--seeds", "1") == 0
+    assert seeds_in(capsys) == [[0]]
+    with (run.parent / edited).open("a") as file:
+        file.write("WIDTH = 2\n")
+    assert sweep(*flags) == 2
+    output = capsys.readouterr()
+    assert [
+        [each["seed"] for each in row["runs"]] for row in json.loads(output.out)["results"]
+    ] == [[1]]
+    assert "its network has changed" in output.err

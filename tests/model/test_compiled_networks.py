@@ -40,7 +40,8 @@ def assert_reads_as_torch_does(agent):
 
 
 def shipped(network, name, label):
-    read_tensors(shipped_checkpoint(name), label).fill(network, "network")
+    file = read_tensors(shipped_checkpoint(name), label)
+    file.fill(network, "network", appraisal.sized_for(file) if name == "critic" else None)
     return network.requires_grad_(False)
 
 

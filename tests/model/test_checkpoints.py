@@ -23,9 +23,11 @@ BAD_FILES = {
     "no ": lambda path: None,
     "truncated": lambda path: path.write_bytes(SAMPLE.read_bytes()[:-100]),
     "not a safetensors file": lambda path: torch.save({"weight": torch.ones(3)}, path),
-    "not a gin-policy/1": lambda path: safetensors.torch.save_file({"w": torch.ones(3)}, path),
-    "upgrade": lambda path: rewritten(path, "gin-policy/2"),
+    "not a gin-policy/2": lambda path: safetensors.torch.save_file({"w": torch.ones(3)}, path),
+    "upgrade": lambda path: rewritten(path, "gin-policy/3"),
     "shape": lambda path: rewritten(path, shape={"card_width": 10**9}),
+    "unknown feature 'mood'": lambda path: rewritten(path, columns={"deck": ["mood"]}),
+    "no valid columns": lambda path: rewritten(path, columns=[1]),
     "does not fit": lambda path: rewritten(path, tensors={"player.stray": torch.ones(1)}),
     "non-finite": lambda path: rewritten(
         path, tensors={"player.belief.head.bias": torch.full((4,), torch.nan)}

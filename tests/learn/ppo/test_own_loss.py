@@ -19,7 +19,7 @@ from gin_agents.model.checkpoint import open_checkpoint
 from gin_agents.model.policy.agent import load_policy
 from gin_env import Game
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "magnetic.toml"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "magnetic.toml"
 ALWAYS_TAKE = """
 def extra(inputs, logits, masks):
     assert len(inputs[0]) == len(logits) and logits.shape == masks.shape

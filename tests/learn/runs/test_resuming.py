@@ -17,6 +17,7 @@ from support.training import (
     train_tiny,
 )
 
+from gin_agents import load
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
 from gin_agents.learn.parallel.launch import _default_count
@@ -25,9 +26,10 @@ from gin_agents.learn.ppo.learner import Learner
 from gin_agents.learn.runs.plan import Plan
 from gin_agents.learn.runs.saving import restore_state, total_spent
 from gin_agents.model.checkpoint import open_checkpoint
+from gin_agents.model.policy.agent import load_policy
 from gin_env import Rules
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[2] / "data"
 AGENT = "def play(view):\n    return view.legal_moves()[0]\n"
 
 
@@ -83,7 +85,7 @@ def test_a_device_that_gloo_cannot_serve_resumes_with_one_rank(run):
 def test_init_takes_any_checkpoint_and_the_same_command_resumes(run, capsys):
     flags = ("--resume", "--init", "Champion")
     assert train_tiny(run, *flags, "--steps", 1, extra="learning_rate = 0") == 0
-    assert same_tensors(open_checkpoint(run).tensors, open_checkpoint("champion").tensors)
+    assert same_tensors(*(load_policy(each).player.state_dict() for each in (run, "champion")))
     assert train_tiny(run, *flags, "--steps", 200, extra="learning_rate = 0") == 0
     assert resume(run, "--init", "champion") == 0
     assert resume(run, "--init", "easy") == 2
@@ -136,11 +138,11 @@ def test_a_python_opponent_is_found_from_any_folder_if_text_names_it(run, monkey
     assert "name it to resume" in one_line_error(capsys)
 
 
-@pytest.mark.parametrize("sample", ["gin-run-1", "gin-run-2"])
+@pytest.mark.parametrize("sample", ["gin-run-1", "gin-run-2", "gin-run-3"])
 def test_every_run_format_still_resumes(run, sample):
     shutil.copytree(DATA / sample, run)
     config = Config().updated_from_file(run / "config.toml")
-    learner = Learner(config, Ranks())
+    learner = Learner(config, Ranks(), *map(load, config.agents))
     assert restore_state(learner, state_of(run)).decisions == config.steps
     games = learner.lasting_arrays()["games"]
     assert {Rules.from_record(each) for each in games["table"]["rules"]} == set(config.rules)
@@ -150,3 +152,19 @@ def test_every_run_format_still_resumes(run, sample):
     assert resume(run, "--steps", config.steps + 1) == 0
     assert decisions_in(run) == config.steps + ITERATION
     assert Config().updated_from_file(run / "config.toml").steps == config.steps + 1
+
+
+def test_a_released_runs_momentum_stays_with_its_weights():
+    folder = DATA / "gin-run-2"
+    state, learner = (
+        state_of(folder),
+        Learner(Config().updated_from_file(folder / "config.toml"), Ranks()),
+    )
+    restore_state(learner, state)
+    for name in ("momentum", "square"):
+        before, after = state.tensors[f"optimiser.{name}"], learner.optimiser.state[name]
+        assert len(after) > len(before)
+        assert torch.equal(after[after != 0], before[before != 0])
+    learner.optimiser.weights.copy_(learner.optimiser.state["momentum"])
+    assert not learner.policy.network.policy["memory"].weight.any()
+    assert learner.policy.network.policy["table_second"].weight.any()
