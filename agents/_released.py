@@ -82,6 +82,7 @@ _RENAMED = {
     "protocol": "agent",
 }
 MOVED = {f"gin_agents.{old}": f"gin_agents.{new}" for old, new in _RENAMED.items()}
+MOVED["gin_agents.play.web.wasm.frontend"] = "gin_env.core.jit.lowering"
 
 
 class _Moved(MetaPathFinder, Loader):

@@ -7,6 +7,7 @@ from gin_env.observations.cards import CANDIDATES
 from gin_env.observations.cards_hand import IS_FOCUS
 
 from ..modules import Layers
+from ..modules import dense as dense
 from .design import SUMMARY as SUMMARY
 from .design import Shape as Shape
 
