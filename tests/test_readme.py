@@ -1,7 +1,9 @@
 import re
+import sys
 from pathlib import Path
 
 import pytest
+from support.training import train_tiny
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "checkpoints" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -21,8 +23,26 @@ def test_the_readmes_example_plays_a_match_that_the_champion_wins(capsys):
     assert int(printed[1][2]) >= 100
 
 
-def test_the_cards_example_plays_a_round():
-    assert run_example(ROOT / "docs" / "cards-encoding.md")["info"]["rounds"] == 1
+def test_the_cards_example_plays_a_match():
+    assert run_example(ROOT / "docs" / "cards-encoding.md")["info"]["rounds"] > 1
+
+
+def test_the_search_example_gives_games_with_the_same_view():
+    names = run_example(ROOT / "docs" / "search.md")
+    assert {game.view(0) for game in names["games"]} == {names["view"]}
+
+
+def test_the_training_recipes_train(tmp_path, monkeypatch):
+    text = (ROOT / "docs" / "training.md").read_text(encoding="utf-8")
+    (network, loss), (pool, own) = (
+        re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL) for language in ("python", "toml")
+    )
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    (tmp_path / "net.py").write_text(network)
+    (tmp_path / "mine.py").write_text(loss)
+    assert train_tiny(tmp_path / "pool", "--steps", 1, extra=pool) == 0
+    assert train_tiny(tmp_path / "own", "--steps", 1, extra=f'{own}loss = "mine.py:extra"') == 0
+    del sys.modules["net"], sys.modules["mine"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
