@@ -20,7 +20,6 @@ HOLD = """(path) => {
   window.release = end((worker, request) => post.call(worker, request));
   window.fail = end((worker, { id }) => worker.onmessage({ data: { id, fault: "no memory" } }));
 }"""
-REVIEW = "([name, ...args]) => import('./js/review/round-review.js').then((m) => m[name](...args))"
 AFTER_BLUNDER = stacked.BLUNDER | {
     "rounds": [
         *stacked.BLUNDER["rounds"],
@@ -29,20 +28,25 @@ AFTER_BLUNDER = stacked.BLUNDER | {
 }
 
 
-def test_a_hint_prices_its_moves_explains_its_words_and_goes_when_the_move_is_made(player):
+def test_a_hint_is_a_sentence_with_its_figures_behind_a_tap_and_goes_with_the_move(player):
     player.open(stacked.RIVAL_KNOCKS).draw().click("Hint")
+    expect(player["#hint-sentence.refined"]).to_contain_text("Discard")
+    assert len(player["#hint-sentence"].inner_text().split()) < 40
     best = player[".hints li"].first
+    expect(best).to_be_hidden()
+    player["#panel-hint .figures > summary"].click()
     expect(best).to_contain_text(re.compile(r"\d% ± \d.\d to win the match, [+-]\d+.\d points"))
-    player["#panel-hint summary"].click()
+    player["#panel-hint .glossary summary"].click()
     expect(player["#panel-hint dt"].get_by_text("Out", exact=True)).to_be_visible()
     card = best.get_attribute("data-move").removeprefix("discard ")
     expect(player.card(card)).to_have_class(re.compile("advised"))
+    assert player.stored["match"]["assisted"]
     expect(player.discard(card)["#panel-hint"]).to_be_hidden()
 
 
 def test_a_hint_calls_gin_gin_and_escape_takes_its_highlights_away(player):
     player.open(stacked.GIN).draw().click("Hint")
-    expect(player[".hints .advice b"].first).to_contain_text("Gin, throwing")
+    expect(player["#hint-sentence"]).to_contain_text("Gin, throwing")
     expect(player[".advised"].first).to_be_visible()
     expect(player.press("Escape")[".advised"]).to_have_count(0)
     expect(player["#panel-hint"]).to_be_hidden()
@@ -53,7 +57,7 @@ def test_a_slow_hint_holds_up_no_move_and_is_no_help_if_it_never_shows(player):
     expect(player.click("Hint")["#hint-body"]).to_contain_text("Playing out")
     player.draw().page.evaluate("release()")
     player.page.evaluate(
-        "record => import('./js/workers/ask.js').then(({ ask }) => ask('hint', { record }))",
+        "record => import('./js/workers/ask.js').then((ask) => ask.consult('hint', { record }))",
         stacked.KNOCK,
     )
     expect(player["#panel-hint"]).to_be_hidden()
@@ -91,7 +95,6 @@ def test_the_card_map_covers_the_deck_and_follows_the_play(player):
 
 def test_a_review_opens_on_the_mistake_and_steps_through_with_all_cards_up(player):
     player.open(stacked.BLUNDER).click("Review")
-    expect(player["#review-progress"]).to_be_visible()
     note = re.compile(r"Move 4 of 6.*gives up gin.*Blunder: it cost \d+\.\d% ± \d")
     expect(player["#review-note"]).to_contain_text(note)
     expect(player["#review .spread [data-face]"]).to_have_count(21)
@@ -99,31 +102,32 @@ def test_a_review_opens_on_the_mistake_and_steps_through_with_all_cards_up(playe
     expect(player["#review-note"]).to_contain_text("Simple draws")
     player.press("ArrowLeft", "ArrowLeft")
     expect(player["#review-note"]).to_contain_text("Move 3 of 6")
-    assert player.stored["match"]["assisted"]
-
-
-def test_a_failed_review_says_why_is_no_help_and_offers_another_try(player):
-    player.open(stacked.BLUNDER).page.evaluate(HOLD, "review")
-    player.click("Review").page.evaluate("fail()")
-    expect(player["#review-body"]).to_contain_text("The engine failed (no memory).")
     assert not player.stored["match"]["assisted"]
-    expect(player.click("Try again")["#review-note"]).to_be_visible()
 
 
-def test_an_earlier_round_is_reviewed_quietly_or_openly_with_the_same_verdict(player):
-    page = player.open(AFTER_BLUNDER).page
-    page.evaluate("document.addEventListener('reviewed', ({ detail }) => (window.heard = detail))")
-    quiet = page.evaluate(REVIEW, ["reviewQuietly", AFTER_BLUNDER, 0])
-    worst = max(quiet["decisions"], key=lambda decision: decision["cost"])
-    assert (worst["move_index"], worst["move"], worst["best"]) == (3, "discard 8c", "knock Kd")
-    assert 0.1 < quiet["cost"] < 1
-    assert (page.evaluate("window.heard"), player.stored["match"]["assisted"]) == (None, False)
-    page.evaluate(REVIEW, ["openReview", AFTER_BLUNDER, 0])
-    assert page.evaluate("window.heard") == quiet
+def test_a_failed_review_says_why_and_offers_another_try(player):
+    player.open(stacked.KNOCK).page.evaluate(HOLD, "review")
+    player.draw().end_round().click("Review").page.evaluate("fail()")
+    expect(player["#review-body"]).to_contain_text("The engine failed (no memory).")
+    expect(player["#review"].get_by_role("button", name="Try again")).to_be_visible()
+    player["#review"].get_by_role("button", name="Try again").click()
+    expect(player["#review-note"]).to_be_visible()
+
+
+def test_no_move_waits_for_a_review_and_one_that_is_done_outlives_a_reload(player):
+    player.open(stacked.KNOCK).page.evaluate(HOLD, "review")
+    player.draw().end_round().click("Next round")
+    assert (player.screen, player.stored["graded"]) == ("table", [])
+    player.page.evaluate("release()")
+    player.page.wait_for_function("() => JSON.parse(localStorage['gin-rummy']).graded.length")
+    player.page.add_init_script(f"({HOLD})('review')")
+    player.visit()['[data-command="review"][data-round="0"]'].click()
+    expect(player["#review-note"]).to_be_visible()
 
 
 def test_a_match_review_has_a_plot_luck_and_skill_and_leads_to_the_costliest_move(player):
-    player.open(AFTER_BLUNDER).page.evaluate(REVIEW, ["openMatchReview", AFTER_BLUNDER])
+    player.open(AFTER_BLUNDER)['[data-command="review"][data-round="0"]'].click()
+    player.click("Whole match")
     expect(player[".plot button"]).to_have_count(1)
     assert len(player[".plot polyline"].get_attribute("points").split()) == 8
     expect(player["#luck-and-skill"]).to_contain_text(re.compile("cards gave.*choices cost−"))

@@ -2,11 +2,12 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 from support import stacked
 
 
-def test_a_first_visit_offers_the_guided_round_and_then_a_match_against_easy(player):
+def test_a_first_visit_offers_the_guided_round_and_then_a_match_against_a_beginner(player):
     expect(player.visit()["#lobby-guide"]).to_contain_text("New to Gin Rummy?")
     player["#lobby-guide"].click()
     title = player["#lesson-title"]
@@ -25,7 +26,7 @@ def test_a_first_visit_offers_the_guided_round_and_then_a_match_against_easy(pla
     )
     assert laid_off == ["3h", "7h"]
     stored = player.click("Play a match").click("Deal").stored
-    assert (stored["match"]["record"]["players"][1], stored["past"]) == ("easy", [])
+    assert (stored["match"]["record"]["players"][1], stored["past"]) == ("beginner", [])
 
 
 def test_the_guided_round_leaves_a_match_in_progress_alone(player):
@@ -36,23 +37,52 @@ def test_the_guided_round_leaves_a_match_in_progress_alone(player):
     assert player.wait().stored == before
 
 
-def test_a_costly_move_comes_back_as_a_puzzle_until_it_is_solved(player):
-    lost = stacked.BLUNDER | {"rules": {"knock_limit": 12, "target_score": 1}}
-    player.open(lost).click("Practice")
+LOST = stacked.BLUNDER | {"rules": {"knock_limit": 12, "target_score": 1}}
+
+
+def pose_the_blunder(player):
+    player.open(LOST).click("Practice")
     expect(player[".studying"]).to_have_count(0)
     (puzzle,) = (each for each in player.stored["puzzles"] if each["move"] == "discard 8c")
-    assert puzzle["best"] == "knock Kd"
-    assert player.stored["results"][0]["costs"][0] > 0.1
-    assert not player.stored["results"][0]["assisted"]
+    assert (puzzle["best"], puzzle["leak"]) == ("knock Kd", "late_knock")
+    player.open_with(json.dumps(player.stored | {"puzzles": [puzzle]})).click("Practice")
+    expect(player.click("Start")["#lesson-title"]).to_have_text("Puzzle 1 of 1")
+    return player.wait()
 
-    player.open_with(json.dumps(player.stored | {"puzzles": [puzzle]})).click("Practice").click(
-        "Start"
-    )
-    expect(player["#lesson-title"]).to_have_text("Puzzle 1 of 1")
-    player.wait().discard("8c").answer("Discard anyway")
+
+def answer_wrongly(player):
+    return player.discard("8c").answer("Discard anyway")
+
+
+def answer_rightly(player):
+    return player.press("Escape").click("Gin").answer("Go gin")
+
+
+def test_a_wrong_answer_is_explained_and_copying_the_solution_solves_nothing(player):
+    answer_wrongly(pose_the_blunder(player))
     expect(player["#question-title"]).to_have_text("There is a better move")
     expect(player['.answers [aria-current="true"]']).to_contain_text("your answer, in the match")
-    player.answer("Look again").press("Escape").click("Gin").answer("Go gin")
-    expect(player["#question-title"]).to_have_text("Well played")
+    expect(player["#puzzle-fault"]).to_contain_text("It gives up gin")
+    expect(answer_rightly(player.answer("Look again"))["#question-title"]).to_have_text(
+        "Well played"
+    )
     expect(player.answer("Finish")[".tiles dd"]).to_have_text(["0", "1", "0"])
-    assert player.stored["match"]["record"]["rounds"] == lost["rounds"]
+    assert player.stored["puzzles"][0]["solved"] == 0
+    assert player.stored["match"]["record"]["rounds"] == LOST["rounds"]
+
+
+def test_exploring_after_a_right_answer_keeps_it(player):
+    expect(answer_rightly(pose_the_blunder(player))["#question-title"]).to_have_text("Well played")
+    answer_wrongly(player.answer("Look again"))
+    expect(player["#puzzle-fault"]).to_be_visible()
+    assert player.stored["puzzles"][0]["solved"] == 1
+
+
+@pytest.mark.parametrize("way_out", ["Leave", "New match"])
+def test_leaving_while_an_answer_is_judged_brings_no_verdict(player, way_out):
+    answer_rightly(pose_the_blunder(player).hold("answer")).click(way_out).release()
+    # The coach answers in order, so this comes after the verdict would have.
+    player.page.evaluate("import('./js/workers/ask.js').then((ask) => ask.consult('wake-coach'))")
+    player.page.evaluate("new Promise(requestAnimationFrame)")
+    expect(player["#question"]).to_be_hidden()
+    assert player.stored["puzzles"][0]["tried"] == 0

@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url";
 
 globalThis.fetch = async (url) => new Response(await readFile(url));
 const load = (name) => import(pathToFileURL(`${process.argv[2]}/js/engine/${name}.js`));
-const names = ["module", "match", "coach", "game", "record", "rivals", "describe"];
-const [module, match, coach, { Game, openingRound }, records, { loadRival }, describe] =
+const names = ["module", "routes", "game", "record", "rivals", "describe"];
+const [module, engine, { Game, openingRound }, records, { loadRival }, describe] =
   await Promise.all(names.map(load));
 await module.start();
 
@@ -25,7 +25,7 @@ async function selfPlay({ players, rules, deal }) {
   return { record: records.recordJson(game.record), results, standing: describe.standing(game) };
 }
 
-const routes = { ...match.routes, ...coach.routes, "self-play": selfPlay };
+const routes = { ...engine.routes, "self-play": selfPlay };
 for await (const line of createInterface({ input: process.stdin })) {
   const { path, body } = JSON.parse(line);
   try {

@@ -23,13 +23,19 @@ class PageEngine:
         return json.loads(self.process.stdout.readline())
 
 
-def within(ours, theirs):
-    """`ours` without the fields that `theirs` lacks."""
-    if isinstance(ours, dict) and isinstance(theirs, dict):
-        return {key: within(ours[key], part) for key, part in theirs.items() if key in ours}
-    if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
-        return list(map(within, ours, theirs))
-    return ours
+def without(value, *keys):
+    """JSON without these keys at any depth. A test names each field that one side may lack."""
+    if isinstance(value, dict):
+        return {key: without(part, *keys) for key, part in value.items() if key not in keys}
+    return [without(part, *keys) for part in value] if isinstance(value, list) else value
+
+
+def as_served(reply):
+    """A reply of the table's without the fields that the page has and the server does not."""
+    reply = without(reply, "friend", "doubled", "discard_voids", "rule_values", "last_moves")
+    for table in (reply["opening"], reply["table"], *(step["table"] for step in reply["steps"])):
+        assert table is None or table.pop("seat") == 0
+    return reply
 
 
 def as_json(value):

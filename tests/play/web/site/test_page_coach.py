@@ -1,21 +1,23 @@
 """The coach in the page says what the coach in Python says.
 
 This processor may fuse a multiply with an add, which the page never does. Now and then that draws
-another card for a sampled hand, and from there on one decision is priced on other deals. So most
-decisions must be the very same, and the rest within their doubt.
+another card for a sampled hand, and from there on one decision is priced on other deals. So nine
+decisions in ten must be the very same, and the rest within their margins.
 """
 
 import numpy as np
 import pytest
 from support import stacked
-from support.page_engine import within
-from support.stacked import NEARLY, record_of, stacked_round
+from support.page_engine import as_json, without
+from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
-from gin_agents.coach import analyze, hint, load_coach, review, review_match
-from gin_agents.coach.advice import HINT_BUDGET
-from gin_agents.coach.records import STEP
-from gin_env import Record
+from gin_agents.coach import analyze, hint, load_coach, review, review_match, typed_position
+from gin_agents.coach.kernels.advice import HINT_BUDGET, QUICK_BUDGET
+from gin_agents.coach.kernels.records import STEP
+from gin_env import GinError, Record
 from gin_env.game.notation import CARD_NAMES
+
+THE_SAME = 0.9
 
 
 def leaves(value, path=()):
@@ -26,20 +28,30 @@ def leaves(value, path=()):
         yield path, value
 
 
-def differences(shown, native, *required):
-    """Among the fields that both have, which must include those named."""
-    ours, theirs = dict(leaves(within(shown, native))), dict(leaves(within(native, shown)))
-    assert {key for path in ours for key in path} >= set(required)
+def differences(shown, native):
+    """A field that only one of them has is a difference."""
+    ours, theirs = dict(leaves(shown)), dict(leaves(as_json(native)))
     return [
-        (path, ours.get(path), theirs.get(path))
+        (path, ours.get(path, "absent"), theirs.get(path, "absent"))
         for path in ours | theirs
-        if ours.get(path) != pytest.approx(theirs.get(path), abs=2e-4)
+        if ours.get(path, "absent") != pytest.approx(theirs.get(path, "absent"), abs=2e-4)
     ]
 
 
-def assert_within_doubt(ours, theirs):
-    doubt = ours["win_margin"] + theirs["win_margin"]
-    assert ours["win_chance"] == pytest.approx(theirs["win_chance"], abs=2 * doubt + 2e-4)
+def fields(value, *names):
+    return {name: value[name] for name in names}
+
+
+def assert_within_margins(ours, theirs):
+    margins = ours["win_margin"] + theirs["win_margin"]
+    assert ours["win_chance"] == pytest.approx(theirs["win_chance"], abs=2 * margins + 2e-4)
+
+
+def assert_same_prices(shown, view, rival):
+    prices = {each["move"]: each for each in shown["moves"]}
+    assert sorted(prices) == sorted(view.legal_moves())
+    for native in analyze(load_coach(), view, rival=rival, budget=2 * HINT_BUDGET).moves:
+        assert_within_margins(prices[native.move], native.to_json())
 
 
 @pytest.fixture(scope="module")
@@ -49,33 +61,44 @@ def record(page):
     return played | {"players": ["you", "easy"]}
 
 
-def positions(record):
-    played = record["rounds"][0]
-    for length in range(len(played["moves"])):
-        shorter = record | {"rounds": [played | {"moves": played["moves"][:length]}]}
-        game = Record.from_json(shorter).replay()
-        if game.to_move == 0:
-            yield shorter, game.view(0)
+def positions(record, seat=0):
+    """Before each of a seat's moves: its place in the record, the record so far, and the view."""
+    for number, played in enumerate(record["rounds"]):
+        for length in range(len(played["moves"])):
+            begun = played | {"moves": played["moves"][:length]}
+            shorter = record | {"rounds": [*record["rounds"][:number], begun]}
+            game = Record.from_json(shorter).replay()
+            if game.to_move == seat:
+                yield {"round": number, "move": length}, shorter, game.view(seat)
 
 
-def test_hints_and_maps(page, record):
-    same = []
-    for position, view in positions(record):
-        shown, native = page("hint", position), hint(load_coach(), view, rival="easy").to_json()
-        same.append(not differences(shown, native, "reason", "label", "price", "win_chance"))
-        assert_within_doubt(shown["moves"][0], native["moves"][0])
+@pytest.mark.parametrize("quick", [True, False])
+def test_hints(page, record, quick):
+    same, budget = [], QUICK_BUDGET if quick else HINT_BUDGET
+    for _, position, view in list(positions(record))[-20:]:
+        shown = page("hint", position, quick=quick)
+        native = hint(load_coach(), view, rival="easy", budget=budget).to_json()
+        same.append(not differences(without(shown, "gap"), native))
+        assert_within_margins(shown["moves"][0], native["moves"][0])
+    assert len(same) == 20
+    assert np.mean(same) >= THE_SAME
+
+
+def test_card_maps(page, record):
+    for _, position, view in list(positions(record))[::4]:
         chances = page("beliefs", position)["chances"]
         native = load_coach().beliefs(view, "easy")[0]
         assert [chances[card] for card in CARD_NAMES] == pytest.approx(native, abs=1e-3)
-    assert np.mean(same) >= 0.5
 
 
-def test_every_legal_move_has_a_price(page, record):
-    *_, (position, view) = positions(record)
-    prices = {each["move"]: each for each in page("prices", position)}
-    assert sorted(prices) == sorted(view.legal_moves())
-    for native in analyze(load_coach(), view, rival="easy", budget=2 * HINT_BUDGET).moves:
-        assert_within_doubt(prices[native.move], native.to_json())
+@pytest.mark.parametrize(("seat", "rival"), [(0, "easy"), (1, "you")])
+def test_what_if_prices_every_move_of_either_seat(page, record, seat, rival):
+    *_, (place, _, view) = positions(record, seat)
+    shown = page("prices", record, **place)
+    assert_same_prices(shown, view, rival)
+    position = shown["position"]
+    assert (set(position["hand"]), position["pile"]) == (set(view.hand), list(view.pile))
+    assert page("check-position", position=position) == {"problem": None, "supposed": None}
 
 
 def test_the_reviews_of_a_match(page, record, monkeypatch):
@@ -88,29 +111,132 @@ def test_the_reviews_of_a_match(page, record, monkeypatch):
         review_step(*arguments)
         index, steps, ours = arguments[3], arguments[-1], next(judged)
         assert ours["after"] == pytest.approx(steps[index]["after"], abs=2e-4)
-        assert_within_doubt(ours["played"], steps[index]["played"])
-        same.append(abs(ours["played"]["win_chance"] - steps[index]["played"]["win_chance"]) < 1e-5)
+        assert_within_margins(ours["played"], steps[index]["played"])
+        if ours["playouts"]:
+            same.append(abs(ours["played"]["points"] - steps[index]["played"]["points"]) < 1e-3)
         steps[index] = ours
 
     monkeypatch.setattr(review, "review_step", compare_and_adopt)
     native = review_match(load_coach(), Record.from_json(record), 0).to_json()
-    assert np.mean(same) >= 0.5
+    assert np.mean(same) >= THE_SAME
     for shown, told in zip(reviews, native["rounds"], strict=True):
         assert shown["chances"] == pytest.approx(told["account"]["chances"], abs=2e-5)
-        for step in told["steps"]:
-            step["price"] = step["price"] if step["seat"] == 0 else None
-    assert (
-        differences(reviews, native["rounds"], "summary", "text", "reason", "grade", "hands") == []
-    )
-    summed = page("sum-up", reviews=reviews)
-    costliest = [(each["round"] + 1, each["move"] + 1) for each in summed.pop("costliest")]
+        assert shown["summaries"][0] == told["summary"]
+        for ours, theirs in zip(shown["steps"], told["steps"], strict=True):
+            names = ["seat", "move", "card", "text", "hands", "pile", "stock_size", "price"]
+            names += ["coach_move"] * (ours["seat"] == 0)
+            priced = ours | {"price": without(ours["price"], "text", "gap")}
+            assert differences(fields(priced, *names), fields(theirs, *names)) == []
+            if theirs["comparison"]:
+                names = ["verdict", "grade", "sure", "win_cost", "text", "reason"]
+                words = without(ours["comparison"], "grade_name") | {"leak": ours["leak"]}
+                assert differences(words, fields(theirs["comparison"], *names, "leak")) == []
+
+    summed, names = page("sum-up", reviews=reviews), ["luck", "cost", "cost_margin", "summary"]
+    costliest = [(each["round"] + 1, each["move"] + 1) for each in summed["costliest"]]
     assert costliest == [(m["round"], m["move_number"]) for m in native["match"]["costliest"]] != []
-    assert differences(summed, native["match"], "luck", "cost", "cost_margin", "summary") == []
+    assert differences(fields(summed, *names), fields(native["match"], *names)) == []
+
+    (skill,) = page("rate", groups=[[each["tallies"][0] for each in reviews]])["skills"]
+    assert skill["rate"] == pytest.approx(native["skill"]["error_rate"], abs=1e-3)
+    skill["text"] += f" {skill['worst']['text']}"
+    names = ["level", "decisions", "text"]
+    assert fields(skill, *names) == fields(native["skill"], *names)
+
+
+def test_each_of_two_friends_has_a_review_of_their_own(page):
+    shared = stacked.BLUNDER | {"players": ["Ann", "Ben"], "pass_and_play": True}
+    shown = page("review", shared, round=0)
+    assert "mistake: discard 8♣" in shown["summaries"][0]
+    assert "8♣" not in shown["summaries"][1]
+    ann, ben = page("rate", groups=[[tally] for tally in shown["tallies"]])["skills"]
+    assert ann["rate"] > ben["rate"]
+    for seat in (0, 1):
+        summed = page("sum-up", reviews=[shown], seat=seat)
+        assert all(shown["steps"][each["move"]]["seat"] == seat for each in summed["costliest"])
+        assert "Ben played better" in summed["summary"]
 
 
 def test_the_coach_sees_only_the_players_cards(page):
     twin = record_of(stacked_round(NEARLY, "4d 6d Th Td Ts 2c 3h 9s Qs 8h", "5d"))
     one, other = (page("move", each, move="draw")["record"] for each in (stacked.KNOCK, twin))
-    for path in ("hint", "beliefs"):
-        assert page(path, one) == page(path, other)
-    assert page("review", one, round=0)["kind"] == "request"
+    assert one != other
+    for path, answer in (("hint", "moves"), ("beliefs", "chances"), ("answer", "fault")):
+        shown = page(path, one, move="discard 8c")
+        assert shown[answer]
+        assert shown == page(path, other, move="discard 8c")
+    for path in ("review", "prices"):
+        assert "finished round" in page(path, one, round=0, move=1)["error"]
+
+
+@pytest.mark.parametrize("wrong", ["8c", "As", "Jd", "Jc"])
+def test_a_wrong_answer_is_told_what_it_gives_up(page, wrong):
+    position = page("move", stacked.GIN, move="draw")["record"]
+    answer = page("answer", position, move=f"discard {wrong}")
+    assert answer["moves"][0]["move"] == "knock Kd"
+    assert answer["fault"].startswith("It gives up gin")
+    assert page("answer", position, move="knock Kd")["fault"] == ""
+
+
+@pytest.mark.parametrize(("target", "score"), [(100, 99), (100, 80), (200, 190), (500, 499)])
+def test_a_sure_win_leads_and_is_told_as_sure(page, target, score):
+    start = {"format": "gin-record/2", "start_scores": [score, 0]}
+    record = record_of(stacked_round(NEARLY, LOOSE, "Jc"), rules={"target_score": target}) | start
+    position = page("move", record, move="draw")["record"]
+    for shown in (
+        page("hint", position, quick=True),
+        page("hint", position),
+        page("answer", position, move="discard 8c"),
+    ):
+        best = shown["moves"][0]
+        assert (best["label"], best["win_chance"]) == ("Gin, throwing K♦", 1)
+        assert min(each["win_cost"] for each in shown["moves"]) == 0
+        told = [shown["sentence"], shown.get("fault", ""), best["reason"], best["price"]]
+        assert "about" not in " ".join(told)
+
+
+BOARD = {
+    "hand": NEARLY.split(),
+    "pile": ["Qh", "5c"],
+    "rival_took": ["3d"],
+    "just_took": None,
+    "upcard": None,
+    "scores": [20, 45],
+    "rules": "standard",
+}
+
+
+def test_the_board_prices_a_position_as_analyze_does(page):
+    view = typed_position(BOARD["hand"], BOARD["pile"], BOARD["rival_took"], (20, 45))
+    assert_same_prices(page("price-position", position=BOARD), view, "")
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"hand": ["As"]}, "1 card"),
+        ({"pile": []}, "on offer"),
+        ({"pile": ["Qh", "Kd"]}, "Kd"),
+        ({"rival_took": ["Qh"]}, "Qh"),
+        ({"pile": [card for card in CARD_NAMES if card not in f"{NEARLY} 3d"]}, "41 cards"),
+        ({"scores": [100, 0]}, "99"),
+    ],
+)
+def test_the_board_names_what_is_impossible(page, changes, named):
+    position = BOARD | changes
+    with pytest.raises(GinError):
+        typed_position(*fields(position, "hand", "pile", "rival_took", "scores").values())
+    problem = page("check-position", position=position)["problem"]
+    assert named in problem.translate(str.maketrans("♣♦♥♠", "cdhs"))
+    assert page("price-position", position=position)["error"] == problem
+
+
+@pytest.mark.parametrize("score", [0.5, -1, 2**32, None])
+def test_the_board_refuses_a_score_that_memory_would_round_or_wrap(page, score):
+    assert "99" in page("check-position", position=BOARD | {"scores": [score, 0]})["problem"]
+
+
+def test_the_board_says_which_upcard_it_supposed(page):
+    position = BOARD | {"rules": "oklahoma"}
+    assert "Q♥" in page("check-position", position=position)["supposed"]
+    assert page("check-position", position=position | {"upcard": "3d"})["supposed"] is None

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 from support import stacked
-from support.page_engine import within
+from support.page_engine import as_served
 from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
 import gin_agents
@@ -44,7 +44,7 @@ def test_a_whole_match_gets_the_servers_replies_and_shows_no_hidden_card(page, r
         record = reply["record"]
         if reply["result"]:
             served = server.post("/api/undo", json={"record": record}).json()
-            assert within(page("undo", record), served) == served
+            assert as_served(page("undo", record)) == served
             reply = page("next-round", record)
             continue
         view = Record.from_json(record).replay().view(0)
@@ -53,7 +53,7 @@ def test_a_whole_match_gets_the_servers_replies_and_shows_no_hidden_card(page, r
         move = bot.choose(view)
         reply = page("move", record, move=move)
         served = server.post("/api/move", json={"record": record, "move": move}).json()
-        assert within(reply, served) == served
+        assert as_served(reply) == served
 
 
 def test_a_deal_fixes_every_deck_and_who_starts_whatever_is_played(page):

@@ -1,159 +1,131 @@
-// The coach's requests. Every number, fact and grade comes from the compiled coach.
+// The coach's answers about one position. Every number and fact comes from the compiled coach.
 
-import {
-  advice,
-  comparison,
-  label,
-  lowerFirst,
-  percent,
-  phrase,
-  price,
-  rounded,
-} from "./advice.js";
-import { playedStep } from "./describe.js";
-import { cutShort, Game, RIVAL, YOU } from "./game.js";
+import { habitText, hintOf, label, lowerFirst, phrase, rounded, tell } from "./advice.js";
+import { cutShort, Game, YOU } from "./game.js";
 import { checkOwnTurn, withFinishedRound } from "./match.js";
-import { bytesOf } from "./memory.js";
-import { borrow, C, call, data, model, once, zeros } from "./module.js";
-import { person } from "./narration.js";
-import { moveName } from "./notation.js";
+import { C, call, data, model, once, zeros } from "./module.js";
+import { parseMove } from "./notation.js";
+import { layOut, positionOf } from "./position.js";
 import { parseRecord } from "./record.js";
-import { refuse } from "./refusal.js";
+import { quote, refuse } from "./refusal.js";
 import { expecting } from "./rivals.js";
 
-const SEED = 0;
+/** @import { Searcher, View, Workspace } from "./compiled.js" */
+/** @import { Answering, ParsedRecord } from "./types.js" */
+/** @typedef {{searcher: Searcher, workspace: Workspace}} Coach */
 
-const buffers = once(() => ({
-  game: zeros("GAME"),
-  actions: zeros("int64", C.MOVE_CAPACITY),
-  chances: zeros("float32", C.CARDS),
-  summary: zeros("SUMMARY"),
-}));
-const bench = () => Promise.all([model("searcher"), model("desk")]);
+export const SEED = 0;
 
-async function advise(json, most, budget) {
-  const [record, [searcher, desk]] = [parseRecord(json), await bench()];
+const buffers = once(() => ({ chances: zeros("float32", C.CARDS), step: zeros("STEP") }));
+/** Twice a hint's: a player would not wait as long as an analysis in the terminal may take. */
+const pricesBudget = () => 2 * C.HINT_BUDGET;
+
+/** @returns {Promise<Coach>} */
+export async function loadCoach() {
+  const [searcher, workspace] = await Promise.all([model("searcher"), model("workspace")]);
+  return { searcher, workspace };
+}
+
+/**
+ * A seat's view, with the search set to expect the other seat's style.
+ * @param {Coach} coach @param {Game} game @param {number} seat
+ */
+function viewOf({ searcher }, game, seat) {
+  expecting(searcher, game.record.players[1 - seat]);
+  return game.views(seat)[0];
+}
+
+/** @param {Coach} coach @param {ParsedRecord} record */
+function ownTurn(coach, record) {
   const game = new Game(record);
   checkOwnTurn(game);
-  expecting(searcher, record.players[RIVAL]);
-  const [view] = game.views(YOU);
-  const [priced] = call.advise(searcher, view, most, C.NO_ACTION, C.NO_ACTION, budget, SEED, desk);
-  return desk.moves.slice(0, Number(priced));
+  return viewOf(coach, game, game.state.table.to_move);
 }
 
-function summarise(steps) {
-  call.sum_up(steps, YOU, buffers().summary);
-  return buffers().summary;
+/**
+ * Up to `most` moves, best first. The next call overwrites them.
+ * @param {Coach} coach @param {View} view @param {number} most @param {number} budget
+ */
+function advise({ searcher, workspace }, view, most, budget) {
+  const none = C.NO_ACTION;
+  const [priced] = call.advise(searcher, view, most, none, none, budget, SEED, workspace);
+  return workspace.moves.slice(0, Number(priced));
 }
 
-function roundSummary(steps) {
-  const { choices, agreed, mistakes, costliest } = summarise(steps);
-  if (!choices) return phrase("no_choice");
-  const opening = phrase("agreed", { agreed, count: choices });
-  if (!mistakes) return `${opening} ${phrase("no_mistakes")}`;
-  const { played } = steps[costliest[0]];
-  const worst = { move: lowerFirst(label(played)), win_cost: percent(rounded(played.win_cost)) };
-  return `${opening} ${phrase("mistakes", { count: mistakes, ...worst })}`;
+/** @param {Coach} coach @param {View} view */
+const everyPrice = (coach, view) => hintOf(advise(coach, view, C.MOST_MOVES, pricesBudget()));
+
+/** @param {Coach} coach @param {View} view */
+function tip({ searcher, workspace }, view) {
+  if (!call.read_rival(searcher, view, SEED, workspace)) return "";
+  const [{ move, habit }] = workspace.tips;
+  return phrase("tip", { move: lowerFirst(label(move)), habit: habitText(habit, "rival") });
 }
 
-function described(game, step) {
-  const { played, coach } = step;
-  const hadChoice = step.seat === YOU && coach.action !== C.NO_ACTION;
-  return {
-    ...playedStep(game, played.action),
-    label: label(played),
-    coach_move: hadChoice ? moveName(coach.action) : null,
-    comparison: hadChoice && step.grade ? comparison(step) : null,
-    price: hadChoice ? price(played) : null,
-  };
-}
-
+/** @type {Answering<"wake-coach" | "hint" | "beliefs" | "prices" | "answer" | "check-position" | "price-position">} */
 export const routes = {
-  async hint({ record, quick }) {
-    const moves = await advise(record, C.HINT_MOVES, C.HINT_BUDGET / (quick ? 8 : 1));
-    const [best, ...others] = moves.filter(({ offered }) => offered).map(advice);
-    const sentence = `${best.label}. ${best.favours}`;
-    return { sentence, tip: null, moves: [{ ...best, equal: true }, ...others] };
+  "wake-coach": () => loadCoach().then(() => ({})),
+
+  async hint({ record, quick = false }) {
+    const coach = await loadCoach();
+    const view = ownTurn(coach, parseRecord(record));
+    const moves = advise(coach, view, C.HINT_MOVES, quick ? C.QUICK_BUDGET : C.HINT_BUDGET);
+    const hint = hintOf(
+      moves,
+      moves.filter(({ offered }) => offered),
+    );
+    return quick ? hint : { ...hint, tip: tip(coach, view) };
   },
 
-  /** A puzzle should not keep its player waiting as long as an analysis may. */
-  prices: async ({ record }) => (await advise(record, C.MOST_MOVES, 2 * C.HINT_BUDGET)).map(advice),
-
-  async beliefs({ record: json }) {
-    const [record, [searcher, { stream }]] = [parseRecord(json), await bench()];
-    const [game, { chances }] = [new Game(record), buffers()];
+  async beliefs({ record }) {
+    const coach = await loadCoach();
+    const [game, { chances }] = [new Game(parseRecord(record)), buffers()];
     if (game.roundIsOver) refuse("move", "the round is over");
+    const { stream } = coach.workspace;
     stream[0] = BigInt(SEED);
-    call.hold_chances(
-      expecting(searcher, record.players[RIVAL]),
-      game.views(YOU)[0],
-      stream,
-      chances,
-    );
+    call.hold_chances(coach.searcher, viewOf(coach, game, YOU), stream, chances);
     return {
       chances: Object.fromEntries(data.cards.map((card, id) => [card, rounded(chances[id], 3)])),
     };
   },
 
-  /** `judged` is the compiled coach's own account of the round, for `sum-up`. */
-  async review({ record: json, round }, progress) {
-    const [searcher, desk] = await bench();
+  /** Either seat's choice, so only in a round whose cards have been shown. */
+  async prices({ record: json, round, move }) {
+    const coach = await loadCoach();
     const record = withFinishedRound(json, round);
-    const { moves } = record.rounds[round];
-    const [dealt, { game }] = [new Game(cutShort(record, round, 0)), buffers()];
-    const actions = buffers().actions.subarray(0, moves.length);
-    const steps = borrow("STEP", moves.length + 1);
-    bytesOf(game).set(bytesOf(dealt.state));
-    actions.set(moves.map(BigInt));
-    steps.forEach((_, index) => {
-      expecting(searcher, record.players[1 - game.table.to_move]);
-      call.review_step(
-        searcher,
-        game,
-        actions,
-        index,
-        YOU,
-        C.NO_ACTION,
-        C.ROUND_BUDGET,
-        SEED,
-        desk,
-        steps,
-      );
-      progress(index / moves.length);
-    });
+    if (!Number.isInteger(move) || !(move in record.rounds[round].moves)) {
+      refuse("request", `"move" must be the index of a move of that round, not ${quote(move)}`);
+    }
+    const game = new Game(cutShort(record, round, move));
+    const view = viewOf(coach, game, game.state.table.to_move);
+    return { ...everyPrice(coach, view), position: positionOf(view, json.rules) };
+  },
+
+  async answer({ record, move }) {
+    const coach = await loadCoach();
+    const [view, action] = [ownTurn(coach, parseRecord(record)), parseMove(move)];
+    if (!call.is_legal(view.table, view.hand, action)) refuse("move", `cannot play '${move}' here`);
+    const prices = everyPrice(coach, view);
+    const [{ searcher, workspace }, { step }] = [coach, buffers()];
+    // It is set against the move that heads the list, and not against one that is chosen afresh.
+    const best = workspace.moves[0].action;
+    call.judge_move(searcher, view, action, best, C.HINT_BUDGET, SEED, workspace, step);
     return {
-      round_index: round,
-      players: record.players,
-      summary: roundSummary(steps),
-      chances: [steps[0].before, ...steps.map(({ after }) => after)].map((chance) =>
-        rounded(chance),
-      ),
-      steps: steps.slice(1).map((step) => described(dealt, step)),
-      judged: [...bytesOf(steps)],
+      ...prices,
+      fault: step.grade && step.fault.against ? tell(step.fault, step.detail) : "",
     };
   },
 
-  /** Luck and skill over these reviews. */
-  "sum-up"({ reviews }) {
-    const places = reviews.flatMap(({ chances }, round) =>
-      chances.slice(1).map((_, index) => ({ round, move: index - 1 })),
-    );
-    const steps =
-      borrow("STEP", places.length) ?? refuse("request", "the match is too long to sum up");
-    bytesOf(steps).set(reviews.flatMap(({ judged }) => judged));
-    const { luck, cost, cost_margin: margin, costliest, luckier, stronger } = summarise(steps);
-    const say = (seat, name, otherwise, form) =>
-      seat === C.NOBODY
-        ? phrase(otherwise)
-        : phrase(name, { name: person(reviews[0].players[seat])(form) });
-    const bySeat = (figures) => [...figures].map((figure) => rounded(figure));
-    return {
-      luck: bySeat(luck),
-      cost: bySeat(cost),
-      cost_margin: bySeat(margin),
-      costliest: [...costliest].filter((index) => index >= 0).map((index) => places[index]),
-      summary: `${say(luckier, "luckier", "even_luck", "object")} ${say(stronger, "stronger", "even_play")}`,
-      labels: { luck: phrase("luck"), skill: phrase("skill") },
-    };
+  async "check-position"({ position }) {
+    const { problem, supposed } = layOut(position);
+    return { problem, supposed };
+  },
+
+  async "price-position"({ position }) {
+    const coach = await loadCoach();
+    const { view, problem } = layOut(position);
+    if (problem) refuse("request", problem);
+    expecting(coach.searcher, "rival");
+    return everyPrice(coach, view);
   },
 };

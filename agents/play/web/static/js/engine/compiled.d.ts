@@ -108,6 +108,15 @@ export interface PricedMove {
   label: number;
   card: number;
   offered: boolean;
+  equal: boolean;
+}
+
+export type Habit = { kind: number; count: number; times: number };
+
+export interface Reading {
+  habit: Habit;
+  change: number;
+  times: number;
 }
 
 export interface Step {
@@ -120,6 +129,36 @@ export interface Step {
   seat: number;
   grade: number;
   sure: boolean;
+  leak: number;
+  error: number;
+}
+
+export interface SkillSums {
+  decisions: number;
+  lost: number;
+  squares: number;
+  lost_by_leak: Float64Array;
+  count_by_leak: Float64Array;
+  rate: number;
+  margin: number;
+  level: number;
+  weaker: number;
+  stronger: number;
+  worst: number;
+}
+
+export interface TypedPosition {
+  hand: Bitboard;
+  rival_took: Bitboard;
+  pile: Int8Array;
+  pile_size: number;
+  just_took: number;
+  upcard: number;
+  scores: Int32Array;
+  rules: TableState["rules"];
+  culprit: number;
+  count: number;
+  limit: number;
 }
 
 export interface Summary {
@@ -140,14 +179,18 @@ export interface Records {
   TABLE: TableState;
   STEP: Step;
   SUMMARY: Summary;
+  SKILL: SkillSums;
+  POSITION: TypedPosition;
+  READING: Reading;
 }
 
 export interface Searcher {
   rival: BigInt64Array;
 }
 
-/** The coach's work space. */
-export interface Desk {
+export interface Workspace {
+  tips: { move: PricedMove; habit: Habit }[];
+  ladder: Float64Array;
   moves: PricedMove[];
   stream: BigUint64Array;
 }
@@ -155,7 +198,7 @@ export interface Desk {
 /** Any other name is a level's network, which only compiled code looks into. */
 export interface Models extends Record<string, object> {
   searcher: Searcher;
-  desk: Desk;
+  workspace: Workspace;
 }
 
 type Entry<Result> = (...args: (object | number | bigint | boolean)[]) => Result;
@@ -185,6 +228,11 @@ export interface CoachCatalogue {
   labels: Record<string, string>;
   grades: Record<string, string>;
   phrases: Record<string, Template>;
+  levels: Record<string, string>;
+  leaks: Record<string, { name: string; advice: string }>;
+  problems: Record<string, Template>;
+  habits: Record<string, Record<"you" | "rival", Template>>;
+  changes: Record<string, Template>;
   glossary: Record<string, string>;
 }
 
@@ -222,6 +270,7 @@ export interface Data {
   endings: string[];
   presets: Record<string, Rules>;
   rule_fields: RuleField[];
+  house_rules: string[];
   narration: NarrationCatalogue;
   coach: CoachCatalogue;
 }

@@ -194,16 +194,17 @@ export interface Advice extends Price {
   price: string;
   /** How far it is behind the coach's move, in words. */
   gap: string;
-  /** It is the coach's move, or as good. */
-  equal: boolean;
 }
 
 export interface Hint {
-  /** The best move, those as good, and why. */
+  /** Best first. */
+  moves: Advice[];
+  /** The best move, and those that are as good. */
+  equal: Move[];
+  /** Those moves, and why. */
   sentence: string;
   /** What to play instead, and why, if reading this rival changes the best move. */
-  tip: string | null;
-  moves: Advice[];
+  tip: string;
 }
 
 /** A position from a real table, as its player knows it. */
@@ -219,14 +220,12 @@ export interface Position {
   rules: RecordJson["rules"];
 }
 
-export interface Prices {
-  /** Every legal move, best first. */
-  moves: Advice[];
+/** Of every legal move, as is an `Answer`. */
+export interface Prices extends Hint {
   position: Position;
 }
 
-export interface Answer {
-  moves: Advice[];
+export interface Answer extends Hint {
   /** What is wrong with the move played, if it is not the coach's. */
   fault: string;
 }
@@ -288,6 +287,8 @@ export interface ReviewedMove extends PlayedMove {
   label: string;
   /** The kind of error, if it was one. */
   leak: string | null;
+  /** The points that it lost. */
+  error: number;
   coach_move: Move | null;
   price: (Price & { text: string; gap: string }) | null;
   comparison: Comparison | null;
@@ -331,7 +332,7 @@ export interface CoachRoutes {
   prices: (body: { record: RecordJson } & Place) => Prices;
   answer: (body: { record: RecordJson; move: Move }) => Answer;
   "check-position": (body: { position: Position }) => PositionCheck;
-  "price-position": (body: { position: Position }) => { moves: Advice[] };
+  "price-position": (body: { position: Position }) => Hint;
   review: (body: { record: RecordJson; round: number }) => RoundReview;
   "sum-up": (body: { reviews: RoundReview[]; seat?: Seat }) => MatchReview;
   /** A skill for each group of tallies. It is null without a real decision. */

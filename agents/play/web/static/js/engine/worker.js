@@ -1,22 +1,33 @@
-// The engine, off the page's thread. It answers each request from `Engine` in ../workers.js.
+// The engine, off the page's thread. It answers each request from `Engine` in workers/threads.js.
 
-import { routes as coach } from "./coach.js";
-import { routes as table } from "./match.js";
 import { AwayError, start } from "./module.js";
 import { Refusal } from "./refusal.js";
+import { routes } from "./routes.js";
 
-const routes = { ...table, ...coach };
+/** @type {Promise<void> | null} */
+let starting = null;
 
-let started = null;
+/** After a start that failed, the next request tries again. */
+function started() {
+  starting ??= start().catch((error) => {
+    starting = null;
+    throw error;
+  });
+  return starting;
+}
 
-onmessage = async ({ data: { id, path, body } }) => {
+addEventListener("message", async ({ data: { id, path, body } }) => {
   try {
-    await (started ??= start().catch((error) => ((started = null), Promise.reject(error))));
+    await started();
     const reply = await routes[path](body, (progress) => postMessage({ id, progress }));
     postMessage({ id, reply });
   } catch (error) {
-    const { message, kind, record } = error;
-    if (error instanceof Refusal) postMessage({ id, refusal: { error: message, kind }, record });
-    else postMessage({ id, fault: message, away: error instanceof AwayError });
+    if (error instanceof Refusal) {
+      const { message, kind, record } = error;
+      postMessage({ id, refusal: { error: message, kind }, record });
+    } else {
+      const fault = error instanceof Error ? error.message : String(error);
+      postMessage({ id, fault, away: error instanceof AwayError });
+    }
   }
-};
+});

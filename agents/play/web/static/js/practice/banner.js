@@ -5,6 +5,7 @@ import { withChips } from "../ui/cards.js";
 import { $, fill } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 
+/** @type {string | null} */
 let shown = null;
 
 export function renderLesson() {
@@ -14,7 +15,7 @@ export function renderLesson() {
   $("lesson").hidden = !lesson;
   if (words === shown) return;
   shown = words;
-  if (!lesson) return;
+  if (!lesson || !words) return;
   const [label, action] = lesson.action ?? [];
   fill($("lesson-title"), lesson.title);
   fill($("lesson-text"), withChips(lesson.text));

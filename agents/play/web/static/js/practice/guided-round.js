@@ -9,6 +9,7 @@ const YOUR_HAND = "9c 9d 9s 4h 5h Js Qs 3c 4s Kc";
 const RIVAL_HAND = "2c 2d 2h 5d 6d 7d 3h 7h 8s Td";
 const UPCARD_AND_STOCK = "6h Qh Ts";
 
+/** @type {import("../state.js").Lesson[]} */
 const LESSONS = [
   {
     title: "Melds",

@@ -1,128 +1,105 @@
-// Practice: the player's own costliest positions, laid out again as puzzles.
+// The player's own costly positions, laid out again on the table as puzzles.
 
-import { DAYS_AWAY, isLearnt, studyProgress, studyWhileOpen } from "../review/findings.js";
 import { state } from "../state.js";
-import { awaited, beginExercise, exclusively, showStoredMatch } from "../storage/session.js";
+import { awaited, beginExercise, showStoredMatch, whenIdle } from "../storage/session.js";
 import { saved, update } from "../storage/store.js";
 import { withChips } from "../ui/cards.js";
-import { closeDialogs, confirm, makeDialog } from "../ui/dialogs.js";
-import { fill, h } from "../ui/dom.js";
+import { runCommand } from "../ui/commands.js";
+import { closeDialogs, confirm } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
+import { notify } from "../ui/notices.js";
 import { finePercent } from "../ui/words.js";
-import { consult } from "../workers/ask.js";
+import { consult, Refusal } from "../workers/ask.js";
+import { drillOf, isCostly, isRight, schedule } from "./schedule.js";
 
-const DAY_MS = 86_400_000;
-/** A move that wins back this share of what the mistake cost is as good as the best. */
-const GOOD_ENOUGH = 0.75;
+/** @import { Answer, Move } from "../engine/types.js" */
+/** @import { Exercise } from "../state.js" */
+/** @import { Puzzle } from "../storage/saved.js" */
+
 const MOVES_SHOWN = 3;
 
-const { dialog, body } = makeDialog("practice", "Practice");
-
-const isDue = (puzzle) => !isLearnt(puzzle) && puzzle.due <= Date.now();
-
-function schedule({ id }, isSolved) {
-  update(({ puzzles }) => {
-    const puzzle = puzzles.find((each) => each.id === id);
-    if (!puzzle || (isSolved && !isDue(puzzle))) return;
-    puzzle.due = Date.now() + (isSolved ? (DAYS_AWAY[puzzle.solved] ?? 0) * DAY_MS : 0);
-    puzzle.solved = isSolved ? puzzle.solved + 1 : 0;
-  });
-}
-
-function answerSheet(prices, chosen, puzzle) {
+/** @param {Answer} answer @param {Move} chosen @param {Puzzle} puzzle @param {boolean} isSolved */
+function answerSheet({ moves, fault }, chosen, puzzle, isSolved) {
+  /** @param {Move} move */
   const noteOn = (move) =>
     [move === chosen && "your answer", move === puzzle.move && "in the match"]
       .filter(Boolean)
       .join(", ");
-  const rows = prices
+  const rows = moves
     .filter(({ move }, rank) => rank < MOVES_SHOWN || noteOn(move))
     .map(({ move, label, win_chance: chance }) => {
       const named = [withChips(label), " ", h("small.aside", {}, noteOn(move))];
       return sheetRow(named, [finePercent(chance)], { "aria-current": move === chosen });
     });
-  const [{ label, reason }] = prices;
+  /** @param {string} id @param {string} label @param {string} reason */
+  const told = (id, label, reason) =>
+    h("p", { id }, h("b", {}, withChips(`${label}. `)), withChips(reason));
+  const [best, own] = [moves[0], moves.find(({ move }) => move === chosen)];
   return [
     h("table.sheet.answers", {}, sheetHead(["Move", "Chance of winning"]), h("tbody", {}, rows)),
-    h("p", {}, h("b", {}, withChips(`${label}. `)), withChips(reason)),
+    !isSolved &&
+      own &&
+      told("puzzle-fault", `Yours: ${own.label} (${own.gap})`, fault || own.gives_up),
+    told("puzzle-best", `Best: ${best.label}`, best.reason),
   ];
 }
 
-async function judge(puzzles, place, chosen) {
-  const puzzle = puzzles[place];
-  let prices;
-  await exclusively(
-    async () => (prices = await awaited(consult("prices", { record: state.match.record }))),
-  );
-  if (!prices) return;
-  const lost = prices[0].win_chance - prices.find(({ move }) => move === chosen).win_chance;
-  const isSolved = chosen === puzzle.best || lost <= (1 - GOOD_ENOUGH) * puzzle.cost;
-  schedule(puzzle, isSolved);
-  const isLast = place === puzzles.length - 1;
+/**
+ * The verdict on an answer, unless the player has left the puzzle by the time that it is ready.
+ * @param {Puzzle} puzzle @param {Move} chosen @param {string} onward The label of the way on.
+ * @returns {Promise<boolean | null>} Whether to go on.
+ */
+async function giveVerdict(puzzle, chosen, onward) {
+  const { exercise } = state;
+  const answer = await awaited(consult("answer", { record: puzzle.record, move: chosen }));
+  await whenIdle();
+  if (state.exercise !== exercise || state.lobby) return false;
+  const isSolved = isRight(puzzle, chosen, answer);
+  update(({ puzzles }) => {
+    const stored = puzzles.find(({ id }) => id === puzzle.id);
+    if (stored) schedule(stored, isSolved, Date.now());
+  });
   const title = isSolved ? "Well played" : "There is a better move";
-  const answers = { yes: isLast ? "Finish" : "Next puzzle", no: "Look again" };
-  if (!(await confirm(title, answerSheet(prices, chosen, puzzle), answers))) return;
-  await pose(puzzles, place + 1);
-}
-
-async function pose(puzzles, place) {
-  if (place === puzzles.length) return showStoredMatch().then(openPractice);
-  const lesson = () => ({
-    title: `Puzzle ${place + 1} of ${puzzles.length}`,
-    text: `Your move here cost ${finePercent(puzzles[place].cost)} of your chance of winning the match. Find a better one.`,
-    action: ["Skip", () => state.busy || pose(puzzles, place + 1)],
+  return confirm(title, answerSheet(answer, chosen, puzzle, isSolved), {
+    yes: onward,
+    no: "Look again",
   });
-  await beginExercise(
-    { kind: "puzzle", lesson, judge: (move) => judge(puzzles, place, move) },
-    puzzles[place].record,
-  );
 }
 
-function start() {
-  const { puzzles } = saved();
+/** @param {Puzzle[]} puzzles @param {string} name @returns {Promise<unknown>} */
+export async function pose(puzzles, name = "Puzzle", place = 0) {
   closeDialogs();
-  pose(puzzles.some(isDue) ? puzzles.filter(isDue) : [...puzzles], 0);
+  if (place === puzzles.length) return showStoredMatch().then(() => runCommand("practice"));
+  const [puzzle, next] = [puzzles[place], () => pose(puzzles, name, place + 1)];
+  const cost = isCostly(puzzle)
+    ? `cost ${finePercent(puzzle.cost)} of your chance of winning the match`
+    : "lost points";
+  let isJudging = false;
+  /** @type {Exercise} */
+  const exercise = {
+    kind: "puzzle",
+    lesson: () => ({
+      title: `${name} ${place + 1} of ${puzzles.length}`,
+      text: `Your move here ${cost}. Find a better one.`,
+      action: ["Skip", () => state.busy || next()],
+    }),
+    async judge(move) {
+      if (isJudging) return;
+      isJudging = true;
+      try {
+        const onward = place === puzzles.length - 1 ? "Finish" : "Next puzzle";
+        if (await giveVerdict(puzzle, move, onward)) await next();
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        notify("refused", `That answer could not be judged: ${error.message}.`);
+      } finally {
+        isJudging = false;
+      }
+    },
+  };
+  return beginExercise(exercise, puzzle.record);
 }
 
-const figures = h("div");
-const startButton = h("button.button.primary", { onclick: start });
-fill(
-  body,
-  h(
-    "p",
-    {},
-    "The positions where your own moves cost you most come back here. Solve one on three different days, and it is learnt.",
-  ),
-  figures,
-  h("div.buttons", {}, startButton),
-);
-
-function render() {
-  const { puzzles } = saved();
-  const [due, learnt] = [isDue, isLearnt].map((test) => puzzles.filter(test).length);
-  const tiles = Object.entries({
-    "To solve": due,
-    "For another day": puzzles.length - due - learnt,
-    Learnt: learnt,
-  });
-  fill(
-    figures,
-    h(
-      "dl.tiles",
-      {},
-      tiles.map(([label, count]) => h("div", {}, h("dt", {}, label), h("dd", {}, count))),
-    ),
-    studyProgress() ||
-      (!puzzles.length &&
-        h(
-          "p.aside",
-          {},
-          "No puzzles yet. Finish a match, or review a round, and your costly moves will be here.",
-        )),
-  );
-  fill(startButton, due ? "Start" : "Go through them again").hidden = !puzzles.length;
-}
-
-export function openPractice() {
-  dialog.showModal();
-  return studyWhileOpen(dialog, render);
-}
+/** @param {string} leak @param {string} name */
+export const beginDrill = (leak, name) => pose(drillOf(saved().puzzles, leak), `${name}:`);

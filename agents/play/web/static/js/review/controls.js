@@ -1,14 +1,38 @@
-// The buttons for reviews and practice.
+// How reviews, hints and practice join the page.
 
 import { beginGuide } from "../practice/guided-round.js";
-import { openPractice } from "../practice/puzzles.js";
-import { onChange, shown } from "../state.js";
+import { openPractice } from "../practice/menu.js";
+import { onChange, shown, state } from "../state.js";
 import { addCommands } from "../ui/commands.js";
 import { closeDialogs } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { addTo } from "../ui/places.js";
+import { followRounds } from "./background.js";
+import { openBoard } from "./board.js";
 import { followCardMap } from "./card-map.js";
-import { listenToReviews } from "./findings.js";
 import { followHint } from "./hint.js";
-import { openMatchReview, openReview } from "./round-review.js";
+import { openMatchReview } from "./match-review.js";
+import { rivalNoticed } from "./noticed.js";
+import { leaveReview, openReview } from "./round-review.js";
+import { resultSkill } from "./skill.js";
+
+function underResult() {
+  if (state.exercise) return null;
+  const { record, standing } = shown().reply;
+  const rounds = [...standing.rounds.keys()];
+  return standing.is_over
+    ? [resultSkill(record, rounds), rivalNoticed(record)]
+    : resultSkill(record, rounds.slice(-1));
+}
+
+const boardOffer = () =>
+  h(
+    "button.offer",
+    { "data-command": "board" },
+    h("b", {}, "Analysis board"),
+    " ",
+    h("small", {}, "Price a position from a real table"),
+  );
 
 export function addStudyControls() {
   addCommands({
@@ -19,13 +43,18 @@ export function addStudyControls() {
         openReview(match.record, Number(round ?? match.record.rounds.length - 1));
     },
     reviewMatch: () => openMatchReview(shown().match.record),
+    wholeMatch() {
+      const reviewed = leaveReview();
+      if (reviewed) openMatchReview(reviewed.record, reviewed);
+    },
     practice: openPractice,
+    board: () => openBoard(),
     guide() {
       closeDialogs();
       beginGuide();
     },
   });
-  onChange(followHint);
-  onChange(followCardMap);
-  listenToReviews();
+  addTo("result", underResult);
+  addTo("lobby", boardOffer);
+  for (const follow of [followHint, followCardMap, followRounds]) onChange(follow);
 }

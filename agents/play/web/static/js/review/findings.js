@@ -1,116 +1,67 @@
-// What reviews teach: the cost of each round's mistakes, and the positions worth another try.
+// What is saved of a round's review: the player's errors in sum, and positions worth another try.
 
+import { isCostly, worthKeeping } from "../practice/schedule.js";
+import { continues, everyMatch, isCounted } from "../storage/copies.js";
 import { digest } from "../storage/deals.js";
-import { continues } from "../storage/copies.js";
-import { saved, update } from "../storage/store.js";
-import { h } from "../ui/dom.js";
-import { counted } from "../ui/words.js";
-import { Refusal } from "../workers/ask.js";
-import { reviewQuietly } from "./round-review.js";
+import { RIVAL, YOU } from "../ui/words.js";
+import { cutAt } from "./variations.js";
 
-/** In the chance of winning the match. Below this, a move's price is mostly doubt. */
-const LEAST_PUZZLE_COST = 0.01;
-const PUZZLES_KEPT = 40;
-const MATCHES_REVIEWED = 30;
-/** A solved puzzle comes back after each of these waits, and is then learnt. */
-export const DAYS_AWAY = [1, 4];
+/** @import { RecordJson, RoundReview } from "../engine/types.js" */
+/** @import { Puzzle, Saved, SavedMatch } from "../storage/saved.js" */
 
-export const isLearnt = ({ solved }) => solved > DAYS_AWAY.length;
+/** In points. Below this, a move's loss is mostly noise. */
+const LEAST_ERROR = 0.5;
 
-/** `record` up to its round `round`, of which only so many `moves` are kept. */
-export function cutAt(record, round, moves) {
-  const last = record.rounds[round];
-  return {
-    ...record,
-    rounds: [...record.rounds.slice(0, round), { ...last, moves: last.moves.slice(0, moves) }],
-  };
-}
+/** @param {SavedMatch} match @param {number} round */
+export const gradeId = (match, round) => `${match.id} ${round}`;
 
-function puzzlesIn({ record, round, decisions }) {
-  return decisions
-    .filter(({ cost }) => cost >= LEAST_PUZZLE_COST)
-    .map(({ move_index: index, move, best, cost }) => {
-      const position = cutAt(record, round, index);
-      return {
-        id: digest(JSON.stringify(position.rounds.at(-1))),
-        record: position,
-        move,
-        best,
-        cost,
-        solved: 0,
-        due: 0,
-      };
-    });
-}
-
-/** Only the player's own play counts: not an imported record, nor a deal played again. */
-function learnFrom(review) {
-  const played = cutAt(review.record, review.round);
-  update((data) => {
-    const isOwn = (match) => match && !match.practice && continues(match.record, played);
-    if (![data.match, ...data.past].some(isOwn)) return;
-    const ids = data.past.filter(isOwn).map(({ id }) => id);
-    for (const result of data.results.filter(({ id }) => ids.includes(id))) {
-      result.costs = Array.from({ length: result.rounds }, (_, round) =>
-        round === review.round ? review.cost : (result.costs[round] ?? null),
-      );
-    }
-    const fresh = puzzlesIn(review).filter(
-      ({ id }) => !data.puzzles.some((known) => known.id === id),
-    );
-    data.puzzles = [...data.puzzles, ...fresh]
-      .sort((a, b) => isLearnt(a) - isLearnt(b) || b.cost - a.cost)
-      .slice(0, PUZZLES_KEPT);
+/** @param {RecordJson} record @param {RoundReview} review @returns {Puzzle[]} */
+function puzzlesIn(record, { round_index: round, steps }) {
+  return steps.flatMap(({ seat, move, coach_move: best, comparison, leak, error }, index) => {
+    const cost = comparison?.win_cost ?? 0;
+    const isWorthIt = isCostly({ cost }) || (leak && cost > 0 && error >= LEAST_ERROR);
+    if (seat !== YOU || !best || !isWorthIt) return [];
+    const position = cutAt(record, round, index);
+    const id = digest(JSON.stringify(position.rounds[round]));
+    return { id, record: position, move, best, cost, leak, solved: 0, due: 0, tried: 0 };
   });
 }
 
-export function listenToReviews() {
-  document.addEventListener("reviewed", ({ detail }) => learnFrom(detail));
-}
-
-/** Rounds that have been tried since the page opened, so that one that fails is not tried for ever. */
-const tried = new Set();
-let underWay = null;
-
-/** The rounds of the latest finished matches that have no review yet, newest first. */
-function backlog() {
-  const { results, past } = saved();
-  return results
-    .slice(-MATCHES_REVIEWED)
-    .reverse()
-    .flatMap(({ id, costs }) => {
-      const { record, standing } = past.find((match) => match.id === id) ?? {};
-      if (!standing?.over) return [];
-      const rounds = standing.rounds.map((_, round) => ({ key: `${id} ${round}`, record, round }));
-      return rounds.filter(({ key, round }) => (costs[round] ?? null) === null && !tried.has(key));
-    });
-}
-
-async function study({ key, record, round }) {
-  try {
-    learnFrom(await reviewQuietly(record, round));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-  } finally {
-    tried.add(key);
-    underWay = null;
-  }
-}
-
-/** Review the backlog for as long as `dialog` is open, and `render` before, between and after. */
-export async function studyWhileOpen(dialog, render) {
-  for (render(); dialog.open && backlog().length; render())
-    await (underWay ??= study(backlog()[0]));
-}
-
-export function studyProgress() {
-  const left = backlog().length;
-  return (
-    left > 0 &&
-    h(
-      "p.aside.studying",
-      {},
-      `The coach is going through your matches: ${counted(left, "round")} to go.`,
-    )
+/**
+ * The player's own match that has this round, if the round has no grade yet. Only the first time
+ * that a round is played counts, and neither an imported record nor a friends' match does.
+ * @param {Saved} data @param {RecordJson} record @param {number} round
+ */
+export function matchToGrade(data, record, round) {
+  const played = cutAt(record, round);
+  return everyMatch(data).find(
+    (match) =>
+      isCounted(match) &&
+      continues(match.record, played) &&
+      !data.graded.some(({ id }) => id === gradeId(match, round)),
   );
+}
+
+/**
+ * @param {Saved} data @param {RecordJson} record @param {RoundReview} review
+ * @param {boolean} [assisted] As the round ended, if that is known.
+ */
+export function addFindings(data, record, review, assisted) {
+  const { round_index: round, tallies, luck } = review;
+  const match = matchToGrade(data, record, round);
+  if (!match) return;
+  data.graded.push({
+    id: gradeId(match, round),
+    match: match.id,
+    time: match.played,
+    assisted: assisted ?? match.assisted,
+    luck: luck[YOU] - luck[RIVAL],
+    tally: tallies[YOU],
+  });
+  for (const puzzle of puzzlesIn(record, review)) {
+    const known = data.puzzles.find(({ id }) => id === puzzle.id);
+    if (known) known.leak ??= puzzle.leak;
+    else data.puzzles.push(puzzle);
+  }
+  data.puzzles = worthKeeping(data.puzzles);
 }

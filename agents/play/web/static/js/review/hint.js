@@ -7,6 +7,7 @@ import { $, fill, h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { consult } from "../workers/ask.js";
 import { failure, glossary } from "./coaching.js";
+import { reasonsOf } from "./price-list.js";
 
 /** @import { Advice, Hint } from "../engine/types.js" */
 /** @import { ShownMatch } from "../state.js" */
@@ -15,13 +16,14 @@ import { failure, glossary } from "./coaching.js";
 let request = null;
 
 /** @param {Advice} advice @param {number} rank */
-function figuresOf({ move, label, win_chance: chance, price, gap, favours, reason }, rank) {
+function figuresOf(advice, rank) {
+  const { move, label, win_chance: chance, price, gap } = advice;
   return h(
     "li",
     { "data-move": move, "--share": chance },
     h("p.advice", {}, h("b", {}, withChips(label)), h("span", {}, rank ? gap : "The coach's move")),
     h("p.price", {}, price),
-    h("p", {}, withChips(favours), h("span.drawback", {}, withChips(reason.slice(favours.length)))),
+    reasonsOf(advice),
   );
 }
 
@@ -41,7 +43,7 @@ function layOut() {
   /** @param {Hint} hint @param {boolean} isFinal */
   return ({ sentence, tip, moves }, isFinal) => {
     fill(words, withChips(sentence)).className = isFinal ? "refined" : "";
-    fill(aside, withChips(tip ?? ""));
+    fill(aside, withChips(tip));
     fill(list, moves.map(figuresOf));
     figures.hidden = false;
     if (sentence !== said) announce(`${said ? "On a longer look" : "Hint"}: ${sentence}`);
@@ -60,7 +62,7 @@ async function advise(match) {
       if (request !== own) return;
       if (quick) markAssisted(match.record);
       show(hint, !quick);
-      set({ hint: { moves: hint.moves.filter(({ equal }) => equal).map(({ move }) => move) } });
+      set({ hint: { moves: hint.equal } });
     }
   } catch (error) {
     const message = failure(error, () => advise(match));

@@ -1,65 +1,69 @@
 // The review of a match: the chance of winning, luck told from skill, and the costliest moves.
 
 import { withChips } from "../ui/cards.js";
-import { makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
-import { capitalised } from "../ui/words.js";
-import { ask } from "../workers/ask.js";
-import { failure, glossary, reviewsInto, swing } from "./coaching.js";
+import { sheetRow } from "../ui/figures.js";
+import { capitalised, nameOf, YOU } from "../ui/words.js";
+import { ask, consult } from "../workers/ask.js";
+import { glossary, swing } from "./coaching.js";
+import { rivalNoticed } from "./noticed.js";
+import { focusSwitch, makeReviewDialog, playerSwitch } from "./review-dialog.js";
 import { openReview } from "./round-review.js";
+import { skillLine } from "./skill.js";
 import { chancePlot } from "./win-chart.js";
 
-const { dialog, body } = makeDialog("match-review", "Match review");
-const load = reviewsInto(dialog, body);
+/** @import { MatchReview, Place, RecordJson, RoundReview, Seat } from "../engine/types.js" */
 
+const { body, load } = makeReviewDialog("match-review", "Match review");
+
+/** @param {MatchReview} match @param {string[]} players */
 function luckAndSkill({ luck, cost, cost_margin: margins, labels }, players) {
-  const row = (label, cells) => h("tr", {}, h("th", { scope: "row" }, label), cells);
   const heads = players.map((name) => h("th", { scope: "col" }, capitalised(name)));
-  const doubt = (seat) => h("small", {}, ` ± ${(100 * margins[seat]).toFixed(1)}`);
+  const costs = cost.map((share, seat) => [
+    swing(-share),
+    h("small", {}, ` ± ${(100 * margins[seat]).toFixed(1)}`),
+  ]);
   return h(
     "table.sheet",
     { id: "luck-and-skill" },
     h("thead", {}, h("tr", {}, h("td"), heads)),
-    h(
-      "tbody",
-      {},
-      row(
-        labels.luck,
-        luck.map((share) => h("td", {}, swing(share))),
-      ),
-      row(
-        labels.skill,
-        cost.map((share, seat) => h("td", {}, swing(-share), doubt(seat))),
-      ),
-    ),
+    h("tbody", {}, sheetRow(labels.luck, luck.map(swing)), sheetRow(labels.skill, costs)),
   );
 }
 
-function present(record, reviews, match) {
-  const open = (round, move) => openReview(record, round, move);
+/** @param {RecordJson} record @param {RoundReview[]} reviews @param {MatchReview[]} bySeat @param {Seat} seat */
+function present(record, reviews, bySeat, seat) {
+  const match = bySeat[seat];
+  const whose = record.pass_and_play ? `${nameOf(record.players[seat])}'s` : "Your";
+  /** @param {number} round @param {number} [move] */
+  const open = (round, move) => openReview(record, round, { move, seat });
+  /** @param {Place} place */
   function costly({ round, move }) {
     const { label, comparison } = reviews[round].steps[move];
     const heading = h(
       "span.advice",
       {},
       h("b", {}, `Round ${round + 1}: `, withChips(label)),
-      h("b.cost", {}, swing(-comparison.win_cost)),
+      h("b.cost", {}, swing(-(comparison?.win_cost ?? 0))),
     );
-    const reason = h("span.aside", {}, withChips(comparison.reason));
+    const reason = h("span.aside", {}, withChips(comparison?.reason ?? ""));
     return h("li", {}, h("button", { onclick: () => open(round, move) }, heading, reason));
   }
+  const chances = reviews.map((review) => review.chances.map((p) => (seat === YOU ? p : 1 - p)));
   fill(
     body,
+    playerSwitch(record, seat, (other) => {
+      present(record, reviews, bySeat, other);
+      focusSwitch(body);
+    }),
     h(
       "div",
       {},
       h("p", { id: "match-summary" }, match.summary),
-      h("h3", {}, "Your chance of winning"),
-      chancePlot(
-        reviews.map(({ chances }) => chances),
-        match.costliest,
-        open,
-      ),
+      skillLine(async () => reviews.map(({ tallies }) => tallies[seat]), { withLeak: true }),
+      rivalNoticed(record),
+      h("h3", {}, `${whose} chance of winning`),
+      chancePlot(chances, match.costliest, open),
       h("p.aside", {}, "By round, with both hands seen. Tap a round to go through it."),
     ),
     h(
@@ -67,32 +71,21 @@ function present(record, reviews, match) {
       {},
       luckAndSkill(match, reviews[0].players),
       h("p.aside", {}, "In each player's own chance of winning the match."),
-      h("h3", {}, "Your costliest moves"),
+      h("h3", {}, `${whose} costliest moves`),
       match.costliest.length
         ? h("ol", { id: "costliest" }, match.costliest.map(costly))
-        : h("p.agreed", {}, "None of your moves cost anything to speak of."),
+        : h("p.agreed", {}, "None cost anything to speak of."),
       glossary(),
     ),
   );
 }
 
-/** Of all the record's finished rounds. */
-export async function openMatchReview(record) {
-  try {
-    const { rounds } = await ask("finished-rounds", { record });
-    await load(record, rounds, async (reviews, signal) => {
-      const match = await ask("sum-up", { reviews });
-      if (!signal.aborted) present(record, reviews, match);
-    });
-  } catch (error) {
-    fill(
-      body,
-      h(
-        "div.waiting",
-        {},
-        failure(error, () => openMatchReview(record)),
-      ),
-    );
-    if (!dialog.open) dialog.showModal();
-  }
+/** Of all the record's finished rounds. @param {RecordJson} record @param {{seat?: Seat}} whose */
+export function openMatchReview(record, { seat = YOU } = {}) {
+  const rounds = async () => (await ask("finished-rounds", { record })).rounds;
+  return load(record, rounds, async (reviews, signal) => {
+    const sums = record.players.map((_, each) => consult("sum-up", { reviews, seat: each }));
+    const bySeat = await Promise.all(sums);
+    if (!signal.aborted) present(record, reviews, bySeat, seat);
+  });
 }

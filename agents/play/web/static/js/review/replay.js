@@ -2,21 +2,23 @@
 
 import { withChips } from "../ui/cards.js";
 import { makeDialog } from "../ui/dialogs.js";
-import { fill, h } from "../ui/dom.js";
+import { $, fill, h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
-import { rivalOf } from "../ui/words.js";
 import { ask, Refusal } from "../workers/ask.js";
-import { frameTable } from "./position.js";
+import { faceUp } from "./position.js";
 import { makeStepper } from "./stepper.js";
+
+/** @import { PlayedMove, RecordJson } from "../engine/types.js" */
 
 const { dialog, body } = makeDialog("watch", "Replay");
 
+/** @param {PlayedMove[]} steps @param {string[]} names */
 function present(steps, names) {
   const table = h("div");
   const told = h("p", { "aria-live": "polite" });
   const stepper = makeStepper(dialog, steps.length, (place) => {
     const count = h("span.aside", {}, `Move ${place + 1} of ${steps.length} `);
-    fill(table, frameTable(steps[place], names));
+    fill(table, faceUp(steps[place], names));
     fill(told, count, h("b", {}, withChips(steps[place].text)));
   });
   fill(body, table, h("div", {}, stepper.element, told));
@@ -25,11 +27,12 @@ function present(steps, names) {
   stepper.focus();
 }
 
+/** @param {RecordJson} record @param {number} round */
 export async function openReplay(record, round) {
   try {
-    const { steps } = await ask("frames", { record, round });
-    fill(dialog.querySelector("h2"), `Replay of round ${round + 1}`);
-    present(steps, ["you", rivalOf(record)]);
+    const { steps, players } = await ask("frames", { record, round });
+    fill($("watch-title"), `Replay of round ${round + 1}`);
+    present(steps, players);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     notify("refused", `That round cannot be replayed: ${error.message}.`);

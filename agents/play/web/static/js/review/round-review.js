@@ -1,38 +1,49 @@
 // The review of a finished round: every move with all cards up, and what each choice cost.
 
 import { withChips } from "../ui/cards.js";
-import { makeDialog } from "../ui/dialogs.js";
-import { $, fill, h } from "../ui/dom.js";
-import { glossary, reviewsInto, swing } from "./coaching.js";
-import { openMatchReview } from "./match-review.js";
-import { frameTable } from "./position.js";
+import { $, fill, h, targetOf } from "../ui/dom.js";
+import { YOU } from "../ui/words.js";
+import { glossary, swing } from "./coaching.js";
+import { faceUp } from "./position.js";
+import { focusSwitch, makeReviewDialog, playerSwitch } from "./review-dialog.js";
+import { skillLine } from "./skill.js";
 import { makeStepper } from "./stepper.js";
+import { discardAt, pickupAt } from "./variations.js";
+import { whatIf } from "./what-if.js";
 
-export { reviewQuietly } from "./cache.js";
-export { openMatchReview };
+/** @import { Move, RecordJson, ReviewedMove, RoundReview, Seat } from "../engine/types.js" */
 
-const { dialog, body } = makeDialog("review", "Review");
-const load = reviewsInto(dialog, body);
+const { dialog, body, load } = makeReviewDialog("review", "Review");
 
-function note({ text, comparison, price, coach_move: advised }, count) {
+/** @type {{record: RecordJson, seat: Seat} | null} */
+let reviewed = null;
+
+/** @param {ReviewedMove} step @param {string} count @param {boolean} isOwn */
+function note({ text, comparison, price }, count, isOwn) {
   const played = h("p", {}, h("span.aside", {}, `${count} `), h("b", {}, withChips(text)));
-  if (!advised) return played;
-  const priced = h("p.price", {}, price.text);
-  if (!comparison) return [played, priced, h("p.agreed", {}, "The coach would do the same.")];
-  return [
-    played,
-    priced,
-    h("p", {}, withChips(comparison.reason)),
-    h("p", {}, withChips(comparison.text)),
-  ];
+  if (!isOwn || !price) return played;
+  const verdict = comparison
+    ? [comparison.reason, comparison.text].map((words) => h("p", {}, withChips(words)))
+    : h("p.agreed", {}, "The coach would do the same.");
+  return [played, h("p.price", {}, price.text), verdict];
 }
 
-/** It opens on `move`, or else on the costliest mistake. */
-function present(record, { steps, players, summary }, move) {
-  const departures = [...steps.keys()]
-    .filter((place) => steps[place].comparison)
-    .map((place) => ({ ...steps[place].comparison, label: steps[place].label, place }))
+/** A seat's moves that were not the coach's, costliest first. @param {ReviewedMove[]} steps @param {Seat} seat */
+const departuresOf = (steps, seat) =>
+  steps
+    .flatMap(({ seat: mover, comparison, label }, place) =>
+      mover === seat && comparison ? { ...comparison, label, place } : [],
+    )
     .sort((a, b) => b.win_cost - a.win_cost);
+
+/**
+ * It opens on `move`, or else on the costliest mistake.
+ * @param {RecordJson} record @param {RoundReview} review @param {Seat} seat @param {number} [move]
+ */
+function present(record, review, seat, move) {
+  reviewed = { record, seat };
+  const { round_index: round, steps, players, summaries, tallies } = review;
+  const departures = departuresOf(steps, seat);
   const flags = departures.map(({ label, verdict, grade_name: grade, win_cost: cost, place }) =>
     h(
       "button.flag",
@@ -45,42 +56,97 @@ function present(record, { steps, players, summary }, move) {
   const marks = departures.map(({ verdict, place }) =>
     h("i", { "data-verdict": verdict, "--at": place / (steps.length - 1) }),
   );
-  const cards = h("div", { id: "review-cards" });
+  const cards = h("div", { id: "review-cards", onclick: askAboutTap });
   const words = h("div", { id: "review-note", "aria-live": "polite" });
+  const prices = h("div");
+  const toggle = () => (prices.firstChild ? show(stepper.place()) : askAbout(stepper.place(), []));
+  const asking = h("button.button", { id: "what-if-button", onclick: toggle }, "What if?");
+
+  /** @param {number} place @param {Move} [marked] */
+  const drawCards = (place, marked) =>
+    fill(cards, faceUp(steps[place], players, { near: seat, marked }));
+
+  /** @param {number} place */
   function show(place) {
-    fill(cards, frameTable(steps[place], players));
-    fill(words, note(steps[place], `Move ${place + 1} of ${steps.length}`));
-    words.dataset.verdict = steps[place].comparison?.verdict ?? "";
-    flags.forEach((flag, n) => flag.setAttribute("aria-current", departures[n].place === place));
+    const isOwn = steps[place].seat === seat;
+    drawCards(place);
+    fill(words, note(steps[place], `Move ${place + 1} of ${steps.length}`, isOwn));
+    words.dataset.verdict = (isOwn && steps[place].comparison?.verdict) || "";
+    flags.forEach((flag, n) => {
+      flag.setAttribute("aria-current", String(departures[n].place === place));
+    });
+    fill(prices);
+    asking.setAttribute("aria-expanded", "false");
   }
+
+  /** @param {number} place @param {Move[]} wanted */
+  function askAbout(place, wanted) {
+    stepper.goTo(place);
+    const back = () => openReview(record, round, { move: place, seat });
+    const question = { record, round, move: place, seat, back };
+    fill(
+      prices,
+      whatIf(question, wanted, (marked) => drawCards(place, marked)),
+    );
+    asking.setAttribute("aria-expanded", "true");
+  }
+
+  /** @param {Event} event */
+  function askAboutTap(event) {
+    const pickup = targetOf(event, "[data-heap]")?.dataset.heap;
+    const card = targetOf(event, "[data-face]")?.dataset.face;
+    if (pickup) return askAbout(pickupAt(steps, stepper.place()), [pickup]);
+    const place = card ? discardAt(steps, stepper.place(), card) : -1;
+    if (place >= 0) askAbout(place, [`discard ${card}`, `knock ${card}`]);
+  }
+
   const track = h("div", { id: "review-marks", "aria-hidden": true }, marks);
   const stepper = makeStepper(dialog, steps.length, show, track);
-  const onclick = () => {
-    dialog.close();
-    openMatchReview(record);
-  };
+  const offer = h("div.ask", {}, asking, h("span.aside", {}, "Or tap any card."));
+  const flagged = { id: "review-flags", role: "group", "aria-label": "Moves unlike the coach's" };
+  const whole = h("button.button", { "data-command": "wholeMatch" }, "Whole match");
   fill(
     body,
-    h("p", { id: "review-summary" }, withChips(summary)),
+    playerSwitch(record, seat, (other) => {
+      present(record, review, other);
+      focusSwitch(body);
+    }),
+    h(
+      "div",
+      {},
+      h("p", { id: "review-summary" }, withChips(summaries[seat])),
+      skillLine(async () => [tallies[seat]]),
+    ),
     h("div", { id: "review-board" }, cards, stepper.element),
     h(
       "div",
       {},
+      offer,
       words,
-      h(
-        "div",
-        { id: "review-flags", role: "group", "aria-label": "Moves unlike the coach's" },
-        flags,
-      ),
-      h("div.review-more", {}, glossary(), h("button.button", { onclick }, "Whole match")),
+      prices,
+      h("div", flagged, flags),
+      h("div.review-more", {}, glossary(), whole),
     ),
   );
   stepper.goTo(move ?? departures.find(({ verdict }) => verdict === "mistake")?.place ?? 0);
   stepper.focus();
 }
 
-/** `round` and `move` count from 0. */
-export function openReview(record, round, move) {
+/**
+ * @param {RecordJson} record @param {number} round From 0, as is `move`.
+ * @param {{move?: number, seat?: Seat}} where
+ */
+export function openReview(record, round, { move, seat = YOU } = {}) {
   fill($("review-title"), `Review of round ${round + 1}`);
-  return load(record, [round], ([review]) => present(record, review, move));
+  return load(
+    record,
+    () => [round],
+    ([review]) => present(record, review, seat, move),
+  );
+}
+
+/** Close the review, and say whose it was. */
+export function leaveReview() {
+  dialog.close();
+  return reviewed;
 }

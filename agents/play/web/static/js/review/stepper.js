@@ -2,18 +2,25 @@
 
 import { enable, h, icon } from "../ui/dom.js";
 
-/** `show(place)` draws a move, counted from 0. `marks` lie over the slider. */
+/**
+ * @param {HTMLDialogElement} dialog @param {number} moves
+ * @param {(place: number) => void} show Draws a move, counted from 0.
+ * @param {HTMLElement | null} marks They lie over the slider.
+ */
 export function makeStepper(dialog, moves, show, marks = null) {
   const oninput = () => goTo(slider.valueAsNumber);
   const slider = h("input", { type: "range", max: moves - 1, "aria-label": "Move", oninput });
+  /** @param {number} stride */
   const step = (stride) => goTo(slider.valueAsNumber + stride);
+  /** @param {string} name @param {string} label @param {number} stride */
   const arrow = (name, label, stride) =>
     h("button.button.round", { "aria-label": label, onclick: () => step(stride) }, icon(name));
   const [back, forward] = [arrow("back", "Previous move", -1), arrow("forward", "Next move", 1)];
   const element = h("div.stepper", {}, back, h("div.track", {}, marks, slider), forward);
 
+  /** @param {number} wanted @returns {void} */
   function goTo(wanted) {
-    slider.value = wanted;
+    slider.valueAsNumber = wanted;
     const place = slider.valueAsNumber;
     slider.setAttribute("aria-valuetext", `Move ${place + 1} of ${moves}`);
     enable(back, place > 0);
@@ -26,5 +33,10 @@ export function makeStepper(dialog, moves, show, marks = null) {
     event.preventDefault();
     step(stride);
   };
-  return { element, goTo, focus: () => forward.focus({ preventScroll: true }) };
+  return {
+    element,
+    goTo,
+    place: () => slider.valueAsNumber,
+    focus: () => forward.focus({ preventScroll: true }),
+  };
 }

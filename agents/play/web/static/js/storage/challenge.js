@@ -1,5 +1,6 @@
 // Sending a deal to a friend, with or without a result to beat, and comparing the two results.
 
+import { matchSkill } from "../review/skill.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { RIVAL, rivalOf, YOU } from "../ui/words.js";
@@ -19,7 +20,7 @@ function resultOf({ standing, assisted }, skill = null) {
 /** @param {SavedMatch} match @returns {Promise<Challenge["skill"]>} Null if it cannot be had. */
 async function skillIn({ record }) {
   try {
-    return record && null;
+    return await matchSkill(record);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return null;

@@ -1,5 +1,6 @@
 // Opening a link. It is text from a stranger, so nothing changes until the player agrees.
 
+import { openBoardLink } from "../review/board.js";
 import { settingsInForce } from "../screens/next-match.js";
 import { setup } from "../state.js";
 import { closeDialogs, confirm, questionAnswered } from "../ui/dialogs.js";
@@ -73,7 +74,7 @@ export async function openLink() {
   dismiss("link");
   try {
     const fields = readLink(hash);
-    await invite(readInvitation(fields));
+    await ("board" in fields ? openBoardLink(fields) : invite(readInvitation(fields)));
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
     const advice = "Ask for it again. Nothing has changed.";

@@ -1,8 +1,9 @@
 // Past matches, finished or put aside, and what can be done with each of their rounds.
 
-import { cutAt } from "../review/findings.js";
+import { openMatchReview } from "../review/match-review.js";
 import { openReplay } from "../review/replay.js";
-import { openMatchReview, openReview } from "../review/round-review.js";
+import { openReview } from "../review/round-review.js";
+import { cutAt } from "../review/variations.js";
 import { onChange, set, setup } from "../state.js";
 import { closeDialogs, confirm, makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";

@@ -1,6 +1,7 @@
 // Statistics by rival and rules, worked out afresh from the list of finished matches.
 
-import { studyWhileOpen } from "../review/findings.js";
+import { whileReviewing } from "../review/background.js";
+import { skillReport } from "../review/skill.js";
 import { makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
@@ -8,7 +9,6 @@ import { rulesText } from "../ui/rule-words.js";
 import { nameOf, percent, RIVAL, rivalOf, YOU } from "../ui/words.js";
 import { everyMatch, isCounted, isOver } from "./copies.js";
 import { luckReport } from "./luck.js";
-import { mistakesChart } from "./mistakes-chart.js";
 import { saved } from "./store.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
@@ -104,7 +104,7 @@ function figures(ids) {
   const results = saved().results.filter(({ id }) => ids?.has(id) ?? true);
   const graded = saved().graded.filter(({ match }) => ids?.has(match) ?? true);
   return [
-    mistakesChart(results),
+    skillReport(ids && [...ids]),
     luckReport(results, graded),
     h(
       "div.side-by-side",
@@ -159,5 +159,5 @@ export function openStatistics() {
     shown,
   );
   dialog.showModal();
-  return studyWhileOpen(dialog, render);
+  return whileReviewing(dialog, render);
 }
