@@ -82,7 +82,8 @@ def test_exploring_after_a_right_answer_keeps_it(player):
 def test_leaving_while_an_answer_is_judged_brings_no_verdict(player, way_out):
     answer_rightly(pose_the_blunder(player).hold("answer")).click(way_out).release()
     # The coach answers in order, so this comes after the verdict would have.
-    player.page.evaluate("import('./js/workers/ask.js').then((ask) => ask.consult('wake-coach'))")
+    later = "record => import('./js/workers/ask.js').then((m) => m.consult('beliefs', { record }))"
+    player.page.evaluate(later, stacked.KNOCK)
     player.page.evaluate("new Promise(requestAnimationFrame)")
     expect(player["#question"]).to_be_hidden()
     assert player.stored["puzzles"][0]["tried"] == 0

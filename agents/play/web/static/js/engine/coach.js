@@ -62,10 +62,8 @@ function tip({ searcher, workspace }, view) {
   return phrase("tip", { move: lowerFirst(label(move)), habit: habitText(habit, "rival") });
 }
 
-/** @type {Answering<"wake-coach" | "hint" | "beliefs" | "prices" | "answer" | "check-position" | "price-position">} */
+/** @type {Answering<"hint" | "beliefs" | "prices" | "answer" | "check-position" | "price-position">} */
 export const routes = {
-  "wake-coach": () => loadCoach().then(() => ({})),
-
   async hint({ record, quick = false }) {
     const coach = await loadCoach();
     const view = ownTurn(coach, parseRecord(record));

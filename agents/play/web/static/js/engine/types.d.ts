@@ -326,7 +326,6 @@ export interface Place {
 
 /** The coach's requests: what each is sent, and what it answers. */
 export interface CoachRoutes {
-  "wake-coach": (body: object) => object;
   hint: (body: { record: RecordJson; quick?: boolean }) => Hint;
   beliefs: (body: { record: RecordJson }) => { chances: Record<Card, number> };
   prices: (body: { record: RecordJson } & Place) => Prices;

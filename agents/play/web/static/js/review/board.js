@@ -57,6 +57,7 @@ const zones = ZONES.map((each) => {
 });
 const help = h("p.aside");
 const lists = h("dl.history", { id: "board-cards" });
+/** @type {HTMLInputElement[]} */
 const scores = [0, 1].map(() =>
   h("input", {
     type: "number",
@@ -65,8 +66,11 @@ const scores = [0, 1].map(() =>
     oninput: () => change({ scores: scores.map(({ value }) => Number(value)) }),
   }),
 );
+/** @type {HTMLSelectElement} */
 const rules = h("select", { onchange: () => change({ rules: ruleChoices[rules.selectedIndex] }) });
+/** @type {HTMLSelectElement} */
 const justTook = h("select", { onchange: () => change({ just_took: justTook.value || null }) });
+/** @type {HTMLSelectElement} */
 const upcard = h("select", { onchange: () => change({ upcard: upcard.value || null }) });
 const status = h("div", { id: "board-status", role: "status" });
 const prices = h("div", { id: "board-prices" });

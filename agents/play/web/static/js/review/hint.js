@@ -2,6 +2,7 @@
 
 import { set, state } from "../state.js";
 import { markAssisted } from "../storage/session.js";
+import { offers } from "../table/aids.js";
 import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
@@ -12,6 +13,10 @@ import { reasonsOf } from "./price-list.js";
 /** @import { Advice, Hint } from "../engine/types.js" */
 /** @import { ShownMatch } from "../state.js" */
 
+/** By then the page has opened and dealt. */
+const WARM_UP_AFTER_MS = 2000;
+
+let isWarm = false;
 /** @type {{match: ShownMatch} | null} What the open hint is about. */
 let request = null;
 
@@ -70,9 +75,19 @@ async function advise(match) {
   }
 }
 
+/**
+ * A thread's first answer takes several times as long as the rest, so it is one that nobody sees.
+ * @param {ShownMatch} match
+ */
+function warmUp({ record }) {
+  isWarm = true;
+  setTimeout(() => consult("hint", { record, quick: true }).catch(() => {}), WARM_UP_AFTER_MS);
+}
+
 /** Ask when the panel opens, and close it when the position changes. */
 export function followHint() {
-  const { match, panels } = state;
+  const { match, panels, table, busy } = state;
+  if (!isWarm && match && table && !busy && offers("hint")) warmUp(match);
   if (request && (request.match !== match || !panels.has("hint"))) {
     request = null;
     panels.delete("hint");

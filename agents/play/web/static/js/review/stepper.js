@@ -9,6 +9,7 @@ import { enable, h, icon } from "../ui/dom.js";
  */
 export function makeStepper(dialog, moves, show, marks = null) {
   const oninput = () => goTo(slider.valueAsNumber);
+  /** @type {HTMLInputElement} */
   const slider = h("input", { type: "range", max: moves - 1, "aria-label": "Move", oninput });
   /** @param {number} stride */
   const step = (stride) => goTo(slider.valueAsNumber + stride);
