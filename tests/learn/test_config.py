@@ -60,7 +60,7 @@ def test_a_config_reads_the_same_however_it_was_saved(read, content):
         ("seed = 1\nSEED = 2", "twice"),
         ('rules = "oklahomma"', "did you mean 'oklahoma'"),
         ("rules = []", "rules must list"),
-        ('format = "gin-config/3"', "upgrade"),
+        ('format = "gin-config/4"', "upgrade"),
         ("games = 1000000\nhorizon = 4000", "games times horizon"),
         ("rules = " + "[" * 5000, "nested deeper"),
         ("#" * (MAX_CONFIG_BYTES + 1), "limit"),

@@ -29,7 +29,7 @@ from gin_env import Game, Rules
 
 
 def test_a_run_leaves_a_playable_policy_its_config_and_its_curves(run):
-    extra = "evaluation_matches = 2"
+    extra = "evaluation_matches = 2\nrules = [{ max_turns = 20 }]"
     assert train_tiny(run, "--steps", 12 * ITERATION, extra=extra, evaluations=2) == 0
 
     game = Game(seed=0)
