@@ -7,13 +7,21 @@ from ._released import keep_old_paths
 
 if TYPE_CHECKING:
     from .agent import Agent, AgentError
+    from .model.policy.export import save_policy
     from .registry import load
+    from .research.openspiel import as_openspiel_bot
 
-__all__ = ["Agent", "AgentError", "load"]
+__all__ = ["Agent", "AgentError", "as_openspiel_bot", "load", "save_policy"]
 
 keep_old_paths()
 
-_HOMES = {"Agent": ".agent", "AgentError": ".agent", "load": ".registry"}
+_HOMES = {
+    "Agent": ".agent",
+    "AgentError": ".agent",
+    "as_openspiel_bot": ".research.openspiel",
+    "load": ".registry",
+    "save_policy": ".model.policy.export",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,10 @@
 
 import importlib
 import traceback
+from abc import abstractmethod
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +13,7 @@ import gin_env
 from gin_env.core.actions import ACTIONS
 from gin_env.core.state import Views
 from gin_env.errors import quote
+from gin_env.game.view import View
 from gin_env.storage.jsontext import printable
 
 from .agent import Actions, Agent, AgentError
@@ -18,6 +22,8 @@ _NOT_THE_USERS = (
     "<",
     *(f"{Path(file).parent}/" for file in (__file__, gin_env.__file__, importlib.__file__)),
 )
+NO_MOVE = -1
+"""In place of an action: a reply that names none."""
 
 
 class MoveError(AgentError):
@@ -31,21 +37,54 @@ class MoveError(AgentError):
         return f"{self.agent} {self.reason}"
 
 
+class OutsideAgent(Agent):
+    """Someone's function or program, whose replies may be slow, or no move at all."""
+
+    concurrency = 1
+    """How many of its calls may be in flight at once."""
+
+    @abstractmethod
+    def begin(self, views: Views, rng: np.random.Generator, lenient: bool) -> Callable[[], Actions]:
+        """Set to work on the views, and return a function that waits for the actions.
+
+        A reply that is no move is `NO_MOVE` if `lenient`, and otherwise a `MoveError`.
+        """
+
+    def act(self, views: Views, rng: np.random.Generator) -> Actions:
+        return self.begin(views, rng, lenient=False)()
+
+
 def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Actions:
     """`agent.act`, checked to be one action id a view. Whether they are legal is not checked."""
-    answer = agent.act(views, rng)
+    return checked_actions(agent.name, agent.act(views, rng), len(views))
+
+
+def ask_for_one(agent: Agent, view: View, rng: np.random.Generator) -> int:
+    """The agent's action in one position, checked to be legal."""
+    action = int(ask(agent, view.data, rng)[0])
+    if action not in view.legal_actions():
+        raise MoveError(agent.name, f"made an illegal move: {view.objection(action)}")
+    return action
+
+
+def checked_actions(name: str, answer: Any, count: int, lenient: bool = False) -> Actions:
+    """If `lenient`, a number that is no action's id becomes `NO_MOVE`."""
     try:
         actions = np.asarray(answer)
     except (TypeError, ValueError, RuntimeError):
         actions = np.empty(0, np.int64)
-    if actions.shape != views.shape or actions.dtype.kind not in "iu":
-        wanted = f"an array of {len(views)} action ids"
-        raise MoveError(agent.name, f"returned {printable(quote(answer))}, not {wanted}")
+    if actions.shape != (count,) or actions.dtype.kind not in "iu":
+        wanted = f"an array of {count} action ids"
+        raise MoveError(name, f"returned {printable(quote(answer))}, not {wanted}")
+    checked = np.array(actions, np.int64)
     if actions.min() < 0 or actions.max() >= ACTIONS:
-        index = int(np.argmax((actions < 0) | (actions >= ACTIONS)))
-        reason = f"returned action {actions[index]}, but ids run from 0 to {ACTIONS - 1}"
-        raise MoveError(agent.name, reason, index)
-    return np.array(actions, np.int64)
+        unknown = (actions < 0) | (actions >= ACTIONS)
+        if not lenient:
+            index = int(np.argmax(unknown))
+            reason = f"returned action {actions[index]}, but ids run from 0 to {ACTIONS - 1}"
+            raise MoveError(name, reason, index)
+        checked[unknown] = NO_MOVE
+    return checked
 
 
 def describe(error: BaseException) -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .agent import Agent
 
 ENGINE_TIMEOUT = 30.0
+MAX_CONCURRENCY = 4096
 SAMPLE = "sample:"
 _PROGRAMS = ("py:", "exec:")
 
@@ -52,16 +53,19 @@ def load(
     *,
     engine_timeout: float = ENGINE_TIMEOUT,
     engine_log: str | os.PathLike[str] | None = None,
+    concurrency: int = 1,
 ) -> "Agent":
     """A built-in name, a checkpoint's path, `sample:SPEC`, `py:module:attribute` or `exec:COMMAND`.
 
     Ask `runs_code` before you load a spec from someone you do not trust. `py:` and `exec:` agents
     have `engine_timeout` seconds for a move. An engine's standard error is added to `engine_log`.
+    A `py:` function has up to `concurrency` calls in flight.
     """
-    from gin_env.errors import quote, suggest
+    from gin_env.errors import quote, suggest, whole_number
 
     from .agent import AgentError
 
+    concurrency = whole_number(concurrency, "concurrency", 1, MAX_CONCURRENCY)
     if isinstance(spec, os.PathLike):
         return _load_checkpoint(os.fspath(spec))
     if not isinstance(spec, str):
@@ -70,7 +74,7 @@ def load(
     if name in BUILT_IN:
         return BUILT_IN[name]()
     if name.startswith("py:"):
-        return _make("external.python:load_python_agent", rest, engine_timeout)
+        return _make("external.python:load_python_agent", rest, engine_timeout, concurrency)
     if name.startswith("exec:"):
         return _make("external.client:EngineAgent", rest, engine_timeout, engine_log)
     if name.startswith(SAMPLE):
@@ -84,9 +88,12 @@ def load_on_one_thread(
     spec: str,
     engine_timeout: float = ENGINE_TIMEOUT,
     engine_log: str | os.PathLike[str] | None = None,
+    concurrency: int = 1,
 ) -> "Agent":
     """`load`, for a process that shares the machine's cores with others like it."""
-    agent = load(spec, engine_timeout=engine_timeout, engine_log=engine_log)
+    agent = load(
+        spec, engine_timeout=engine_timeout, engine_log=engine_log, concurrency=concurrency
+    )
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
     return agent

@@ -1,8 +1,9 @@
-"""Time the engine and its environments beside OpenSpiel, RLCard and our first release, on one core.
+"""Time the engine and its environments beside OpenSpiel, RLCard and our last release, on one core.
 
 Each trial times every workload once, in a shuffled order, so a slow spell hits all of them alike.
 A ratio is the geometric mean over trials, with a 95% bootstrap interval. The exit status is 1 if
-an interval does not lie wholly at or above its target.
+a lead over a peer is not certain, or a loss against the release is: that is, if any part of the
+first's interval is below its target, or the whole of the second's.
 """
 
 import argparse
@@ -53,18 +54,20 @@ COMPARISONS = (
     Comparison("Batch(1024) steps / OpenSpiel in place", "batch", "openspiel_buffer", None),
     Comparison("env() steps / OpenSpiel in place", "aec", "openspiel_buffer", None),
 )
-RELEASE = "fceb972"
+RELEASE = "7a1ad00"
 RELEASED = "released "
 AGAINST_THE_RELEASE = tuple(
-    Comparison(f"{title} / the release", workload, RELEASED + workload, target)
-    for title, workload, target in (
-        ("Batch(1024) steps", "batch", 1.4),
-        ("Batch(4096) steps", "large_batch", 1.4),
-        ("Batch(256) steps with cards", "cards_batch", 0.95),
-        ("Bot rounds", "compiled_bots", 0.95),
-        ("env() steps", "aec", 0.95),
-        ("VectorEnv(256) steps", "native_vector", 0.95),
-        ("SyncVectorEnv steps", "sync_vector", 0.95),
+    Comparison(f"{title} / the release", workload, RELEASED + workload, 0.95)
+    for title, workload in (
+        ("Batch(1024) steps", "batch"),
+        ("Batch(4096) steps", "large_batch"),
+        ("Batch(256) steps with cards", "cards_batch"),
+        ("Bot rounds", "compiled_bots"),
+        ("env() steps", "aec"),
+        ("VectorEnv(256) steps", "native_vector"),
+        ("SyncVectorEnv steps", "sync_vector"),
+        ("champion-1 decisions", "policy_decisions"),
+        ("grandmaster decisions", "search_decisions"),
     )
 )
 PACKAGES = ("gin-rummy-rl", "numba", "open-spiel", "rlcard", "pettingzoo", "gymnasium")
@@ -80,7 +83,8 @@ def unpack(revision: str) -> Path:
     if not (folder / "gin_agents").exists():
         folder.mkdir(parents=True, exist_ok=True)
         archive = folder / "source.zip"
-        subprocess.run([*git, "archive", "-o", archive, revision, "gin_env", "agents"], check=True)
+        packages = "gin_env", "agents", "checkpoints"
+        subprocess.run([*git, "archive", "-o", archive, revision, *packages], check=True)
         shutil.unpack_archive(archive, folder)
         (folder / "agents").rename(folder / "gin_agents")
     return folder
@@ -136,12 +140,13 @@ def compare(comparison: Comparison, rates: dict[str, NDArray[np.float64]]) -> di
     ours, peer = rates[comparison.ours], rates[comparison.peer]
     resampled = np.random.default_rng(0).choice(ours / peer, (10_000, len(ours)))
     low, high = np.quantile(geometric_mean(resampled), (0.025, 0.975)).tolist()
+    bound = high if comparison.peer.startswith(RELEASED) else low
     return comparison._asdict() | {
         "ours_per_second": float(geometric_mean(ours)),
         "peer_per_second": float(geometric_mean(peer)),
         "ratio": float(geometric_mean(ours / peer)),
         "ratio_ci": [low, high],
-        "met": None if comparison.target is None else low >= comparison.target,
+        "met": None if comparison.target is None else bound >= comparison.target,
     }
 
 

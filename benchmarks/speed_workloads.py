@@ -18,8 +18,10 @@ import rlcard
 from numpy.typing import NDArray
 from open_spiel.python.observation import make_observation
 
+import gin_agents
 import gin_env
 from gin_agents.bots.simple import simple_move
+from gin_agents.search import sample_games
 from gin_env.core.cards import CARDS
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.state import ROUND_OVER, Games, Views
@@ -271,8 +273,6 @@ def openspiel_clones() -> Work:
 
 
 def redeals(at_once: int = 100) -> Work:
-    from gin_agents.search import sample_games
-
     view = _mid_round().view(0)
     return _repeated(lambda: sample_games(view, at_once, uniform=True), at_once)
 
@@ -284,3 +284,26 @@ def single_redeals() -> Work:
 def openspiel_redeals() -> Work:
     state, sampler = _openspiel_mid_round(), pyspiel.UniformProbabilitySampler(0.0, 1.0)
     return _repeated(lambda: state.resample_from_infostate(0, sampler))
+
+
+def _decisions(spec: str) -> Work:
+    """One call a position, over a round that `expert` plays."""
+    agent, expert, game = gin_agents.load(spec), gin_agents.load("expert"), gin_env.Game(seed=0)
+    views = []
+    while not game.results:
+        views.append(game.view(game.to_move or 0))
+        game.play(expert.choose(views[-1]))
+
+    def work() -> int:
+        rng = np.random.default_rng(0)
+        return sum(len(agent.act(view.data, rng)) for view in views)
+
+    return work
+
+
+def policy_decisions() -> Work:
+    return _decisions("champion-1")
+
+
+def search_decisions() -> Work:
+    return _decisions("grandmaster")

@@ -8,14 +8,15 @@ from itertools import combinations
 from pathlib import Path
 from typing import TypeAlias
 
-from gin_env.errors import GinError, quote
+from gin_env.errors import GinError, whole_number
 from gin_env.game.rules import RulesLike, resolve_rules
 
-from ..registry import ENGINE_TIMEOUT, split_label
-from .play.jobs import Job, Lineup, Played
-from .play.matches import plan_blocks
+from ..registry import ENGINE_TIMEOUT, MAX_CONCURRENCY
+from .entrants import names_and_specs, numbered_if_repeated
+from .play.jobs import Job, Judge, Lineup, Played
+from .play.matches import group_blocks, plan_blocks
 from .stats.sprt import Sprt
-from .stats.standings import Standings
+from .stats.standings import Skill, Standings
 from .stats.statistics import MatchStats
 from .workers import play_jobs
 
@@ -27,6 +28,7 @@ class Tournament:
     """The first agent against each of the others, or with `round_robin` every pair of them.
 
     Each agent is `[LABEL=]SPEC`. `scores` are the first's and the second's as each match begins.
+    `judge` rates the moves of each pairing's first agent.
     """
 
     def __init__(
@@ -40,23 +42,27 @@ class Tournament:
         scores: Sequence[int] | None = None,
         sprt: Sprt | None = None,
         luck: bool = True,
+        episode: str = "match",
+        on_illegal: str = "stop",
+        judge: Judge | None = None,
     ) -> None:
         if len(specs) < 2:
             raise GinError(f"a tournament needs two agents or more, not {len(specs)}")
-        self.names, self.specs = _names_and_specs(specs)
+        self.names, self.specs = names_and_specs(specs)
         if round_robin:
-            self.names = _numbered_if_repeated(self.names)
+            self.names = numbered_if_repeated(self.names)
         self.rules, self.seed, self.round_robin = resolve_rules(rules), seed, round_robin
-        self.sprt, self._luck = sprt, luck
+        self.sprt, self._luck, self._judge = sprt, luck, judge
         everyone = combinations(range(len(specs)), 2)
         self.pairings = [pair for pair in everyone if round_robin or pair[0] == 0]
         # Ratings pool the pairings as independent samples, so each needs deals of its own.
         # Otherwise all get the same deals, which makes their rows easier to compare.
+        terms = scores, bool(sprt), episode, on_illegal
         self._blocks = [
-            plan_blocks(matches, self.rules, seed, pairing * round_robin, scores, bool(sprt))
+            plan_blocks(matches, self.rules, seed, pairing * round_robin, *terms)
             for pairing in range(len(self.pairings))
         ]
-        self.scores = self._blocks[0][0].scores
+        self.scores, self.episode = self._blocks[0][0].scores, self._blocks[0][0].episode
         if round_robin and self.scores[0] != self.scores[1]:
             raise GinError(
                 "a round robin needs level scores, or the order of the agents would count"
@@ -75,10 +81,17 @@ class Tournament:
         engine_timeout: float = ENGINE_TIMEOUT,
         progress: Progress | None = None,
         engine_log: str | os.PathLike[str] | None = None,
+        concurrency: int | None = None,
     ) -> Standings:
-        """`records` is a new or empty folder. If this raises, `standings` has what was played."""
+        """`records` is a new or empty folder. If this raises, `standings` has what was played.
+
+        The workers share `concurrency` calls to each Python function, or else make one each.
+        """
         if workers < 1:
             raise GinError(f"workers must be 1 or more, not {workers}")
+        calls = workers if concurrency is None else concurrency
+        workers = min(workers, whole_number(calls, "concurrency", 1, MAX_CONCURRENCY))
+        lineup = Lineup(self.specs, engine_timeout, engine_log, calls // workers)
         if records is not None:
             _claim_folder(Path(records))
         jobs = []
@@ -87,13 +100,14 @@ class Tournament:
             names = self.names[first], self.names[second]
             slug = "-vs-".join(re.sub(r"\W+", "-", name)[-30:].strip("-") for name in names)
             folder = None if records is None else Path(records, f"{pairing + 1}-{slug}")
+            # A sequential test looks after every block.
+            groups = group_blocks(self._blocks[pairing], 1 if self.sprt else lineup.concurrency)
             jobs += [
-                Job(pairing, specs, names, each, self._luck, folder)
-                for each in self._blocks[pairing]
+                Job(pairing, specs, names, each, self._luck, folder, self._judge) for each in groups
             ]
         self._sheet = _ScoreSheet(self, progress)
         try:
-            play_jobs(jobs, workers, Lineup(self.specs, engine_timeout, engine_log), self._sheet)
+            play_jobs(jobs, workers, lineup, self._sheet)
         finally:
             self._sheet.remove_surplus_records()
         if self._sheet.unsaved:
@@ -113,6 +127,8 @@ class Tournament:
             self.sprt,
             results={pair: stats for pair, stats, over in rows if over},
             unfinished={pair: stats for pair, stats, over in rows if stats.pairs and not over},
+            episode=self.episode,
+            skills={self.pairings[pairing]: each for pairing, each in self._sheet.skills.items()},
         )
 
 
@@ -125,7 +141,8 @@ class _ScoreSheet:
         self.over = [False for _ in tournament.pairings]
         self.unsaved: GinError | None = None
         self._uncounted: dict[Job, float] = {}
-        self._early: dict[tuple[int, int], tuple[Job, MatchStats]] = {}
+        self._early: dict[tuple[int, int], tuple[Job, Played]] = {}
+        self.skills: dict[int, Skill] = {}
 
     def wants(self, job: Job) -> bool:
         return not self.over[job.pairing]
@@ -140,11 +157,14 @@ class _ScoreSheet:
     def note_result(self, job: Job, played: Played) -> None:
         pairing, self.unsaved = job.pairing, self.unsaved or played.unsaved
         self._uncounted[job] = played.stats.matches
-        self._early[pairing, job.block.pairs.start] = job, played.stats
+        self._early[pairing, job.first_pair] = job, played
         while self.wants(job) and (pairing, self.totals[pairing].pairs) in self._early:
-            counted, stats = self._early.pop((pairing, self.totals[pairing].pairs))
+            counted, (stats, _, skill) = self._early.pop((pairing, self.totals[pairing].pairs))
             del self._uncounted[counted]
             total = self.totals[pairing] = self.totals[pairing] + stats
+            if skill is not None:
+                earlier = self.skills.get(pairing)
+                self.skills[pairing] = skill if earlier is None else earlier + skill
             decided = self._sprt is not None and self._sprt.decision(total) is not None
             self.over[pairing] = decided or total.matches == self._matches
         self._report(pairing)
@@ -162,22 +182,6 @@ class _ScoreSheet:
             begun = sum(done for job, done in self._uncounted.items() if job.pairing == pairing)
             done = self._matches if self.over[pairing] else total.matches + begun
             self._progress(pairing, done, total)
-
-
-def _names_and_specs(agents: Sequence[str]) -> tuple[list[str], list[str]]:
-    names, specs = [], []
-    for label, spec in map(split_label, agents):
-        names.append(label or spec)
-        specs.append(spec)
-        if (earlier := specs[names.index(names[-1])]) != spec:
-            both = f"{quote(earlier, 200)} and {quote(spec, 200)}"
-            raise GinError(f"the label {quote(names[-1])} would stand for both {both}")
-    return names, specs
-
-
-def _numbered_if_repeated(specs: Sequence[str]) -> list[str]:
-    earlier = [list(specs[:place]).count(spec) for place, spec in enumerate(specs)]
-    return [f"{spec} #{n + 1}" if n else spec for spec, n in zip(specs, earlier, strict=True)]
 
 
 def _claim_folder(folder: Path) -> None:

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
@@ -16,22 +16,32 @@ from typing import Any, Protocol
 from gin_env.core.jit import announce_compilation
 from gin_env.errors import GinError
 
-from ..agent import AgentError
+from ..agent import Agent, AgentError
 from ..external.limit import is_overdue
 from ..processes import GRACE_SECONDS, Worker, stop
 from ..registry import runs_python
-from .play.jobs import Job, Lineup, Played
+from .play.jobs import Lineup
 
 _BEAT_SECONDS = 0.25
 _START_SECONDS = 120.0
 _READY, _CLOSED = "ready", "closed"
 
 
+class Job(Protocol):
+    @property
+    def pairing(self) -> int: ...
+    @property
+    def names(self) -> tuple[str, str]: ...
+    def play(self, agents: dict[str, Agent], progress: Callable[[float], None]) -> Any: ...
+
+
 class Scorer(Protocol):
-    def take_up(self, job: Job) -> None: ...
-    def wants(self, job: Job) -> bool: ...
-    def note_progress(self, job: Job, matches: float) -> None: ...
-    def note_result(self, job: Job, played: Played) -> None: ...
+    """It takes one kind of `Job`, and what that kind's `play` returns."""
+
+    def take_up(self, job: Any) -> None: ...
+    def wants(self, job: Any) -> bool: ...
+    def note_progress(self, job: Any, matches: float) -> None: ...
+    def note_result(self, job: Any, played: Any) -> None: ...
 
 
 def play_jobs(jobs: Sequence[Job], workers: int, lineup: Lineup, scorer: Scorer) -> None:
@@ -145,7 +155,7 @@ def _started(count: int, lineup: Lineup) -> Iterator[list[_Worker]]:
 
 
 def _work(pipe: Connection, beats: Any, rank: int, lineup: Lineup) -> None:
-    """Send `_READY`; for each job, its progress and a `Played`; then `_CLOSED` or an error."""
+    """Send `_READY`; for each job, its progress and its result; then `_CLOSED` or an error."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Standard output is the parent's results.
     sys.stdout = sys.stderr

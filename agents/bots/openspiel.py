@@ -22,12 +22,20 @@ from ..agent import Actions, Agent, AgentError
 _HIGHEST_KNOCK_LIMIT = 10
 
 
-def _their_card(card: int) -> int:
+def import_pyspiel(user: str) -> Any:
+    try:
+        import pyspiel
+    except ImportError:
+        raise AgentError(f"{user} needs OpenSpiel: pip install open-spiel") from None
+    return pyspiel
+
+
+def their_card(card: int) -> int:
     """Their suits run s, c, d, h, and ours c, d, h, s."""
     return (card + RANKS) % CARDS
 
 
-def _our_card(card: int) -> int:
+def our_card(card: int) -> int:
     return (card - RANKS) % CARDS
 
 
@@ -43,12 +51,7 @@ class OpenSpielBot(Agent):
     name = "openspiel"
 
     def __init__(self) -> None:
-        try:
-            import pyspiel
-        except ImportError:
-            raise AgentError(
-                "the openspiel agent needs OpenSpiel: pip install open-spiel"
-            ) from None
+        pyspiel = import_pyspiel("the openspiel agent")
         self._moves = pyspiel.gin_rummy
         # The bot reads the knock limit from the state, so one serves every set of rules.
         parameters = _root_and_parameters(_HIGHEST_KNOCK_LIMIT)[1]
@@ -74,7 +77,7 @@ class OpenSpielBot(Agent):
         if knocks:
             state.apply_action(choice)
             choice = self._bot.step(state)
-        card = _our_card(choice)
+        card = our_card(choice)
         if card == table["taken"]:
             # OpenSpiel lets a card go straight back to the pile, and these rules do not.
             card = lowest_card(best_discards(hand, discardable(table, hand))[1])
@@ -87,5 +90,5 @@ class OpenSpielBot(Agent):
         limit = min(int(table["knock_limit"]), _HIGHEST_KNOCK_LIMIT)
         state = _root_and_parameters(limit)[0].clone()
         for card in (*own, *others[:HAND_SIZE], upcard):
-            state.apply_action(_their_card(card))
+            state.apply_action(their_card(card))
         return state

@@ -111,6 +111,9 @@ def _cause(error: Exception) -> str | None:
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return place + (error.strerror or str(error))
+    if isinstance(error, ModuleNotFoundError) and error.name in ("torch", "tensorboard"):
+        remedy = "run `make setup` or `pip install .`"
+        return f"this needs {error.name}, which `make play` leaves out; {remedy}"
     # Torch's allocators raise a RuntimeError.
     allocating = isinstance(error, RuntimeError) and _NO_MEMORY.search(str(error))
     if allocating or isinstance(error, MemoryError):

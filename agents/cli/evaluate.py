@@ -1,27 +1,23 @@
 """Measure an agent against others, or rate several in a round robin.
 
 An agent is a built-in name, a checkpoint's path, py:module:attribute or exec:COMMAND. LABEL= before
-it names it in the results. Every deal is played from both seats.
+it names it in the results. A folder of checkpoints stands for them all. Every deal is played from
+both seats.
 """
 
 import argparse
 import json
-import os
 import re
-import tempfile
-import zlib
-from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..levels import LEVELS
-from ..processes import Signals, count_cores
-from ..registry import ENGINE_TIMEOUT, NAMES
+from ..processes import Signals, count_cores, say
+from ..registry import NAMES, runs_python
+from ._agents import add_engine_timeout, add_rules, checked_timeout, saving_a_failure
 
 if TYPE_CHECKING:
-    from gin_env.game.record import Record
-
+    from ..arena.play.jobs import Judge
     from ..arena.stats.standings import Standings
 
 DEFAULT_OPPONENTS = ("simple", "expert")
@@ -36,13 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("agent", nargs="?", metavar="[LABEL=]AGENT", help="default: champion")
     add("opponents", nargs="*", metavar="[LABEL=]OPPONENT", help="default: simple and expert")
     add("--matches", type=int, default=2000, metavar="N", help="for each pairing (default: 2000)")
-    add(
-        "--rules",
-        default="standard",
-        metavar="R",
-        help="standard, classic, eaai, oklahoma or straight",
-    )
-    add("--house", action="append", metavar="FIELD=VALUE", help="change a rule; may be repeated")
+    add_rules(parser)
     add("--scores", type=_scores, metavar="MINE,THEIRS", help="begin every match at this score")
     add("--seed", type=int, default=0, metavar="S", help="decides every deal (default: 0)")
     add(
@@ -54,27 +44,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--alpha", type=float, metavar="A", help="--sprt's risk of a false ELO1 (default: 0.05)")
     add("--beta", type=float, metavar="B", help="--sprt's risk of a false ELO0 (default: 0.05)")
+    add(
+        "--episode",
+        choices=("match", "round"),
+        default="match",
+        type=str.lower,
+        help="with round, each of --matches is a single round (default: match)",
+    )
+    add(
+        "--on-illegal",
+        choices=("stop", "forfeit", "random"),
+        default="stop",
+        type=str.lower,
+        help="end the run, lose the match, or play a random move instead (default: stop)",
+    )
+    add("--concurrency", type=int, metavar="N", help="calls in flight to each py: function")
+    add("--skill", action="store_true", help="also score the agent by the coach's error rate")
     add("--no-luck", action="store_true", help="do not measure the cards' luck")
     add("--json", action="store_true", help="print JSON instead of tables")
     add("--round-robin", action="store_true", help="play every pair of agents, and rate them")
     add("--picture", type=Path, metavar="FILE", help="draw the round robin: .png, .svg or .pdf")
     add("--records", type=Path, metavar="DIR", help="save every match in this new folder")
     add("--workers", type=int, metavar="N", help="processes (default: one a core, up to 8)")
-    add(
-        "--engine-timeout",
-        type=float,
-        default=ENGINE_TIMEOUT,
-        metavar="SECONDS",
-        help="the longest wait for a py: or exec: agent's move (default: %(default)g)",
-    )
+    add_engine_timeout(parser)
     add("--engine-log", type=Path, metavar="FILE", help="add exec: agents' standard error to this")
 
 
 def run(args: argparse.Namespace) -> None:
     from gin_env.game.rules import with_house_rules
 
-    from ..agent import AgentError
-    from ..arena.play.referee import MatchAbortedError
     from ..arena.reports.progress import showing_progress
     from ..arena.stats.sprt import Sprt
     from ..arena.tournament import Tournament
@@ -90,15 +88,27 @@ def run(args: argparse.Namespace) -> None:
         scores=args.scores,
         sprt=Sprt(*args.sprt, **risks) if args.sprt else None,
         luck=not args.no_luck,
+        episode=args.episode,
+        on_illegal=args.on_illegal,
+        judge=_coach() if args.skill else None,
     )
-    workers = min(count_cores(), MAX_DEFAULT_WORKERS) if args.workers is None else args.workers
+    workers = args.workers
+    if workers is None:  # Calls that wait on a service need no second core.
+        workers = 1 if args.concurrency else min(count_cores(), MAX_DEFAULT_WORKERS)
+    if args.concurrency and not any(map(runs_python, tournament.specs)):
+        say("--concurrency has no effect here: it is for py: functions.")
     try:
-        with Signals().watched(), showing_progress(tournament) as progress:
-            tournament.play(workers, args.records, args.engine_timeout, progress, args.engine_log)
-    except MatchAbortedError as error:
-        raise AgentError(f"{error}; {_save_failure(error.record)}") from None
+        with saving_a_failure(), Signals().watched(), showing_progress(tournament) as progress:
+            timeout, log = checked_timeout(args), args.engine_log
+            tournament.play(workers, args.records, timeout, progress, log, args.concurrency)
     finally:
         _report(tournament.standings(), args)
+
+
+def _coach() -> "Judge":
+    from ..coach import rate_play
+
+    return rate_play
 
 
 def _report(standings: "Standings", args: argparse.Namespace) -> None:
@@ -135,28 +145,19 @@ def _check_options(args: argparse.Namespace) -> None:
     for name in RISKS:
         if getattr(args, name) is not None and not args.sprt:
             raise GinError(f"--{name} is a risk of the sequential test; add --sprt ELO0 ELO1")
-    if not args.engine_timeout > 0:
-        raise GinError(f"--engine-timeout must be above 0, not {args.engine_timeout:g}")
 
 
 def _specs(args: argparse.Namespace) -> list[str]:
+    from gin_env.errors import GinError
+
+    from ..arena.entrants import with_folders_opened
+
     if args.agent is None:
         return (
             [*DEFAULT_OPPONENTS, *LEVELS] if args.round_robin else ["champion", *DEFAULT_OPPONENTS]
         )
-    return [args.agent, *(args.opponents or DEFAULT_OPPONENTS)]
-
-
-def _save_failure(record: "Record") -> str:
-    from gin_env.errors import GinError
-
-    text = record.dumps().encode()
-    stem = f"failed-match-{zlib.crc32(text):08x}"
-    for folder in (lambda: os.curdir, tempfile.gettempdir):
-        with suppress(GinError, OSError):
-            paths = (Path(folder(), f"{stem}{-copy or ''}.json") for copy in count())
-            # A file of that name may have been edited since an earlier run left it.
-            path = next(path for path in paths if not path.exists() or path.read_bytes() == text)
-            record.save(path)
-            return f"the record is in {path}"
-    return "there was nowhere to save its record"
+    first, *others = with_folders_opened([args.agent, *args.opponents])
+    if len(first) > 1 and not args.round_robin:
+        raise GinError(f"{args.agent} holds {len(first)} checkpoints; add --round-robin")
+    specs = [spec for each in (first, *others) for spec in each]
+    return specs if len(specs) > 1 else [*specs, *DEFAULT_OPPONENTS]

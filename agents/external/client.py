@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,8 @@ from gin_env.game.view import View
 from gin_env.storage.files import decode_text
 from gin_env.storage.jsontext import object_fields, parse_json, printable
 
-from ..agent import Actions, Agent, AgentError
-from ..faults import MoveError
+from ..agent import Actions, AgentError
+from ..faults import NO_MOVE, MoveError, OutsideAgent
 from .messages import MAX_LINE_BYTES, write_request
 from .process import ChildError, LineProcess, excerpt
 
@@ -31,7 +32,7 @@ class _Conversation:
     next_id: int = 1
 
 
-class EngineAgent(Agent):
+class EngineAgent(OutsideAgent):
     """The program starts at the first move. `timeout` is the longest wait for any one reply.
 
     Its standard error is added to the end of the file `log`. Threads take turns with one
@@ -82,11 +83,12 @@ class EngineAgent(Agent):
             raise AgentError(f"{self.name}: {quote(words[0], 200)} is not a program that can run")
         return words
 
-    def act(self, views: Views, rng: np.random.Generator) -> Actions:
+    def begin(self, views: Views, rng: np.random.Generator, lenient: bool) -> Callable[[], Actions]:
         with self._conversation.turn:
-            return self._ask(self._conversation, views)
+            actions = self._ask(self._conversation, views, lenient)
+        return lambda: actions
 
-    def _ask(self, talk: _Conversation, views: Views) -> Actions:
+    def _ask(self, talk: _Conversation, views: Views, lenient: bool) -> Actions:
         first_id = talk.next_id
         talk.next_id += len(views)
         requests = [
@@ -97,7 +99,7 @@ class EngineAgent(Agent):
         try:
             talk.process = talk.process or LineProcess(self._command, self._timeout, self._keep)
             for reply in talk.process.exchange(requests):
-                actions.append(_read_reply(reply, first_id + len(actions)))
+                actions.append(_read_reply(reply, first_id + len(actions), lenient))
         except BaseException as error:
             # Replies may still be on their way, so this process can never be asked again.
             if talk.process:
@@ -117,7 +119,7 @@ class EngineAgent(Agent):
         self._check_log()
 
 
-def _read_reply(line: bytes, request_id: int) -> int:
+def _read_reply(line: bytes, request_id: int, lenient: bool) -> int:
     try:
         fields = object_fields(parse_json(decode_text(line), MAX_LINE_BYTES), "a reply")
     except GinError:
@@ -128,9 +130,13 @@ def _read_reply(line: bytes, request_id: int) -> int:
         raise ChildError(f"refused a request: {printable(str(fields['error']), 200)}")
     if type(fields.get("id")) not in (int, float) or fields["id"] != request_id:
         raise ChildError(f"replied with id {quote(fields.get('id'))} to request {request_id}")
-    if not isinstance(fields.get("move"), str):
-        raise ChildError(f'replied {excerpt(line)}, which has no "move" as text')
-    try:
-        return parse_move(fields["move"])
-    except GinError as error:
-        raise ChildError(f"made an illegal move: {error}") from None
+    if isinstance(fields.get("move"), str):
+        try:
+            return parse_move(fields["move"])
+        except GinError as error:
+            fault = f"made an illegal move: {error}"
+    else:
+        fault = f'replied {excerpt(line)}, which has no "move" as text'
+    if lenient:
+        return NO_MOVE
+    raise ChildError(fault)

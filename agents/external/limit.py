@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 from typing import Any, TypeVar
 
 from numba.core.compiler_lock import global_compiler_lock
@@ -43,7 +44,7 @@ def call_within(seconds: float, function: Callable[..., Result], *arguments: Any
     if seconds > _LONGEST_SECONDS:
         return function(*arguments)
     if not _alarm_is_free():
-        return _call_in_a_thread(seconds, function, arguments)
+        return result_within(seconds, in_a_thread(partial(function, *arguments)))
     step, ticks = max(seconds / _TICKS, 1e-3), 0
 
     def tick(*_: object) -> None:
@@ -77,17 +78,24 @@ def _alarm_is_free() -> bool:
     )
 
 
-def _call_in_a_thread(seconds: float, function: Callable[..., Result], arguments: Any) -> Result:
+def in_a_thread(call: Callable[[], Result]) -> Future[Result]:
     """A call that overruns is left behind. An executor would wait for it as Python exits."""
     answer: Future[Result] = Future()
+    answer.set_running_or_notify_cancel()
 
     def run() -> None:
         try:
-            answer.set_result(function(*arguments))
+            answer.set_result(call())
         except BaseException as error:
             answer.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    if not wait([answer], seconds).done:
-        raise OutOfTime(seconds)
+    return answer
+
+
+def result_within(seconds: float, answer: Future[Result]) -> Result:
+    ticks = 0
+    while not wait([answer], min(seconds, _LONGEST_SECONDS) / _TICKS).done:
+        if seconds <= _LONGEST_SECONDS and (ticks := ticks + 1) >= _TICKS:
+            raise OutOfTime(seconds)
     return answer.result()

@@ -18,7 +18,7 @@ from gin_env.game.notation import (
     parse_move,
     to_bitboard,
 )
-from gin_env.game.rules import checked_scores, resolve_rules
+from gin_env.game.rules import Rules, checked_scores, resolve_rules
 from gin_env.game.view import View
 from gin_env.storage.jsontext import check_keys, check_version
 
@@ -28,8 +28,8 @@ PROTOCOL = "gin-engine/1"
 MAX_LINE_BYTES = 2**20
 
 # A request names no seats, so a rebuilt view is always seat 0's.
-_ME, _RIVAL = range(2)
-_SEATS = {"me": _ME, "rival": _RIVAL}
+ME, RIVAL = range(2)
+_SEATS = {"me": ME, "rival": RIVAL}
 _REQUIRED = ("rules", "scores", "first", "dealt", "upcard", "history")
 
 
@@ -66,7 +66,7 @@ def read_request(fields: dict[str, Any]) -> View:
             _follow(view, *_read_entry(entry))
         except GinError as error:
             raise GinError(f"history, move {number}: {error}") from None
-    if view.to_move != _ME:
+    if view.to_move != ME:
         raise GinError("the history ends on the rival's turn")
     if fields.get("hand") is not None and card_names(_cards(fields, "hand")) != view.hand:
         raise GinError(f'"hand" differs from what the history gives: {" ".join(view.hand)}')
@@ -98,10 +98,16 @@ def _deal(fields: dict[str, Any]) -> View:
         raise GinError(f'"dealt" needs {HAND_SIZE} cards, not {dealt.bit_count()}')
     if dealt & BIT[upcard]:
         raise GinError(f'the upcard {CARD_NAMES[upcard]} is also in "dealt"')
+    return opening_view(rules, scores, first, dealt, upcard)
+
+
+def opening_view(
+    rules: Rules, scores: tuple[int, int], first: bool, dealt: int, upcard: int
+) -> View:
     data = blank_views(1)
     data["hand"] = data["dealt"] = dealt
     data["table"]["rules"], data["table"]["scores"] = rules.to_record(), scores
-    open_table(data[0]["table"], _ME if first else _RIVAL, upcard)
+    open_table(data[0]["table"], ME if first else RIVAL, upcard)
     return View(data)
 
 
@@ -115,7 +121,7 @@ def _read_entry(entry: Any) -> tuple[int, int, int]:
     verb, _, card = " ".join(entry[1].lower().split()).partition(" ")
     if verb != "draw":
         return seat, parse_move(entry[1]), NO_CARD
-    if bool(card) != (seat == _ME):
+    if bool(card) != (seat == ME):
         raise GinError('your own draw names its card, as in "draw 3c", and the rival\'s does not')
     return seat, DRAW, parse_card(card) if card else NO_CARD
 
@@ -124,29 +130,35 @@ def _follow(view: View, seat: int, action: int, drawn: int) -> None:
     record = view.data[0]
     table = record["table"]
     if seat != table["to_move"]:
-        raise GinError("it is your turn" if seat == _RIVAL else "it is the rival's turn")
-    if seat == _RIVAL:
+        raise GinError("it is your turn" if seat == RIVAL else "it is the rival's turn")
+    if seat == RIVAL:
         if not _rival_could_play(record, action):
             raise GinError(f"the rival cannot play '{MOVE_NAMES[action]}' here")
     elif not is_legal(table, record["hand"], action):
         raise GinError(view.objection(action))
     if drawn != NO_CARD and not unseen(record) & BIT[drawn]:
         raise GinError(f"{CARD_NAMES[drawn]} cannot be in the stock")
-
-    card = top_discard(table) if action in (TAKE, PASS) else action if action < KNOCK else drawn
-    record["log"][table["moves"]] = seat, action, card
-    if seat == _ME and action != PASS:
-        record["hand"] ^= BIT[card]
-    advance_table(table, action)
+    note_move(view, seat, action, drawn)
     if table["phase"] == ROUND_OVER:
         raise GinError(f"'{MOVE_NAMES[action]}' ends the round, so no move is due")
+
+
+def note_move(view: View, seat: int, action: int, drawn: int = NO_CARD) -> None:
+    """Bring an `opening_view` up to date, with no checks. `drawn` is the player's own draw."""
+    record = view.data[0]
+    table = record["table"]
+    card = top_discard(table) if action in (TAKE, PASS) else action if action < KNOCK else drawn
+    record["log"][table["moves"]] = seat, action, card
+    if seat == ME and action != PASS:
+        record["hand"] ^= BIT[card]
+    advance_table(table, action)
 
 
 def _rival_could_play(record: ViewRecord, action: int) -> bool:
     table = record["table"]
     # Hidden cards count only while the rival's eleven are not all known. Knocks need no check of
     # their deadwood, since a history that holds one is refused anyway.
-    held = int(table["known"][_RIVAL])
+    held = int(table["known"][RIVAL])
     if held.bit_count() <= HAND_SIZE:
         held |= unseen(record)
     if KNOCK <= action < DRAW or action > PASS:

@@ -14,7 +14,7 @@ from gin_env.storage.files import decode_text
 from gin_env.storage.jsontext import object_fields, parse_json
 
 from ..agent import Agent
-from ..faults import MoveError, ask
+from ..faults import ask_for_one
 from .messages import MAX_LINE_BYTES, read_request
 
 
@@ -56,10 +56,7 @@ def _decide(agent: Agent, view: View, seed: int) -> int:
     # Chance comes from the position, so the order of the requests changes no reply.
     record = view.data[0]
     rng = np.random.default_rng([seed, int(record["dealt"]), zlib.crc32(record["log"].tobytes())])
-    action = int(ask(agent, view.data, rng)[0])
-    if action not in view.legal_actions():
-        raise MoveError(agent.name, f"made an illegal move: {view.objection(action)}")
-    return action
+    return ask_for_one(agent, view, rng)
 
 
 def _check_offered(action: int, legal: Any) -> None:

@@ -30,7 +30,6 @@ _PLAIN_MOVES = {"draw": DRAW, "take": TAKE, "pass": PASS, "biggin": BIG_GIN}
 _CARD_MOVES = {"discard": DISCARD, "knock": KNOCK}
 # Phones add a variation selector after a suit symbol, and copied text has zero-width spaces.
 PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
-_PLAIN_SUITS = PLAIN_SUITS
 # Brackets are how melds are printed, and with quotes how lists are.
 _SEPARATORS = re.compile(r"""[\s,;|()\[\]{}'"\u200b\ufeff]+""")
 _SPELLINGS = {

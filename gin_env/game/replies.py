@@ -8,10 +8,12 @@ Mentions of the top rank must agree, unless the last is plainly a conclusion.
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..core.actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
-from ..errors import GinError, quote
+from ..errors import GinError, NotationError, quote
+from .hands import deadwood
 from .notation import CARD_NAMES, MOVE_NAMES, PLAIN_SUITS, RANK_LETTERS, SUIT_SYMBOLS, parse_card
 from .view import Phase, View
 
@@ -104,8 +106,8 @@ def find_move(view: View, reply: str) -> str | None:
         raise GinError(f"a reply is over the limit of {MAX_REPLY_LENGTH:,} characters")
     text, stressed = _plain_text(reply)
     legal = view.legal_actions()
-    if re.fullmatch(rf"\W*({_CARD})\W*", text[:_CONTEXT], re.IGNORECASE) and "?" not in text:
-        card = _card(text.strip(" \n.!\"'"), view.hand)
+    if bare := re.fullmatch(rf"[\"']?({_CARD})[\"'.!]*", text, re.IGNORECASE):
+        card = _card(bare[1], view.hand)
         action = None if card is None or KNOCK + card in legal else card
     else:
         action = _settle(text, _with_knocks_joined(text, _mentions(view, text, stressed)))
@@ -135,7 +137,9 @@ def _card(words: str, among: tuple[str, ...]) -> int | None:
     if rank in _RANKS and not suit:
         fitting = [card for card in among if card[0] == name]
         return CARD_NAMES.index(fitting[0]) if len(fitting) == 1 else None
-    return parse_card(re.sub(r"\W", "", name))
+    with suppress(NotationError):  # Ignoring case lets in a few letters of other alphabets.
+        return parse_card(name)
+    return None
 
 
 def _named(found: re.Match[str], view: View, legal: list[int]) -> tuple[int | None, bool]:
@@ -146,6 +150,9 @@ def _named(found: re.Match[str], view: View, legal: list[int]) -> tuple[int | No
         return None if card is None else card + KNOCK * (kind == "knocked"), is_discarding
     if kind == "knock":
         knocks = [action for action in legal if KNOCK <= action < DRAW]
+        if found[0].lower() == "gin":
+            rests = {each: set(view.hand) - {CARD_NAMES[each - KNOCK]} for each in knocks}
+            knocks = [each for each, rest in rests.items() if deadwood(rest) == 0]
         return knocks[0] if len(knocks) == 1 else None, bool(knocks)
     if kind == "taken":
         card = _card(found[kind], view.pile[-1:])
@@ -200,6 +207,9 @@ def _with_knocks_joined(text: str, mentions: Iterator[_Mention]) -> list[_Mentio
 
 def _settle(text: str, mentions: list[_Mention]) -> int | None:
     affirmed = [each for each in mentions if not each.is_denied]
+    if any(each.action in range(KNOCK, DRAW) for each in affirmed):
+        # "Gin! I knock with the king" names one move.
+        affirmed = [each for each in affirmed if not each.is_bare_knock or each.action is not None]
     due = [each for each in affirmed if each.is_due]
     if not due:
         return None

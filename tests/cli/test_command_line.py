@@ -64,6 +64,13 @@ def test_the_machines_refusal_gets_one_line(fault, said, monkeypatch, capsys):
     assert said in line
 
 
+def test_a_missing_torch_gets_one_line(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.setattr("gin_agents.cli.evaluate.run", lambda _: __import__("torch"))
+    assert main(["evaluate"]) == 2
+    assert "this needs torch" in capsys.readouterr().err
+
+
 def test_a_ctrl_c_that_python_drops_still_stops_the_command(monkeypatch):
     class Finaliser:
         def __del__(self):

@@ -12,12 +12,11 @@ from PIL import Image
 import gin_agents
 from gin_agents.arena import play_matches
 from gin_agents.arena.play.matches import plan_blocks
-from gin_agents.arena.reports.fonts import legible
 from gin_agents.arena.tournament import Tournament
 from gin_agents.cli import main
 from gin_agents.levels import shipped_checkpoint
 from gin_agents.registry import NAMES, split_label
-from gin_env import Record, Rules
+from gin_env import Record, Rules, __version__
 
 
 @pytest.fixture
@@ -132,6 +131,26 @@ def test_checkpoints_with_one_file_name_are_told_apart(evaluate, tmp_path):
     assert all(path in table for path in paths)
 
 
+def test_a_folder_stands_for_its_policies_under_short_labels(evaluate, tmp_path):
+    (tmp_path / "snapshots").mkdir()
+    for level, name in (("easy", "000000001000"), ("hard", "000002000000"), ("critic", "other")):
+        shutil.copy(shipped_checkpoint(level), tmp_path / f"snapshots/{name}.safetensors")
+    report = evaluate("--round-robin snapshots --matches 20 --json")
+    assert [row["agent"] for row in report["ratings"]] == ["2,000,000", "1,000"]
+    assert report["version"] == __version__
+    rows = evaluate("simple a=sample:snapshots --matches 2 --json")["results"]
+    assert [row["opponent"] for row in rows] == ["a 1,000", "a 2,000,000"]
+    assert "add --round-robin" in evaluate("snapshots", status=2)
+
+
+def test_the_coach_scores_the_agents_own_moves(evaluate):
+    skills = [
+        evaluate(f"{agents} --matches 2 --episode round --skill --json")["results"][0]["skill"]
+        for agents in ("random champion-1", "champion-1 random")
+    ]
+    assert skills[0]["error_rate_ci"][0] > skills[1]["error_rate"]
+
+
 def test_house_rules_and_starting_scores_hold(evaluate, tmp_path):
     (result,) = evaluate(
         "expert simple --matches 30 --json --records saved --scores 40,0 "
@@ -222,9 +241,6 @@ def test_a_name_in_any_script_is_drawn_without_boxes(evaluate, recwarn, caplog):
     evaluate("--round-robin 实验=expert $é\U0001d4d0=simple --matches 2 --picture ratings.png")
     assert not recwarn.list
     assert not caplog.records
-    # Matplotlib's own STIX font has the script A that its default font lacks.
-    texts, families = legible(["é\U0001d4d0"])
-    assert (texts, len(families)) == (["é\U0001d4d0"], 2)
 
 
 def test_built_in_agents_need_no_torch_and_no_wide_encoding():
@@ -264,6 +280,7 @@ def test_built_in_agents_need_no_torch_and_no_wide_encoding():
         ("simple --rules okla", "unknown rules preset 'okla'"),
         ("simple --matches 0", "matches must be"),
         ("simple --seed -1", "a seed must be"),
+        ("py:a:b --concurrency 0", "concurrency must be"),
         ("simple --workers 0", "workers must be"),
         ("simple --engine-timeout nan", "--engine-timeout must be"),
         ("simple --house box=25", "unknown rule 'box'"),

@@ -85,6 +85,14 @@ def test_a_failing_engine_is_named_with_its_position(fault, said, workers, tmp_p
     assert_engines_gone(tmp_path)
 
 
+@pytest.mark.parametrize("fault", ["illegal", "nonsense", "no-move"])
+def test_an_engine_plays_on_after_an_illegal_move_if_asked(fault, capsys):
+    options = "--matches 4 --workers 1 --episode round --on-illegal forfeit --json"
+    assert main(["evaluate", engine(fault), "simple", *options.split()]) == 0
+    (result,) = json.loads(capsys.readouterr().out)["results"]
+    assert (result["matches"], result["illegal_moves"]) == (4, 1)
+
+
 def test_more_than_any_pipe_holds_goes_both_ways_without_deadlock(tmp_path):
     views = mover_views() * 3
     with gin_agents.load(engine("chatty", tmp_path)) as agent:

@@ -133,6 +133,22 @@ class Untidy(Batched):
     def close(self):
         raise OSError("still busy")
 
+class UntidyChooser(Chooser):
+    close = Untidy.close
+
+class SlowToWarmUp(Batched):
+    sizes = []
+    def act(self, views, rng):
+        self.sizes.append(len(views))
+        time.sleep(60 * (len(self.sizes) == 1))
+        return super().act(views, rng)
+
+class Flaky(Batched):
+    sizes = []
+    def act(self, views, rng):
+        self.sizes.append(len(views))
+        return 1 / (len(self.sizes) > 1) and super().act(views, rng)
+
 number = 3
 """
 
@@ -239,12 +255,13 @@ def test_a_failure_keeps_the_pairings_before_it(attribute, workers, said, capsys
     assert said in output.err
 
 
-def test_an_agent_that_cannot_close_keeps_its_results(capsys):
-    assert main(["evaluate", "simple", "py:my_bots:Untidy", "--matches", "2", "--json"]) == 2
+@pytest.mark.parametrize("spec", ["py:my_bots:Untidy", "py:my_bots:UntidyChooser"])
+def test_an_agent_that_cannot_close_keeps_its_results(spec, capsys):
+    assert main(["evaluate", "simple", spec, "--matches", "2", "--json"]) == 2
     output = capsys.readouterr()
     assert json.loads(output.out)["results"][0]["matches"] == 2
     (line,) = output.err.splitlines()
-    assert "py:my_bots:Untidy, in close(), raised OSError: still busy" in line
+    assert f"{spec}, in close(), raised OSError: still busy" in line
 
 
 @pytest.mark.parametrize(
@@ -275,6 +292,21 @@ def test_the_time_limit_is_for_a_move_and_not_for_a_batch():
     agent = gin_agents.load("py:my_bots:Slow", engine_timeout=0.5)
     actions = agent.act(view.data.repeat(40), np.random.default_rng(0))
     assert actions.tolist() == view.legal_actions()[-1:] * 40
+
+
+def test_one_slow_batch_is_reported_and_batches_come_back(capsys):
+    agent = gin_agents.load("py:my_bots:SlowToWarmUp", engine_timeout=1)
+    for _ in range(3):
+        agent.act(Game(seed=0).view(0).data.repeat(64), np.random.default_rng(0))
+    assert sys.modules["my_bots"].SlowToWarmUp.sizes[-1] == 64
+    assert "took over 1 seconds for 64 views" in capsys.readouterr().err
+
+
+def test_an_exception_is_placed_in_a_few_calls():
+    agent = gin_agents.load("py:my_bots:Flaky")
+    with pytest.raises(gin_agents.AgentError, match="ZeroDivisionError"):
+        agent.act(Game(seed=0).view(0).data.repeat(512), np.random.default_rng(0))
+    assert len(sys.modules["my_bots"].Flaky.sizes) == 10
 
 
 @pytest.mark.parametrize("name", ["agent.py", "agent.v2.py", "my agent-2.py", "json.py"])

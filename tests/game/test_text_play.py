@@ -18,6 +18,7 @@ POSITIONS = {
     "offer": (LOOSE, RIVAL, "7h"),
     "draw": (LOOSE, RIVAL, "5d 3c 7h", *TURN, "discard 3c", "draw", "discard 7h"),
     "discard": (LOOSE, RIVAL, "5d 3c", *TURN),
+    "gin": (READY, RIVAL, "5d Jc", *TURN),
     "knock": (READY, RIVAL, "5d 3c", *TURN),
 }
 
@@ -113,6 +114,9 @@ def test_a_void_round_leaves_no_trace_of_the_rivals_hand():
         ("knock", "I won't knock, discard 8s", "discard 8s"),
         ("knock", "Discard 8s without knocking", "discard 8s"),
         ("knock", "Knock", None),
+        ("knock", "Time to knock! **Knock with the 8♠**", "knock 8s"),
+        ("knock", "Gin!", None),
+        ("gin", "Gin!", "knock 8s"),
         ("knock", "8s", None),
         ("knock", "big gin", None),
     ],
@@ -129,7 +133,9 @@ def test_every_legal_move_is_found_and_the_whole_prompt_is_not_a_move():
         assert len(moves) == 1 or view.find_move(view.to_text()) is None
 
 
-WORDS = "discard knock take draw pass the of not or and 8s ♠ 10 k king spades as ** ` . , \n İ ſ"
+WORDS = (
+    "discard knock take draw pass the of not or and 8s ♠ 10 k king spades as ** ` . , \n İ ſ kıng"
+)
 
 
 @settings(max_examples=300, database=None)

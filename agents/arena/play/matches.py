@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from gin_env.errors import whole_number
+from gin_env.errors import choose, whole_number
 from gin_env.game.rules import RulesLike, checked_scores, resolve_rules
 
 from ...agent import Agent
+from ...faults import OutsideAgent
 from ..stats.statistics import MatchStats
-from .referee import Block, Referee
+from .referee import EPISODES, ON_ILLEGAL, Block, Referee, play_together
 
 PAIRS_PER_BLOCK = 256
 FEWEST_PAIRS_PER_LOOK = 16
+MATCHES_PER_CALL = 8
+"""In play for each call in flight, so that the last long matches leave few places idle."""
 MAX_MATCHES = 10**8
 
 
@@ -22,13 +25,16 @@ def plan_blocks(
     series: int = 0,
     scores: Sequence[int] | None = None,
     sequential: bool = False,
+    episode: str = "match",
+    on_illegal: str = "stop",
 ) -> list[Block]:
     """The blocks do not depend on the workers, so nor do the results."""
     pairs = -(-whole_number(matches, "matches", 1, MAX_MATCHES) // 2)
     in_force, seed = resolve_rules(rules), whole_number(seed, "a seed", 0)
     start = (0, 0) if scores is None else checked_scores(scores, in_force)
     edges = _growing_edges(pairs) if sequential else _even_edges(pairs)
-    return [Block(in_force, seed, series, range(*span), start) for span in pairwise(edges)]
+    terms = choose(episode, "episode", EPISODES), choose(on_illegal, "on_illegal", ON_ILLEGAL)
+    return [Block(in_force, seed, series, range(*span), start, *terms) for span in pairwise(edges)]
 
 
 def _even_edges(pairs: int) -> Iterator[int]:
@@ -46,6 +52,13 @@ def _growing_edges(pairs: int) -> Iterator[int]:
     yield pairs
 
 
+def group_blocks(blocks: Sequence[Block], concurrency: int) -> list[tuple[Block, ...]]:
+    """The blocks to play together, so that this many calls can be kept in flight."""
+    wanted = MATCHES_PER_CALL * concurrency if concurrency > 1 else 1
+    size = -(-wanted // (2 * len(blocks[0].pairs)))
+    return [tuple(blocks[start : start + size]) for start in range(0, len(blocks), size)]
+
+
 def play_matches(
     agent: Agent,
     opponent: Agent,
@@ -55,12 +68,21 @@ def play_matches(
     *,
     scores: Sequence[int] | None = None,
     luck: bool = False,
+    episode: str = "match",
+    on_illegal: str = "stop",
 ) -> MatchStats:
     """Play in this process, every deal from both seats. An odd `matches` is rounded up.
 
     `scores` are the agent's and the opponent's as each match begins. With `luck`, the cards' luck
-    is measured too, for `MatchStats.luck_adjusted`.
+    is measured too, for `MatchStats.luck_adjusted`. With `episode="round"` each match is one round.
+    An illegal move is an error, unless `on_illegal` is `forfeit` or `random`.
     """
     agents, names = (agent, opponent), (agent.name, opponent.name)
-    blocks = plan_blocks(matches, rules, seed, scores=scores)
-    return sum((Referee(block, agents, names).play(luck) for block in blocks), MatchStats())
+    blocks = plan_blocks(matches, rules, seed, 0, scores, False, episode, on_illegal)
+    concurrency = max(each.concurrency if isinstance(each, OutsideAgent) else 1 for each in agents)
+    total = MatchStats()
+    for group in group_blocks(blocks, concurrency):
+        referees = [Referee(block, agents, names) for block in group]
+        play_together(referees)
+        total = sum((referee.stats(luck) for referee in referees), total)
+    return total

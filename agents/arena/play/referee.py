@@ -1,30 +1,38 @@
 """The referee of one block of matches, played side by side so that agents get large batches."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.state import ENDINGS, MATCH_OVER, NOBODY, Games, blank_views
+from gin_env.core.actions import PASS
+from gin_env.core.melds import deadwood
+from gin_env.core.state import ENDINGS, MATCH_OVER, NOBODY, ROUND_OVER, Games, Views, blank_views
 from gin_env.core.stepping import ALL_LEGAL, Schedule, blank_reports, play_moves
 from gin_env.core.view import observe_movers
 from gin_env.game.match import Game
 from gin_env.game.record import Record
 from gin_env.game.rules import Rules
 from gin_env.game.seeding import deal_streams, new_games
+from gin_env.game.view import View
 
 from ...agent import Actions, Agent, AgentError
-from ...faults import MoveError, ask
+from ...faults import MoveError, OutsideAgent, checked_actions
 from ..stats.luck import measure_luck
 from ..stats.statistics import CUT_OFF, LOST, WON, MatchStats
 from .seating import final_margins, note_moves, sort_by_mover
 
+EPISODES = ("match", "round")
+ON_ILLEGAL = ("stop", "forfeit", "random")
+
 _DEALS, _CHOICES = range(2)
+_REFEREE = 2
+"""After the two sides: whose chance replaces an illegal move."""
 _FIRST_TRACE_LENGTH = 512
 _SECONDS_BETWEEN_REPORTS = 0.2
-_WHOLE_MATCHES = Schedule()
 
 
 class MatchAbortedError(AgentError):
@@ -44,6 +52,9 @@ class Block:
     pairs: range
     scores: tuple[int, int] = (0, 0)
     """The agent's and the opponent's, as each match begins."""
+    episode: str = "match"
+    """With `round`, each match stops after one round, and goes to whoever won that."""
+    on_illegal: str = "stop"
 
     @property
     def match_numbers(self) -> range:
@@ -62,8 +73,13 @@ class Block:
 class Referee:
     def __init__(self, block: Block, agents: Sequence[Agent], names: Sequence[str]) -> None:
         self._block, self._agents, self._names = block, agents, names
-        self._seeds = block.pair_seeds()
-        self._streams = np.concatenate([deal_streams(seed, 1) for seed in self._seeds]).repeat(2)
+        self._seeds = self._match_seeds()
+        streams = {seed: deal_streams(seed, 1) for seed in set(self._seeds)}
+        self._streams = np.concatenate([streams[seed] for seed in self._seeds])
+        self._schedule = Schedule(by_round=block.episode == "round")
+        self._generators = [block.generator(side) for side in range(_REFEREE + 1)]
+        self._moves, self._illegal = np.zeros((2, 2), np.int64)
+        self._unplayed_deals: list[int] = []
         self._games = self._dealt()
         self._reports = blank_reports(len(self._games))
         self._endings = np.zeros((2, ENDINGS), np.int64)
@@ -71,36 +87,57 @@ class Referee:
         self._trace = np.zeros((len(self._games), _FIRST_TRACE_LENGTH), np.int8)
         self._traced = np.zeros(len(self._games), np.int64)
 
+    def __len__(self) -> int:
+        return len(self._games)
+
     def play(
         self, luck: bool = False, progress: Callable[[float], None] | None = None
     ) -> MatchStats:
-        """Play every match out. `progress` gets how many matches' worth has been played so far."""
+        play_together([self], progress)
+        return self.stats(luck)
+
+    def steps(self) -> Iterator[None]:
+        """Play every match out, pausing at each batch. Calls that overlap run on in the pause."""
         games = self._games
-        generators = [self._block.generator(side) for side in range(2)]
+        overlaps = [
+            isinstance(each, OutsideAgent) and each.concurrency > 1 for each in self._agents
+        ]
         # A buffer for each side, so that neither is handed memory that holds the other's cards.
         views = [blank_views(len(games)) for _ in range(2)]
         waiting = np.empty((2, len(games)), np.int64)
-        reported = time.monotonic()
         while any(counts := sort_by_mover(games, waiting)):
-            if progress and time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
-                reported = time.monotonic()
-                progress(self._played())
             # Serving the longer queue keeps the games in step, and so the batches large.
             side = int(counts[1] > counts[0])
             indices, shown = waiting[side, : counts[side]], views[side][: counts[side]]
             observe_movers(games, indices, shown)
             try:
-                self._apply(side, indices, ask(self._agents[side], shown, generators[side]))
+                answer = self._ask(side, indices, shown)
+                if overlaps[side] or not any(overlaps):
+                    yield
+                self._apply(side, indices, answer())
             except MoveError as error:
                 raise self._abort(side, int(indices[error.index]), error) from error
-        return self._stats(luck)
+
+    def _ask(self, side: int, indices: Actions, views: Views) -> Callable[[], Actions]:
+        agent, rng = self._agents[side], self._generators[side]
+        lenient = self._block.on_illegal != "stop"
+        if isinstance(agent, OutsideAgent):
+            return agent.begin(views, rng, lenient)
+        return lambda: checked_actions(agent.name, agent.act(views, rng), len(views), lenient)
 
     def record(self, index: int) -> Record:
         return Record.from_game(self._rebuild(index), self._names[:: -1 if index % 2 else 1])
 
     def replays(self) -> tuple[Games, NDArray[np.int8], NDArray[np.int64]]:
         """Every match as it was first dealt, a row of its actions, and how many there are."""
-        return self._dealt(), self._trace, self._traced
+        trace, lengths = self._trace.copy(), self._traced.copy()
+        # A deal's luck counts only once a move follows it, and forfeiting must not hide it.
+        trace[self._unplayed_deals, lengths[self._unplayed_deals]] = PASS
+        lengths[self._unplayed_deals] += 1
+        return self._dealt(), trace, lengths
+
+    def _match_seeds(self) -> list[int]:
+        return [seed for seed in self._block.pair_seeds() for _ in range(2)]
 
     def _dealt(self) -> Games:
         games = new_games(self._block.rules, self._streams)
@@ -108,29 +145,49 @@ class Referee:
         scores[0::2], scores[1::2] = self._block.scores, self._block.scores[::-1]
         return games
 
-    def _played(self) -> float:
+    def played(self) -> float:
         """The matches all end at about the same time, so each counts by its way to the target."""
         table, rules, start = self._games["table"], self._block.rules, max(self._block.scores)
         by_score = (table["scores"].max(1) - start) / (rules.target_score - start)
         way = np.maximum(by_score, self._games["rounds"] / rules.max_rounds)
-        return float(np.where(table["phase"] == MATCH_OVER, 1, way).sum())
+        return float(np.where(table["phase"] >= ROUND_OVER, 1, way).sum())
 
     def _rebuild(self, index: int) -> Game:
         scores = self._block.scores[:: -1 if index % 2 else 1]
-        game = Game(self._block.rules, self._seeds[index // 2], scores=scores)
+        game = Game(self._block.rules, self._seeds[index], scores=scores)
         for action in self._trace[index, : self._traced[index]].tolist():
             game.play(action)
         return game
 
     def _apply(self, side: int, indices: Actions, actions: Actions) -> None:
-        if self._traced.max() == self._trace.shape[1]:
+        if self._traced.max() + 1 == self._trace.shape[1]:
             self._trace = np.hstack([self._trace, np.zeros_like(self._trace)])
-        place = play_moves(self._games, indices, actions, _WHOLE_MATCHES, self._reports)
-        if place != ALL_LEGAL:
-            game = self._rebuild(int(indices[place]))
-            objection = game.view(game.to_move or 0).objection(int(actions[place]))
-            raise MoveError(self._names[side], f"made an illegal move: {objection}", place)
-        note_moves(indices, actions, self._reports, self._endings, self._trace, self._traced)
+        self._moves[side] += len(indices)
+        games, schedule, reports = self._games, self._schedule, self._reports
+        while (place := play_moves(games, indices, actions, schedule, reports)) != ALL_LEGAL:
+            index = int(indices[place])
+            view = View.of(games, index, int(games["table"]["to_move"][index]))
+            if self._block.on_illegal == "stop":
+                objection = view.objection(int(actions[place]))
+                raise MoveError(self._names[side], f"made an illegal move: {objection}", place)
+            self._illegal[side] += 1
+            if self._block.on_illegal == "random":
+                actions[place] = self._generators[_REFEREE].choice(view.legal_actions())
+            else:
+                self._forfeit(index, view)
+                indices, actions = np.delete(indices, place), np.delete(actions, place)
+        note_moves(indices, actions, reports, self._endings, self._trace, self._traced)
+
+    def _forfeit(self, index: int, view: View) -> None:
+        """The match is lost. The round costs as much as a gin would, so quitting never pays."""
+        game, winner = self._games[index], 1 - view.seat
+        points = view.rules.gin_bonus + deadwood(int(view.data[0]["hand"]))
+        game["table"]["scores"][winner] += points * view.multiplier
+        game["winner"] = game["result"]["winner"] = winner
+        game["table"]["phase"] = MATCH_OVER
+        game["rounds"] += 1
+        if not view.history:
+            self._unplayed_deals.append(index)
 
     def _abort(self, side: int, index: int, error: MoveError) -> MatchAbortedError:
         game = self._rebuild(index)
@@ -143,18 +200,34 @@ class Referee:
         aborted.record = self.record(index)
         return aborted
 
-    def _stats(self, luck: bool) -> MatchStats:
+    def stats(self, luck: bool) -> MatchStats:
         games = self._games
         each = np.arange(len(games))
-        seats, winners, scores = each % 2, games["winner"], games["table"]["scores"]
+        seats, scores = each % 2, games["table"]["scores"]
+        winners = games["result"]["winner"] if self._schedule.by_round else games["winner"]
         results = np.select([winners == NOBODY, winners == seats], [CUT_OFF, WON], LOST)
         points = scores[each, seats] - scores[each, 1 - seats]
         points -= self._block.scores[0] - self._block.scores[1]
-        return MatchStats.from_matches(
+        stats = MatchStats.from_matches(
             results,
             points,
             games["rounds"],
             self._endings,
-            final_margins(games),
+            points if self._schedule.by_round else final_margins(games),
             measure_luck(*self.replays()) if luck else None,
         )
+        return replace(stats, moves=self._moves, illegal=self._illegal)
+
+
+def play_together(
+    referees: Sequence[Referee], progress: Callable[[float], None] | None = None
+) -> None:
+    """Play blocks out by turns, so that the calls of one are in flight while another waits.
+
+    `progress` gets how many matches' worth has been played so far.
+    """
+    reported = time.monotonic()
+    for _ in zip_longest(*(referee.steps() for referee in referees)):
+        if progress and time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            progress(sum(referee.played() for referee in referees))

@@ -5,7 +5,7 @@ from numba import int64
 from numpy.typing import NDArray
 
 from gin_env.core.jit import allocating, compiled
-from gin_env.core.state import MATCH_OVER, VOID, Games
+from gin_env.core.state import ROUND_OVER, VOID, Games
 from gin_env.core.stepping import NO_ENDING, Integers, Reports
 from gin_env.core.tally import final_score
 
@@ -16,7 +16,7 @@ def sort_by_mover(games: Games, waiting: Integers) -> tuple[int, int]:
     counts = np.zeros(2, np.int64)
     for index in range(len(games)):
         table = games[index].table
-        if table.phase != MATCH_OVER:
+        if table.phase < ROUND_OVER:
             side = (table.to_move ^ index) & 1
             waiting[side, counts[side]] = index
             counts[side] += 1

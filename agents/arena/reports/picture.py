@@ -65,6 +65,6 @@ def _draw_cross_table(axes: Axes, percentages: np.ndarray) -> None:
     places = range(len(percentages))
     axes.set_xticks(places, [str(place + 1) for place in places])
     axes.set_xlabel("Opponent")
-    axes.set_title("Matches won by the row, %", fontsize="medium")
+    axes.set_title("Won by the row, %", fontsize="medium")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

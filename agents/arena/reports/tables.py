@@ -35,7 +35,8 @@ def print_standings(standings: Standings) -> None:
         console.print(_cross_table(standings, names))
         console.print(
             f"Ratings are Bradley-Terry, on the Elo scale, with {names[anchor]} at 0.\n"
-            "Each cell is the percentage of matches that the row won against the column."
+            f"Each cell is the percentage of {standings.episodes} that the row won against the "
+            "column."
         )
     for pair, stats in results.items():
         for note in _notes(standings, pair, stats):
@@ -44,8 +45,16 @@ def print_standings(standings: Standings) -> None:
 
 def _notes(standings: Standings, pair: tuple[int, int], stats: MatchStats) -> Iterator[str]:
     if pair in standings.unfinished:
-        yield f"unfinished, after {stats.matches:,} of the matches"
-    if stats.cut_off:
+        yield f"unfinished, after {stats.matches:,} of the {standings.episodes}"
+    for agent, illegal, moves in zip(pair, stats.illegal, stats.moves, strict=True):
+        if illegal:
+            name = printable(standings.names[agent], 200)
+            yield f"{illegal:,} of the {moves:,} moves by {name} were illegal"
+    if skill := standings.skills.get(pair):
+        yield skill.text.rstrip(".")
+    if stats.cut_off and standings.episode == "round":
+        yield f"{stats.cut_off:,} of the rounds were void, and count as half a win each"
+    elif stats.cut_off:
         yield (
             f"{stats.cut_off:,} of the matches were cut off at {standings.rules.max_rounds} "
             "rounds, and count as half a win each"
@@ -53,16 +62,16 @@ def _notes(standings: Standings, pair: tuple[int, int], stats: MatchStats) -> It
     if adjusted := stats.luck_adjusted:
         yield (
             f"{adjusted.win_rate:z.1%} {_bracketed(adjusted.win_rate_ci, '.1%')} with the luck "
-            f"taken out, as sure as {adjusted.variance_ratio:.1f} times the matches"
+            f"taken out, as sure as {adjusted.variance_ratio:.1f} times the {standings.episodes}"
         )
-    if standings.rules.has_tally:
+    if standings.rules.has_tally and standings.episode == "match":
         interval = _bracketed(stats.final_margin_ci, "+z.1f")
         yield f"{stats.final_margin:+z.1f} {interval} a match in the final tally"
     if standings.sprt:
-        yield _verdict(standings.sprt, stats)
+        yield _verdict(standings.sprt, stats, standings.episodes)
 
 
-def _verdict(sprt: Sprt, stats: MatchStats) -> str:
+def _verdict(sprt: Sprt, stats: MatchStats, episodes: str) -> str:
     null, other = f"{sprt.elo0:+zg}", f"{sprt.elo1:+zg}"
     said = {
         "H0": f"accepts H0, {null} Elo rather than {other},",
@@ -70,7 +79,7 @@ def _verdict(sprt: Sprt, stats: MatchStats) -> str:
         None: f"is undecided between {null} and {other} Elo",
     }[sprt.decision(stats)]
     ratio = f"LLR {sprt.log_likelihood_ratio(stats):+.2f}, bounds {_bracketed(sprt.bounds, '+.2f')}"
-    return f"SPRT {said} after {stats.matches:,} matches ({ratio})"
+    return f"SPRT {said} after {stats.matches:,} {episodes} ({ratio})"
 
 
 def _table(labels: Sequence[str], figures: Iterable[str]) -> Table:
@@ -90,7 +99,7 @@ def _bracketed(interval: Interval, style: str) -> str:
 
 def _results_table(standings: Standings, results: Results, names: Sequence[str]) -> Table:
     labels = ["Agent", "Opponent"] if standings.round_robin else ["Opponent"]
-    table = _table(labels, ["Matches won", "", "Points a round", ""])
+    table = _table(labels, [f"{standings.episodes.capitalize()} won", "", "Points a round", ""])
     for pair, stats in results.items():
         table.add_row(
             *(names[agent] for agent in pair[-len(labels) :]),

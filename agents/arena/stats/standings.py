@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Protocol, Self
 
+from gin_env import __version__
 from gin_env.game.rules import Rules
 
 from .ratings import Rating, fit_ratings
@@ -16,6 +17,15 @@ PREFERRED_ANCHOR = "simple"
 
 Results = dict[tuple[int, int], MatchStats]
 """By places in `names`: the first agent's record against the second."""
+
+
+class Skill(Protocol):
+    """A judgement of an agent's moves. Two add up to that of all their moves."""
+
+    @property
+    def text(self) -> str: ...
+    def to_json(self) -> dict[str, Any]: ...
+    def __add__(self, other: Self, /) -> Self: ...
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,13 @@ class Standings:
     results: Results
     unfinished: Results
     """What was played of the other pairings, if the run was cut short."""
+    episode: str = "match"
+    skills: dict[tuple[int, int], Skill] = field(default_factory=dict)
+    """Of each pairing's first agent, if its moves were judged."""
+
+    @property
+    def episodes(self) -> str:
+        return "matches" if self.episode == "match" else "rounds"
 
     @property
     def anchor(self) -> int | None:
@@ -59,16 +76,19 @@ class Standings:
 
     def conditions(self) -> str:
         start = ", from {} to {}".format(*self.scores) if any(self.scores) else ""
-        most = f"{'at most ' if self.sprt else ''}{self.matches:,} matches a pairing"
+        most = f"{'at most ' if self.sprt else ''}{self.matches:,} {self.episodes} a pairing"
         preset, but, changes = self.rules.describe().partition(" with ")
         return f"{most}, {preset} rules{but}{changes}{start}, seed {self.seed}"
 
     def to_json(self) -> dict[str, Any]:
         report: dict[str, Any] = {
             "format": FORMAT,
+            "version": __version__,
             "rules": self.rules.to_json(),
             "seed": self.seed,
         }
+        if self.episode != "match":
+            report["episode"] = self.episode
         if any(self.scores):
             report["scores"] = list(self.scores)
         if list(self.names) != list(self.specs):
@@ -93,5 +113,6 @@ class Standings:
             {"agent": self.names[first], "opponent": self.names[second]}
             | stats.to_json()
             | ({"sprt": self.sprt.to_json(stats)} if self.sprt else {})
+            | ({"skill": skill.to_json()} if (skill := self.skills.get((first, second))) else {})
             for (first, second), stats in results.items()
         ]

@@ -28,6 +28,7 @@ CONTROLS = 4
 
 _ONE, _HALF_WINS, _POINTS, _ROUNDS, _MARGIN = range(5)
 _SCORE, _LUCK = 1, slice(2, None)
+_SIDES = ("agent", "opponent")
 _FOLDS = 8
 # A few pairs' worth of the luck's variance, which keeps the slopes of a short run small.
 _RIDGE = 0.05
@@ -75,6 +76,10 @@ class MatchStats:
         default_factory=lambda: np.zeros((_FOLDS, 2 + CONTROLS, 2 + CONTROLS))
     )
     """Like `moments`, of (1, share won, luck), for each of several sets of the pairs."""
+    moves: Counts = field(default_factory=lambda: np.zeros(2, np.int64))
+    """The decisions asked of the agent, and of the opponent."""
+    illegal: Counts = field(default_factory=lambda: np.zeros(2, np.int64))
+    """Those of `moves` that were forfeited or replaced."""
 
     @classmethod
     def from_matches(
@@ -126,6 +131,10 @@ class MatchStats:
     @property
     def rounds(self) -> int:
         return int(self.moments[_ONE, _ROUNDS])
+
+    @property
+    def illegal_moves(self) -> int:
+        return int(self.illegal.sum())
 
     @property
     def win_rate(self) -> float:
@@ -231,6 +240,9 @@ class MatchStats:
             "final_margin_ci": interval_to_json(self.final_margin_ci),
             "rounds": self.rounds,
             "endings": {"agent": agent, "opponent": opponent, "void": int(self.endings[0, VOID])},
+            "illegal_moves": self.illegal_moves,
+            "illegal_moves_by": dict(zip(_SIDES, self.illegal.tolist(), strict=True)),
+            "moves_by": dict(zip(_SIDES, self.moves.tolist(), strict=True)),
         }
         if adjusted := self.luck_adjusted:
             report["luck_adjusted"] = asdict(adjusted) | {"win_rate_ci": [*adjusted.win_rate_ci]}

@@ -1,0 +1,1 @@
+"""Doors for researchers: datasets, compiled rollouts, and a seat at OpenSpiel's table."""
