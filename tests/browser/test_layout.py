@@ -65,7 +65,7 @@ TARGETS = """(slots) => slots.map((slot) => {
 
 @pytest.mark.parametrize("hand", HANDS.values(), ids=HANDS)
 def test_on_a_phone_each_of_eleven_cards_is_a_finger_wide(visitor, hand):
-    rest = [card for card in deck_starting(f"{hand} 5d") if card not in f"{hand} 5d"]
+    rest = deck_starting(f"{hand} 5d {stacked.UPCARD}")[12:]
     record = stacked.record_of(stacked.stacked_round(hand, " ".join(rest[::4][:10]), "5d"))
     player = visitor(PHONE, reduced_motion="reduce").open(record).draw()
     for sort in ("Melds", "Suit"):
