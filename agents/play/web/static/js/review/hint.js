@@ -2,7 +2,7 @@
 
 import { set, state } from "../state.js";
 import { markAssisted } from "../storage/session.js";
-import { offers } from "../table/aids.js";
+import { helpsPlayer } from "../table/aids.js";
 import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
@@ -87,7 +87,7 @@ function warmUp({ record }) {
 /** Ask when the panel opens, and close it when the position changes. */
 export function followHint() {
   const { match, panels, table, busy } = state;
-  if (!isWarm && match && table && !busy && offers("hint")) warmUp(match);
+  if (!isWarm && match && table && !busy && helpsPlayer()) warmUp(match);
   if (request && (request.match !== match || !panels.has("hint"))) {
     request = null;
     panels.delete("hint");
