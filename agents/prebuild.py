@@ -54,6 +54,7 @@ def _players() -> None:
         sample_games(view, 1, uniform=uniform)
     hint(load_coach(), view)
     load_coach().beliefs(view)
+    gin_env.deadwood(view.hand)
 
 
 def _commands() -> None:
@@ -66,7 +67,7 @@ def _commands() -> None:
         for arguments in (
             ["replay", record],
             ["review", record],
-            ["analyze", "--hand", "As 2s 3s 7c 8c 9c Jd Jh Js 8h", "--pile", "Qh 5c"],
+            ["analyze", "--hand", "As 2s 3s 7c 8c 9c Jd Jh Js 8h Kc", "--pile", "Qh 5c"],
             ["evaluate", "champion", "simple", "--matches", "2", "--workers", "1"],
         ):
             assert command(arguments) == 0, arguments

@@ -6,6 +6,7 @@ from importlib import import_module
 MOVED = {
     "aec": "envs.aec",
     "batch": "envs.batch",
+    "core.cache": "core.jit.fingerprint",
     "files": "storage.files",
     "hands": "game.hands",
     "jsontext": "storage.jsontext",
@@ -23,4 +24,5 @@ MOVED = {
 def keep_old_paths() -> None:
     for old, new in MOVED.items():
         module = sys.modules[f"gin_env.{old}"] = import_module(f"gin_env.{new}")
-        setattr(sys.modules["gin_env"], old, module)
+        package, _, name = f"gin_env.{old}".rpartition(".")
+        setattr(sys.modules[package], name, module)

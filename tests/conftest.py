@@ -1,3 +1,4 @@
+import math
 import os
 import signal
 import sys
@@ -14,6 +15,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _compile_in_silence(monkeypatch):
+    """Whether a test has to compile depends on those before it, so its output must not show it."""
+    monkeypatch.setattr("gin_env.core.jit.progress._PATIENCE", math.inf)
 
 
 @pytest.fixture(autouse=True)

@@ -161,6 +161,18 @@ def test_bounds_checks_get_code_of_their_own(toy):
     assert "IndexError" in start(toy, call, NUMBA_BOUNDSCHECK="1").communicate()[1]
 
 
+def test_a_command_says_once_that_it_is_compiling(toy):
+    slow = """
+from gin_env.core.jit import announce_compilation, progress
+progress._PATIENCE, progress._TICK = 0, 0.001
+announce_compilation()
+u.past_the_end(u.np.arange(3))
+"""
+    notice = "Compiling the engine; later runs start at once.\n"
+    assert start(toy, slow, NUMBA_BOUNDSCHECK="0").communicate()[1] == notice
+    assert run(toy, slow, NUMBA_BOUNDSCHECK="0") == (1, KEPT)
+
+
 def test_the_game_plays_with_numba_disabled(toy):
     game = "import gin_env; gin_env.Game(seed=0).play('pass')"
     assert run(toy, game, NUMBA_DISABLE_JIT="1") == (1, LOWERED)
