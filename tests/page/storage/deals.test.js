@@ -11,8 +11,8 @@ state.setup = {
   rules: ["standard"],
   presets: { standard },
   rule_fields: [
-    { name: "gin_bonus", label: "Gin bonus", kind: "int", low: 0, high: 1000, since: 1 },
-    { name: "big_gin", label: "Big gin", kind: "bool", since: 1 },
+    { name: "gin_bonus", label: "Gin bonus", kind: "int", low: 0, high: 1000, choices: [], since: 1 },
+    { name: "big_gin", label: "Big gin", kind: "bool", choices: [], since: 1 },
     { name: "next_dealer", label: "Next dealer", kind: "choice", choices: ["alternate", "winner"], since: 3 },
   ],
 };

@@ -89,7 +89,7 @@ const challengeFields = ({ winner, scores, rounds, assisted, skill }) => ({
   score: scores.join("-"),
   rounds,
   ...(assisted && { helped: true }),
-  ...(skill && { rate: skill.rate.toFixed(2), margin: skill.margin.toFixed(2) }),
+  ...(skill && { rate: Math.max(0, skill.rate).toFixed(2), margin: skill.margin.toFixed(2) }),
 });
 
 /** @param {RecordJson["rules"]} given */
