@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from support import stacked
 from support.player import sample, stored_data
-from support.saved import holds
+from support.saved import holds, without_reviews
 
 MARKUP = '<img src="x" onerror="document.title=1">'
 by_id = itemgetter("id")
@@ -20,7 +20,7 @@ def test_an_export_moves_everything_to_another_browser_and_counts_nothing_twice(
     away = visitor().visit().click("Settings")
     expect(away.import_file(exported)).to_contain_text("New results: 1")
     expect(away.import_file("\ufeff" + exported)).to_contain_text("New results: 0")
-    assert (away.stored, away.hand) == (home.stored, home.hand)
+    assert (without_reviews(away.stored), away.hand) == (without_reviews(home.stored), home.hand)
 
 
 @pytest.mark.parametrize("version", [1, 2, 3])

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support import stacked
 from support.player import sample
-from support.saved import holds
+from support.saved import holds, without_reviews
 
 from gin_env import Record
 
@@ -62,7 +62,7 @@ def test_when_two_tabs_move_at_once_the_first_to_finish_stands(player):
     expect(player["body"]).to_have_attribute("data-busy", "true")
     player.release()
     expect(player["#result-title"]).to_contain_text("You win the match")
-    assert player.wait().stored == won
+    assert without_reviews(player.wait().stored) == without_reviews(won)
 
 
 def test_a_deal_that_is_called_off_never_arrives(player):

@@ -34,7 +34,7 @@ def test_a_match_without_help_is_counted_once_even_if_its_end_is_played_again(pl
 
 @pytest.mark.parametrize(
     ("help_used", "arrived"),
-    [("Hint", ".hints"), ("Card map", ".map [data-shade]"), ("Undo", "#draw")],
+    [("Hint", "#hint-sentence"), ("Card map", ".map [data-shade]"), ("Undo", "#draw")],
 )
 def test_a_match_with_help_is_counted_apart_even_after_a_reload(player, help_used, arrived):
     expect(player.open(stacked.MATCH_POINT).draw().click(help_used)[arrived].first).to_be_visible()
@@ -46,6 +46,12 @@ def test_a_match_with_help_is_counted_apart_even_after_a_reload(player, help_use
     expect(player["#unassisted"]).to_have_text("No finished match yet.")
 
 
+def test_reviewing_a_finished_round_is_not_help(player):
+    player.open(stacked.KNOCK).draw().end_round().click("Review")
+    expect(player["#review-note"]).to_contain_text("Move")
+    assert not player.stored["match"]["assisted"]
+
+
 def test_streaks_follow_the_order_of_the_matches_and_one_loss_is_not_all_wins(player):
     results = [RESULT | {"id": f"m{n}", "ended": n, "winner": int(n == 197)} for n in range(200)]
     figures = statistics_of(player.open(results=results[::-1]).click("Statistics"), "unassisted")
@@ -53,26 +59,33 @@ def test_streaks_follow_the_order_of_the_matches_and_one_loss_is_not_all_wins(pl
     assert shown == ["199", "99%", "2", "197"]
 
 
-def test_statistics_go_by_rival_and_rules_and_chart_the_cost_of_mistakes(player):
+def test_statistics_go_by_rival_and_rules_with_the_error_rate_and_luck_of_each(player):
     def result(n, rival, rules, house=None):
         played = {"id": f"m{n}", "ended": n, "rival": rival, "rules": rules, "house": house}
-        return RESULT | played | {"winner": n % 2, "rounds": 2, "costs": [0.1 - n / 100, 0.02]}
+        return RESULT | played | {"winner": n % 2, "rounds": 2, "luck": [], "costs": []}
 
     results = [result(n, "easy", "standard") for n in range(6)]
     results += [result(6, "hard", "oklahoma"), result(7, "hard", "custom", {"target_score": 50})]
-    player.open_with(json.dumps(sample(2) | {"results": results, "past": []})).click("Statistics")
+    tally = {"decisions": 10, "squares": 20, "leaks": {}}
+    graded = [
+        {"id": f"m{n} 0", "match": f"m{n}", "time": n, "assisted": False, "luck": 0.1}
+        | {"tally": tally | {"lost": n}}
+        for n in range(8)
+    ]
+    data = sample(3) | {"match": None, "results": results, "past": [], "graded": graded}
+    player.open_with(json.dumps(data)).click("Statistics")
     assert statistics_of(player, "by-rival") == {"Easy": "3 of 6 | –", "Hard": "1 of 2 | –"}
     assert list(statistics_of(player, "by-rules"))[1:] == [
         "Oklahoma",
         "Standard with points to win 50",
     ]
-    expect(player[".chart li"]).to_have_count(8)
-    expect(player["figcaption"]).to_contain_text("last 5 matches, mistakes cost 3.5%")
-    expect(player["figcaption"]).to_contain_text("Before that, 5.5%")
+    expect(player["#error-rate"]).to_contain_text("0.35 ±")
+    expect(player[".luck"]).to_contain_text("8 reviewed rounds, the cards have been worth 0.8 wins")
     player["#filter-Rival"].select_option("Hard")
     player["#filter-Rules"].select_option("Oklahoma")
     assert statistics_of(player, "unassisted")["Matches"] == "1"
-    expect(player[".chart li"]).to_have_count(1)
+    expect(player["#error-rate"]).to_contain_text("0.60 ±")
+    expect(player[".luck"]).to_contain_text("1 reviewed round,")
 
 
 def test_any_round_of_a_past_match_can_be_replayed_reviewed_and_played_again(player):

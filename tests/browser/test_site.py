@@ -39,7 +39,7 @@ def test_after_one_visit_every_level_and_the_coach_work_with_the_host_gone(visit
     for rival in RIVALS:
         record = drawn | {"players": ["you", rival]}
         assert len(ask(player, "move", record=record, move="discard Kd")["steps"]) == 3
-    expect(player.click("Hint")[".hints li"].first).to_be_visible()
+    expect(player.click("Hint")["#hint-sentence"]).to_be_visible()
     expect(player.click("Card map")[".map td[data-shade]"]).to_have_count(40)
     expect(player.end_round().click("Review")["#review-note"]).to_contain_text("Move")
 

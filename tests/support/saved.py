@@ -8,3 +8,9 @@ def holds(new, old):
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old
+
+
+def without_reviews(data):
+    """The coach adds to the data in the background, whenever it finishes a round."""
+    results = [result | {"luck": None} for result in data["results"]]
+    return data | {"results": results, "graded": None, "puzzles": None}

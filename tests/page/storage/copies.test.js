@@ -49,14 +49,20 @@ test("going back to an older copy keeps the later one, and is help", () => {
   const file = reach(data, "a");
   reach(data, "aab");
   addFile(data, file, true);
-  assert.deepEqual([movesOf(data.match.record), lines(data), data.match.assisted], ["a", ["X aab"], true]);
+  assert.deepEqual(
+    [movesOf(data.match.record), lines(data), data.match.assisted],
+    ["a", ["X aab"], true],
+  );
 });
 
 test("a copy that is further on takes the place of an older one, and is no help", () => {
   const data = deal(blank(), "X");
   const home = reach(data, "a");
   addFile(home, reach(data, "aab"), true);
-  assert.deepEqual([movesOf(home.match.record), lines(home), home.match.assisted], ["aab", [], false]);
+  assert.deepEqual(
+    [movesOf(home.match.record), lines(home), home.match.assisted],
+    ["aab", [], false],
+  );
 });
 
 test("an old export of a match that has since ended adds nothing", () => {
@@ -73,7 +79,10 @@ test("playing a deal out in a second copy is help in the first", () => {
   assert.deepEqual([deal(data, "X").match.assisted, data.past[0].assisted], [true, false]);
   reach(data, "abbb");
   takeUp(data, first);
-  assert.deepEqual(reach(data, "aaaa").results.map(({ assisted }) => assisted), [true, true]);
+  assert.deepEqual(
+    reach(data, "aaaa").results.map(({ assisted }) => assisted),
+    [true, true],
+  );
 });
 
 test("merely seeing the rival's cards is help", () => {

@@ -11,15 +11,35 @@ state.setup = {
   rules: ["standard"],
   presets: { standard },
   rule_fields: [
-    { name: "gin_bonus", label: "Gin bonus", kind: "int", low: 0, high: 1000, choices: [], since: 1 },
+    {
+      name: "gin_bonus",
+      label: "Gin bonus",
+      kind: "int",
+      low: 0,
+      high: 1000,
+      choices: [],
+      since: 1,
+    },
     { name: "big_gin", label: "Big gin", kind: "bool", choices: [], since: 1 },
-    { name: "next_dealer", label: "Next dealer", kind: "choice", choices: ["alternate", "winner"], since: 3 },
+    {
+      name: "next_dealer",
+      label: "Next dealer",
+      kind: "choice",
+      choices: ["alternate", "winner"],
+      since: 3,
+    },
   ],
 };
 
 const open = (link) => readInvitation(readLink(new URL(link).hash));
 const PLAIN = { deal: 7, rival: "hard", rules: "standard", swapped: false, challenge: null };
-const RESULT = { winner: 1, scores: [57, 104], rounds: 6, assisted: true, skill: { rate: 0.42, margin: 0.1 } };
+const RESULT = {
+  winner: 1,
+  scores: [57, 104],
+  rounds: 6,
+  assisted: true,
+  skill: { rate: 0.42, margin: 0.1 },
+};
 const CHALLENGE = { ...PLAIN, challenge: RESULT };
 
 test("a link gives back what went into it, in the earliest version that can hold it", () => {
@@ -38,7 +58,8 @@ test("a link gives back what went into it, in the earliest version that can hold
 });
 
 test("a link that version 1 made still opens, and is still made", () => {
-  const link = "http://localhost/game/#v=1&deal=7&rival=hard&rules=standard&gin_bonus=20&check=3uv5u9";
+  const link =
+    "http://localhost/game/#v=1&deal=7&rival=hard&rules=standard&gin_bonus=20&check=3uv5u9";
   const invitation = { ...PLAIN, rules: { ...standard, gin_bonus: 20 } };
   assert.deepEqual([open(link), dealLink(invitation)], [invitation, link]);
 });

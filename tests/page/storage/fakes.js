@@ -40,7 +40,11 @@ export const dealOf = ({ rounds }) => rounds[0].deck.split("/")[0];
 export const movesOf = ({ rounds }) => rounds.flatMap(({ moves }) => moves).join("");
 
 export function replyTo(deal, moves = "") {
-  const rounds = Array(Math.floor(moves.length / MOVES)).fill({ kind: "gin", winner: 0, points: 50 });
+  const rounds = Array(Math.floor(moves.length / MOVES)).fill({
+    kind: "gin",
+    winner: 0,
+    points: 50,
+  });
   const isOver = rounds.length === ROUNDS;
   const standing = { rules: "standard", rounds, scores: [50 * rounds.length, 0] };
   return {

@@ -70,7 +70,10 @@ class World {
     const reply = replyTo(dealOf(shown.record), rewrite(movesOf(shown.record), shown));
     if (!tab.keeper.update((data) => saveReply(data, shown, reply))) return;
     const kept = movesIn([{ ...shown, record: reply.record }]);
-    this.giveUp(tab, movesIn([shown]).filter((move) => !kept.includes(move)));
+    this.giveUp(
+      tab,
+      movesIn([shown]).filter((move) => !kept.includes(move)),
+    );
   }
 }
 
@@ -85,7 +88,8 @@ const ACTIONS = {
   undo: (world, tab) => world.request(tab, (moves) => moves.slice(0, -1)),
   replayDeal: (world, tab) =>
     world.request(tab, (moves) => moves.slice(0, Math.max(0, moves.length - 1) & ~1)),
-  openLink: (world, { keeper }) => keeper.update((data) => saveDeal(data, replyTo(world.pick("XYZ")), {})),
+  openLink: (world, { keeper }) =>
+    keeper.update((data) => saveDeal(data, replyTo(world.pick("XYZ")), {})),
   openPast(_, tab) {
     tab.listed = structuredClone(everyMatch(tab.keeper.data));
   },
@@ -111,7 +115,8 @@ const ACTIONS = {
     keeper.update((data) => addFile(data, file, Boolean(world.below(2))));
     assert.deepEqual(missing(file, keeper.data, []), []);
   },
-  changeSetting: (_, { keeper }) => keeper.update(({ settings }) => (settings.sound = !settings.sound)),
+  changeSetting: (_, { keeper }) =>
+    keeper.update(({ settings }) => (settings.sound = !settings.sound)),
   hearOfOtherTab: (_, { keeper }) => keeper.refresh(),
   // With anything unsaved, the browser asks first.
   reload: (world, tab) => tab.keeper.isUnsaved || Object.assign(tab, world.open()),
@@ -127,14 +132,21 @@ test("no move or result is lost, unless a player gives it up", () => {
     for (let step = 0; step < STEPS; step++) {
       const [tab, name] = [world.pick(world.tabs), world.pick(Object.keys(ACTIONS))];
       story.push(`${world.tabs.indexOf(tab)}:${name}`);
-      const [stored, held, wasUnsaved] = [world.stored, structuredClone(tab.keeper.data), tab.keeper.isUnsaved];
+      const [stored, held, wasUnsaved] = [
+        world.stored,
+        structuredClone(tab.keeper.data),
+        tab.keeper.isUnsaved,
+      ];
       ACTIONS[name](world, tab);
       const [now, told] = [world.stored, story.join(" ")];
       assert.deepEqual(missing(stored, now, tab.givenUp), [], told);
       assert.deepEqual(missing(held, tab.keeper.data, world.everGivenUp), [], told);
       const ids = now.results.map(({ id }) => id);
       assert.equal(new Set(ids).size, ids.length, told);
-      assert.ok(stored.results.every(({ id }) => ids.includes(id)), told);
+      assert.ok(
+        stored.results.every(({ id }) => ids.includes(id)),
+        told,
+      );
       if (!tab.keeper.isUnsaved) tab.givenUp = [];
       seen.twoLines += new Set(now.past.map(({ id }) => id)).size < now.past.length;
       seen.unsavedMerges += wasUnsaved && !tab.keeper.isUnsaved;

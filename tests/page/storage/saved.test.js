@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
-import { FakeStorage, source } from "./fakes.js";
+import { FakeStorage, replyTo, source } from "./fakes.js";
 
 const { Keeper } = await source("storage/keeper");
 const { luckText, totalLuck } = await source("storage/luck");
 const { addFile, tidy } = await source("storage/merging");
 const { salvage } = await source("storage/saved");
+const { saveDeal, saveReply } = await source("storage/summaries");
 
 const sample = (version) =>
   JSON.parse(readFileSync(new URL(`../../data/gin-browser-${version}.json`, import.meta.url)));
@@ -38,7 +39,10 @@ test("of two copies of a puzzle, the one tried later stands", () => {
     const copies = [withPuzzle(2, 14 * day), withPuzzle(0, 12 * day)];
     const [data, file] = order > 0 ? copies : copies.reverse();
     addFile(data, file, false);
-    assert.deepEqual(data.puzzles.map(({ solved }) => solved), [0]);
+    assert.deepEqual(
+      data.puzzles.map(({ solved }) => solved),
+      [0],
+    );
   }
 });
 
@@ -51,11 +55,18 @@ test("luck outlasts the reviews that measured it, and no import counts it twice"
   addFile(data, file, false);
   addFile(data, file, false);
   assert.equal(data.graded.length, 1500);
-  assert.deepEqual(totalLuck(data.results, data.graded), { rounds: 1501, matches: 0.5, usual: 0.98 });
+  assert.deepEqual(totalLuck(data.results, data.graded), {
+    rounds: 1501,
+    matches: 0.5,
+    usual: 0.98,
+  });
 });
 
 test("luck is called unusual only outside its range", () => {
-  assert.match(luckText({ rounds: 50, matches: -1.2, usual: 1.5 }), /1.2 wins to your rivals. That is ordinary/);
+  assert.match(
+    luckText({ rounds: 50, matches: -1.2, usual: 1.5 }),
+    /1.2 wins to your rivals. That is ordinary/,
+  );
   assert.match(luckText({ rounds: 50, matches: 1.6, usual: 1.5 }), /to you. That is unusual/);
   assert.match(luckText({ rounds: 2, matches: 0.01, usual: 0.01 }), /neither side. So few/);
 });
@@ -80,4 +91,16 @@ test("damaged data is not overwritten until there is a copy of it", () => {
   keeper.deleteDamaged();
   keeper.update(() => {});
   assert.equal(keeper.isUnsaved, false);
+});
+
+test("a move survives a save by a tab that had not yet heard of it", () => {
+  const storage = new FakeStorage();
+  const keeper = new Keeper(() => storage);
+  keeper.update((data) => Object.assign(saveDeal(data, replyTo("X"), {}), { played: 1 }));
+  const stale = { ...JSON.parse(storage.getItem("gin-rummy")), puzzles: sample(3).puzzles };
+  keeper.update((data) => saveReply(data, data.match, replyTo("X", "a")));
+  storage.setItem("gin-rummy", JSON.stringify(stale));
+  keeper.refresh();
+  const { match, past, puzzles } = JSON.parse(storage.getItem("gin-rummy"));
+  assert.deepEqual([match.record, past, puzzles], [replyTo("X", "a").record, [], stale.puzzles]);
 });

@@ -32,7 +32,8 @@
       return "This game needs WebAssembly's SIMD instructions, which this browser lacks." + NEWER;
     }
     if (!window.Worker) return "This game needs web workers, which this browser lacks." + NEWER;
-    var hasScripts = "HTMLDialogElement" in window && "structuredClone" in window && "findLastIndex" in [];
+    var hasScripts =
+      "HTMLDialogElement" in window && "structuredClone" in window && "findLastIndex" in [];
     if (!hasScripts || !STYLES.every(hasStyle)) {
       return "This browser is too old for this game." + NEWER;
     }

@@ -105,6 +105,18 @@ export function settle(data) {
   }
 }
 
+/**
+ * Whether `data` was saved with no knowledge of the latest moves of `match`. Tabs in separate
+ * processes hear of each other's saves a moment late. An undo would have a later time.
+ * @param {Saved} data @param {SavedMatch | null} match
+ */
+export const hasMissed = (data, match) =>
+  match !== null &&
+  data.match?.id === match.id &&
+  data.match.played < match.played &&
+  !everyMatch(data).some((copy) => holds(copy, match)) &&
+  holds(match, data.match);
+
 /** @param {Saved} data @param {SavedMatch} match It joins Past matches, unless it has no move. */
 export function shelve(data, match) {
   if (isBegun(match)) data.past.push(structuredClone(match));

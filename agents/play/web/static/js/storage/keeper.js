@@ -1,7 +1,8 @@
 // One tab's hold on the player's data. It is under one key of localStorage, so every save is all
 // or nothing. If storage is blocked or full, the data lives on in memory.
 
-import { reconcile, tidy } from "./merging.js";
+import { hasMissed } from "./copies.js";
+import { addFile, reconcile, tidy } from "./merging.js";
 import { blank, NewerFormatError, parseJson, salvage } from "./saved.js";
 
 /** @import { Saved } from "./saved.js" */
@@ -50,10 +51,12 @@ export class Keeper {
     }
     try {
       const { data, damage } = decode(text);
+      const isStale = !this.isUnsaved && hasMissed(data, this.data.match);
+      if (isStale) addFile(data, this.data, true);
       this.data = this.isUnsaved ? reconcile(decode(this.#base).data, this.data, data) : data;
       [this.#base, this.newer] = [text, ""];
       if (damage) this.setAside(text, damage);
-      if (damage) this.#write();
+      if (damage || isStale) this.#write();
     } catch (error) {
       if (!(error instanceof NewerFormatError)) throw error;
       this.newer = error.message;

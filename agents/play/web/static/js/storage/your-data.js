@@ -15,7 +15,7 @@ import { exportRecord, importFile, NotImported, PartlyDamaged } from "./transfer
 const REMINDED = "gin-rummy.reminded";
 const REMINDER_MS = 30 * 86_400_000;
 const MAY_ERASE =
-  "This browser may erase your matches; Safari does after a week away. To keep them, install the game on your home screen, or export them.";
+  "This browser may erase your matches, as Safari does after a week away. Export them. To keep them for good, add the game to your home screen and import them there.";
 
 const status = h("p", { id: "import-status", role: "status" });
 const picker = h("input", {
