@@ -73,14 +73,16 @@ def test_a_slow_or_failed_map_never_shows_the_last_turns(player):
     expect(player.click("Try again")[".map td[data-shade]"]).to_have_count(40)
 
 
-def test_the_map_prints_no_zero_for_a_card_that_may_be_held(player):
+def test_the_map_prints_no_zero_for_a_card_that_may_be_held_and_no_99_for_a_sure_one(player):
     script = """async () => {
-      const { cardMap } = await import("./js/review/card-map.js");
+      const { cardMap } = await import("./js/advice/card-map.js");
       const { state } = await import("./js/state.js");
-      const [map] = cardMap(new Proxy({}, { get: () => 0.004 }), state.table);
-      return map.querySelector("[data-shade]").textContent;
+      return [[0.004, 20], [0.9999, 1], [0.9999, 0]].map(([chance, stock]) => {
+        const [map] = cardMap(new Proxy({}, { get: () => chance }), { ...state.table, stock });
+        return map.querySelector("[data-shade]").textContent;
+      });
     }"""
-    assert player.open(stacked.KNOCK).page.evaluate(script) == "<1%"
+    assert player.open(stacked.KNOCK).page.evaluate(script) == ["<1%", "99%", "100%"]
 
 
 def test_the_card_map_covers_the_deck_and_follows_the_play(player):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from support import stacked
 from support.player import DESKTOP, PHONE
 
-RATE = re.compile(r"\d\.\d\d ± \d+\.\d\d,? (like|between|below)")
+RATE = re.compile(r"\d\.\d\d ± \d+\.\d\d,? (like|between|not yet up to)")
 FRIENDS = stacked.BLUNDER | {"players": ["Ann", "Ben"], "pass_and_play": True}
 both_sizes = pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 
@@ -72,7 +72,7 @@ def test_the_board_says_what_is_wrong_prices_a_position_and_shares_it(visitor, v
     assert_accessible(player)
     link = player.click("Share")["#share input"].input_value()
 
-    friend = visitor(viewport).open(stacked.KNOCK)
+    friend = visitor(viewport)
     friend.page.goto(link)
     expect(friend["#board-prices li"].first).to_contain_text("Take J")
 

@@ -11,9 +11,19 @@ from support import stacked
 from support.page_engine import as_json, without
 from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
-from gin_agents.coach import analyze, hint, load_coach, review, review_match, typed_position
+import gin_agents
+from gin_agents.coach import (
+    analyze,
+    hint,
+    load_coach,
+    noticed,
+    review,
+    review_match,
+    typed_position,
+)
 from gin_agents.coach.kernels.advice import HINT_BUDGET, QUICK_BUDGET
 from gin_agents.coach.kernels.records import STEP
+from gin_agents.coach.text.words import phrase
 from gin_env import GinError, Record
 from gin_env.game.notation import CARD_NAMES
 
@@ -142,6 +152,28 @@ def test_the_reviews_of_a_match(page, record, monkeypatch):
     skill["text"] += f" {skill['worst']['text']}"
     names = ["level", "decisions", "text"]
     assert fields(skill, *names) == fields(native["skill"], *names)
+
+
+def test_what_the_rival_noticed_is_told_as_in_the_terminal(page, record):
+    champion, told = gin_agents.load("champion"), []
+    for deal in range(4):
+        played = page("self-play", players=["simple", "champion"], rules="standard", deal=deal)
+        told.append(noticed(champion, Record.from_json(played["record"]), 1))
+        assert page("noticed", played["record"])["text"] == (told[-1] or phrase("unchanged"))
+    assert any(told)
+    assert page("noticed", record) == {"text": None}
+
+
+def test_a_hint_says_when_reading_the_rival_changes_the_best_move(page):
+    for deal in range(12):
+        played = page("self-play", players=["champion", "simple"], rules="standard", deal=deal)
+        for place, position, view in positions(played["record"] | {"players": ["you", "simple"]}):
+            can_knock = any(move.startswith("knock") for move in view.legal_moves())
+            if place["round"] and can_knock and (tip := page("hint", position)["tip"]):
+                assert tip.startswith("Against this rival, ")
+                if tip == hint(load_coach(), view, rival="simple").tip:
+                    return
+    pytest.fail("the page never gave the tip that Python gives")
 
 
 def test_each_of_two_friends_has_a_review_of_their_own(page):

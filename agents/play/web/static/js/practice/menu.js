@@ -1,7 +1,7 @@
 // The Practice screen: the puzzles that are due, a drill of the costliest leak, and the board.
 
 import { backlogNote, whileReviewing } from "../review/background.js";
-import { leakDrill } from "../review/skill.js";
+import { leakDrill } from "../skill/report.js";
 import { saved } from "../storage/store.js";
 import { makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";

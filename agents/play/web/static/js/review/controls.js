@@ -1,20 +1,20 @@
 // How reviews, hints and practice join the page.
 
+import { followCardMap } from "../advice/card-map.js";
+import { followHint } from "../advice/hint.js";
+import { openBoard } from "../board/board.js";
 import { beginGuide } from "../practice/guided-round.js";
 import { openPractice } from "../practice/menu.js";
+import { resultSkill } from "../skill/report.js";
 import { onChange, shown, state } from "../state.js";
 import { addCommands } from "../ui/commands.js";
 import { closeDialogs } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { addTo } from "../ui/places.js";
 import { followRounds } from "./background.js";
-import { openBoard } from "./board.js";
-import { followCardMap } from "./card-map.js";
-import { followHint } from "./hint.js";
 import { openMatchReview } from "./match-review.js";
 import { rivalNoticed } from "./noticed.js";
 import { leaveReview, openReview } from "./round-review.js";
-import { resultSkill } from "./skill.js";
 
 function underResult() {
   if (state.exercise) return null;

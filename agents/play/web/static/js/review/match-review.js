@@ -1,15 +1,15 @@
 // The review of a match: the chance of winning, luck told from skill, and the costliest moves.
 
+import { glossary, swing } from "../advice/coaching.js";
+import { skillLine } from "../skill/report.js";
 import { withChips } from "../ui/cards.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetRow } from "../ui/figures.js";
 import { capitalised, nameOf, YOU } from "../ui/words.js";
 import { ask, consult } from "../workers/ask.js";
-import { glossary, swing } from "./coaching.js";
 import { rivalNoticed } from "./noticed.js";
 import { focusSwitch, makeReviewDialog, playerSwitch } from "./review-dialog.js";
 import { openReview } from "./round-review.js";
-import { skillLine } from "./skill.js";
 import { chancePlot } from "./win-chart.js";
 
 /** @import { MatchReview, Place, RecordJson, RoundReview, Seat } from "../engine/types.js" */

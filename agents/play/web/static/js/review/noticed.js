@@ -1,8 +1,8 @@
 // What a rival that reads its opponent noticed in a match, and what it did about it.
 
+import { filledBy } from "../advice/coaching.js";
 import { h } from "../ui/dom.js";
 import { consult } from "../workers/ask.js";
-import { filledBy } from "./coaching.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
 

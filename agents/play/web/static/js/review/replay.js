@@ -5,7 +5,7 @@ import { makeDialog } from "../ui/dialogs.js";
 import { $, fill, h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { ask, Refusal } from "../workers/ask.js";
-import { faceUp } from "./position.js";
+import { faceUp } from "./face-up.js";
 import { makeStepper } from "./stepper.js";
 
 /** @import { PlayedMove, RecordJson } from "../engine/types.js" */

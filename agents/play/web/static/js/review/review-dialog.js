@@ -1,11 +1,11 @@
 // What the reviews of a round and of a match share: the wait, and whose play is looked at.
 
+import { failure } from "../advice/coaching.js";
 import { makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { nameOf } from "../ui/words.js";
 import { learnFrom } from "./background.js";
 import { reviewRounds } from "./cache.js";
-import { failure } from "./coaching.js";
 
 /** @import { RecordJson, RoundReview, Seat } from "../engine/types.js" */
 

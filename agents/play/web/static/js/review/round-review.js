@@ -1,12 +1,12 @@
 // The review of a finished round: every move with all cards up, and what each choice cost.
 
+import { glossary, swing } from "../advice/coaching.js";
+import { skillLine } from "../skill/report.js";
 import { withChips } from "../ui/cards.js";
 import { $, fill, h, targetOf } from "../ui/dom.js";
 import { YOU } from "../ui/words.js";
-import { glossary, swing } from "./coaching.js";
-import { faceUp } from "./position.js";
+import { faceUp } from "./face-up.js";
 import { focusSwitch, makeReviewDialog, playerSwitch } from "./review-dialog.js";
-import { skillLine } from "./skill.js";
 import { makeStepper } from "./stepper.js";
 import { discardAt, pickupAt } from "./variations.js";
 import { whatIf } from "./what-if.js";

@@ -1,14 +1,14 @@
 // "What if?": every move's price at one point of a finished round, and playing on from any of them.
 
+import { filledBy, thinking } from "../advice/coaching.js";
+import { priceList } from "../advice/price-list.js";
+import { openBoard } from "../board/board.js";
 import { setup } from "../state.js";
 import { beginExercise, showStoredMatch } from "../storage/session.js";
 import { closeDialogs } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { nameOf, rivalOf } from "../ui/words.js";
 import { consult } from "../workers/ask.js";
-import { openBoard } from "./board.js";
-import { filledBy, thinking } from "./coaching.js";
-import { priceList } from "./price-list.js";
 import { variation } from "./variations.js";
 
 /** @import { Advice, Move, Prices, RecordJson, Seat } from "../engine/types.js" */

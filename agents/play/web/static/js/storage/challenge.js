@@ -1,6 +1,6 @@
 // Sending a deal to a friend, with or without a result to beat, and comparing the two results.
 
-import { matchSkill } from "../review/skill.js";
+import { matchSkill } from "../skill/report.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { RIVAL, rivalOf, YOU } from "../ui/words.js";

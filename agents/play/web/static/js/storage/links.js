@@ -1,6 +1,6 @@
 // Opening a link. It is text from a stranger, so nothing changes until the player agrees.
 
-import { openBoardLink } from "../review/board.js";
+import { openBoardLink } from "../board/board.js";
 import { settingsInForce } from "../screens/next-match.js";
 import { setup } from "../state.js";
 import { closeDialogs, confirm, questionAnswered } from "../ui/dialogs.js";

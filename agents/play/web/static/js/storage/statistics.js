@@ -1,7 +1,7 @@
 // Statistics by rival and rules, worked out afresh from the list of finished matches.
 
 import { whileReviewing } from "../review/background.js";
-import { skillReport } from "../review/skill.js";
+import { skillReport } from "../skill/report.js";
 import { makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";

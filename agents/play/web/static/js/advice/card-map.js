@@ -19,23 +19,24 @@ let drawn = null;
 
 /** @param {string} text */
 const unseen = (text) => h("span.unseen", {}, text);
-/** Any unseen card may be held, and none surely is. @param {number} chance */
+/** Any unseen card may be held, and none surely is while the stock lasts. @param {number} chance */
 const figure = (chance) => Math.min(99, Math.round(chance * 100)) || "<1";
 
 /**
  * Without `chances`, it is the same grid while they are awaited.
  * @param {Record<Card, number> | null} chances @param {Table} table
  */
-export function cardMap(chances, { hand, pile, rival_known: known }) {
+export function cardMap(chances, { hand, pile, rival_known: known, stock }) {
   const places = Object.entries({ own: [...hand.melds.flat(), ...hand.unmelded], pile, known });
   /** @param {Card} card */
   function cell(card) {
     const seen = places.find(([, cards]) => cards.includes(card))?.[0];
     if (seen) return h("td", { "data-seen": seen }, unseen(Reflect.get(SEEN, seen)));
     if (!chances) return h("td.awaited");
-    const shade = SHADES.filter((step) => chances[card] >= step).length;
-    const attributes = { "data-shade": shade, title: percent(chances[card]) };
-    return h("td", attributes, figure(chances[card]), unseen("%"));
+    const chance = stock ? chances[card] : 1;
+    const shade = SHADES.filter((step) => chance >= step).length;
+    const attributes = { "data-shade": shade, title: percent(chance) };
+    return h("td", attributes, stock ? figure(chance) : 100, unseen("%"));
   }
   /** @param {string} suit */
   function row(suit) {

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chartGroups, currentForm } from "../../../agents/play/web/static/js/review/form.js";
+import {
+  chartGroups,
+  currentForm,
+} from "../../../agents/play/web/static/js/skill/recent-rounds.js";
 
 const rounds = (count, perMatch, assisted = () => false) =>
   Array.from({ length: count }, (_, n) => ({

@@ -5,7 +5,7 @@ import {
   positionAsFields,
   positionFromFields,
   withCardMoved,
-} from "../../../agents/play/web/static/js/review/board-position.js";
+} from "../../../agents/play/web/static/js/board/position.js";
 import { state } from "../../../agents/play/web/static/js/state.js";
 import { LinkError } from "../../../agents/play/web/static/js/storage/deals.js";
 
@@ -13,7 +13,9 @@ const standard = { knock_limit: 10 };
 state.setup = {
   rules: ["standard"],
   presets: { standard },
-  rule_fields: [{ name: "knock_limit", label: "Knock limit", kind: "int", low: 0, high: 30 }],
+  rule_fields: [
+    { name: "knock_limit", label: "Knock limit", kind: "int", low: 0, high: 30, choices: [] },
+  ],
 };
 
 const position = {

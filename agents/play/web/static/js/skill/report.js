@@ -1,17 +1,17 @@
 // The player's error rate and leaks: of a round, of a match, and over time.
 
+import { filledBy } from "../advice/coaching.js";
 import { beginDrill } from "../practice/puzzles.js";
 import { drillOf } from "../practice/schedule.js";
+import { backlogNote } from "../review/background.js";
+import { reviewQuietly } from "../review/cache.js";
 import { saved } from "../storage/store.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { counted, nameOf, YOU } from "../ui/words.js";
 import { ask, consult } from "../workers/ask.js";
-import { backlogNote } from "./background.js";
-import { reviewQuietly } from "./cache.js";
-import { filledBy } from "./coaching.js";
-import { chartGroups, currentForm } from "./form.js";
-import { skillChart } from "./skill-chart.js";
+import { skillChart } from "./chart.js";
+import { chartGroups, currentForm } from "./recent-rounds.js";
 
 /** @import { RecordJson, Seat, Skill, Tally } from "../engine/types.js" */
 /** @import { Graded } from "../storage/saved.js" */

@@ -1,5 +1,7 @@
 // The analysis board: a position from a real table, priced by the coach and shared as a link.
 
+import { filledBy, glossary, thinking } from "../advice/coaching.js";
+import { priceList } from "../advice/price-list.js";
 import { nextMatch } from "../screens/next-match.js";
 import { setup, state } from "../state.js";
 import { linkFrom } from "../storage/deals.js";
@@ -11,7 +13,7 @@ import { enable, fill, h } from "../ui/dom.js";
 import { rulesText } from "../ui/rule-words.js";
 import { capitalised } from "../ui/words.js";
 import { consult } from "../workers/ask.js";
-import { makeGrid } from "./board-grid.js";
+import { makeGrid } from "./grid.js";
 import {
   emptyPosition,
   positionAsFields,
@@ -19,12 +21,10 @@ import {
   withCardMoved,
   ZONES,
   zoneOf,
-} from "./board-position.js";
-import { filledBy, glossary, thinking } from "./coaching.js";
-import { priceList } from "./price-list.js";
+} from "./position.js";
 
 /** @import { Card, Position } from "../engine/types.js" */
-/** @import { Zone } from "./board-position.js" */
+/** @import { Zone } from "./position.js" */
 
 /** @type {Record<Zone, string>} */
 const ZONE_NAMES = { hand: "Your hand", pile: "The pile", rival_took: "Rival took" };
