@@ -18,8 +18,8 @@ from gin_env.core.view import observe
 from .records import PositionRecord, Problem
 
 YOU, RIVAL = 0, 1
-SPREADS = (0.5, 0.0, 0.99)
-"""Where in its share of the turns each pickup is put. The later ones are tried if need be."""
+SPREADS = tuple((own, other) for own in (0.5, 0.0, 0.99) for other in (0.5, 0.0, 0.99))
+"""By seat, where each pickup is put in its share of the turns. Each pair is tried in turn."""
 
 
 @compiled
@@ -118,8 +118,8 @@ def _find_round(position: PositionRecord, taken: int, drawn: int, game: GameReco
     ten = position.hand & ~_bit(taken) & ~_bit(drawn)
     own = ten & _bit(int64(position.upcard))
     while True:
-        for spread in SPREADS:
-            turns = _take_back(position, taken, drawn, own, spread, game)
+        for spreads in SPREADS:
+            turns = _take_back(position, taken, drawn, own, spreads, game)
             if turns >= 0:
                 return turns
         if own == ten:
@@ -143,19 +143,26 @@ def _pickup_turns(turns: int, seat: int, pickups: int, spares_first: bool, sprea
 
 @compiled
 def _take_back(
-    position: PositionRecord, taken: int, drawn: int, own: int, spread: float, game: GameRecord
+    position: PositionRecord,
+    taken: int,
+    drawn: int,
+    own: int,
+    spreads: tuple[float, float],
+    game: GameRecord,
 ) -> int:
     """`_find_round` for one choice of our pickups, `own`. Returns -1 if that does not fit."""
     hands, upcard, known = game.hands, _bit(int64(position.upcard)), position.rival_took
     lying = position.pile_size - (taken == NO_CARD)  # The cards under the one that is on offer.
     top = int64(position.pile[lying]) if taken == NO_CARD else taken
     bottom = int64(position.pile[0]) if lying else top
-    opens_with_take = upcard != 0 and upcard != BIT[bottom]
+    opens_with_take = upcard != 0 and (upcard != BIT[bottom] or (lying == 0 and known != 0))
     thrown_again = opens_with_take and upcard & (own | known) == 0
     turns, pickups = lying + count(own | known) + thrown_again, (own | known) & ~upcard
     takes = int64(opens_with_take)
     for seat, cards in ((YOU, own), (RIVAL, known)):
-        chosen = _pickup_turns(turns, int64(seat), count(cards & pickups), upcard != 0, spread)
+        chosen = _pickup_turns(
+            turns, int64(seat), count(cards & pickups), upcard != 0, spreads[seat]
+        )
         if chosen < 0:
             return -1
         takes |= chosen

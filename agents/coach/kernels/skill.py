@@ -44,13 +44,14 @@ def _leak(view: ViewRecord, beliefs: Beliefs, played: MoveRecord, best: MoveReco
     if best.action >= KNOCK:
         return Leak.LATE_KNOCK
     card, better = int64(played.card), int64(best.card)
-    dearer = deadwood_left(view, played) > deadwood_left(view, best)
+    dearer = deadwood_left(view, played) - deadwood_left(view, best)
+    riskier = danger(view, beliefs, card) - danger(view, beliefs, better)
     loosened = count(unmelded(view.hand ^ BIT[card])) - count(unmelded(view.hand ^ BIT[better]))
-    if dearer and loosened > 0:
+    if dearer > 0 and loosened > 0:
         return Leak.BROKEN_MELD
-    if danger(view, beliefs, card) - danger(view, beliefs, better) >= CLEARLY_SAFER:
+    if riskier >= CLEARLY_SAFER * max(dearer, 1):
         return Leak.DANGEROUS_DISCARD
-    return Leak.HIGH_CARD if dearer else Leak.OTHER
+    return Leak.HIGH_CARD if dearer > 0 else Leak.OTHER
 
 
 @compiled
@@ -75,7 +76,8 @@ def rate_skill(skill: SkillRecord, work: Workspace) -> None:
         # There is no drill for the rest, so they are the worst only when they are all there is.
         if skill.lost_by_leak[leak] > most and not (leak == Leak.OTHER.value and most):
             skill.worst, most = leak, skill.lost_by_leak[leak]
-    spread = max(skill.squares - skill.lost**2 / decisions, 0) + UNSEEN_MISTAKE**2
+    # The squares are about zero, since a few decisions say nothing of their own spread.
+    spread = skill.squares + UNSEEN_MISTAKE**2
     skill.rate, skill.margin = lost / decisions, STANDARD_ERRORS * np.sqrt(spread) / decisions
 
     ladder, above = work.ladder, 1

@@ -21,5 +21,4 @@ def bots() -> dict[str, Callable[..., None]]:
 def models() -> dict[str, Any]:
     """The weights and work space that compiled code is given, as tuples of arrays."""
     networks = {level: load_policy(level).network for level in LEVELS}
-    workspace = new_workspace(LADDER.values())
-    return networks | {"searcher": load_searcher(), "workspace": workspace, "desk": workspace}
+    return networks | {"searcher": load_searcher(), "workspace": new_workspace(LADDER.values())}

@@ -10,7 +10,6 @@ from gin_env.game.rules import PRESETS, RULE_FIELDS, RuleField
 from gin_env.game.view import Phase
 
 from .... import narration
-from ....coach import Price
 from ....coach.text import words
 from ....levels import RIVALS
 from ....registry import NAMES
@@ -43,7 +42,6 @@ def _vocabulary() -> dict[str, Any]:
         "rule_fields": [_rule_field(rule) for rule in RULE_FIELDS],
         "narration": narration.CATALOGUE,
         "coach": words.CATALOGUE,
-        "price_fields": list(Price.__annotations__),
     }
 
 
