@@ -1,7 +1,10 @@
 import json
 import random
+import re
+import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,7 +13,7 @@ import pytest
 from support.driving import noisy_positions, reshuffle_hidden
 from support.tables import THREE_MELDS, after_drawing, noisy_views, stacked
 
-from gin_agents.coach import analyze, hint, load_coach
+from gin_agents.coach import analyze, hint, load_coach, typed_position
 from gin_agents.model.policy.agent import load_policy
 from gin_env import Game, GinError, Record
 
@@ -95,7 +98,7 @@ def test_choosing_a_move_does_not_flatter_its_price():
         moves = analyze(load_coach(), view, seed=seed, budget=500).moves
         if moves[0].move in ("discard Jh", "discard Jd"):
             (other,) = (each for each in moves[1:] if each.move[-2] == "J")
-            leads.append(other.price.win_cost)
+            leads.append(moves[0].price.points - other.price.points)
     assert len(leads) > 15
     assert abs(np.mean(leads)) < 3 * np.std(leads) / len(leads) ** 0.5
 
@@ -145,6 +148,37 @@ def test_outs_in_the_pile_or_with_the_rival_do_not_count():
     hand = "As 2s 3s 7c 8c 5d 5h Qh Ks Td"
     game = stacked(hand, "6c", moves=("pass", "take", "discard 9d"))
     assert "your 4 outs" in by_move(game.view(0))["draw"].favours
+
+
+def test_one_sentence_names_the_move_a_reason_and_the_cards_that_are_as_good():
+    view = typed_position("As 2s 3s 3c 4c 5c 7c 8c 9c Jh Jd", "Js Jc", rules="straight")
+    found = hint(load_coach(), view)
+    assert set(found.equal) == {"discard Jh", "discard Jd"}
+    assert re.fullmatch(
+        r"Discard (J♥ \(J♦|J♦ \(J♥) would do as well\), because [^.]+\.", found.sentence
+    )
+    lone = hint(load_coach(), typed_position("As 2s 3s 7c 8c 9c 5d 9h Js Qs", "4d Ks"), budget=400)
+    assert lone.equal == ("take",)
+    assert lone.sentence.startswith("Take K♠, because K♠ makes the meld J♠ Q♠ K♠")
+
+
+def test_a_throw_out_of_a_meld_says_that_the_hand_regroups():
+    moves = by_move(typed_position("4c 4h 4s Kc Kh Ks Ad 2c 2s 3c 3d", "Qh 5c"))
+    for move in ("discard 4s", "knock 4s"):
+        assert "It regroups your hand around the meld 2♣ 3♣ 4♣." in moves[move].favours
+    assert "regroups" not in moves["discard Ks"].reason
+
+
+def test_ctrl_c_ends_an_analysis_that_would_take_hours():
+    view = Game(seed=0).view(0)
+    before, threads = analyze(load_coach(), view, budget=100), set(threading.enumerate())
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        analyze(load_coach(), view, budget=10**9)
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(60)
+        assert not thread.is_alive()
+    assert analyze(load_coach(), view, budget=100) == before
 
 
 def test_gin_is_called_gin():

@@ -79,11 +79,12 @@ def test_the_coach_is_at_hand(play, save):
     put(after_drawing(f"{THREE_MELDS} 4s", "Ks", rules={"target_score": 500}), save)
     text = play(["hint", "map", "help", "terms", "rules", "gin", "review"])
     assert re.search(
-        r"Gin, throwing K♠\n +[\d.]+% ± [\d.]+ to win the match.*\n +Gin scores 25", text
+        r"Gin, throwing K♠, because gin scores 25[^%]+% ± [\d.]+ to win the match", text
     )
     assert re.search(r"♠ you you you you you( +<?\d+){7} you\n", text)
     assert "An unseen card that would join a meld" in text
-    assert "The first to 500 points wins." in text
+    assert re.search("Points to win: 500 +The score that wins the match", text)
+    assert "Next dealer: alternate" in text
     assert all(pretty_card(card) in text.split("reviewed for you")[1] for card in SCRAPS.split())
 
 
@@ -121,7 +122,7 @@ def test_the_score_sheet_ends_with_the_final_tally(play, save):
     put(after_drawing(f"{THREE_MELDS} 4s", "Ks", rules=rules), save)
     text = play(["rules", "gin"])
     assert "with classic rules (target_score=50)" in text
-    assert "25 at the end for each round scored in" in text
+    assert "Box bonus: 25" in text
     assert re.search(r"Total +100 +0\n.* 100 +0\n.* 25 +0\n.* 100 +0\n +Final score +325 +0", text)
 
 
@@ -130,8 +131,23 @@ def test_house_rules_and_the_grandmaster(play, save):
     record = Record.load(save)
     assert (record.players[1], record.rules.tie_undercuts) == ("grandmaster", False)
     assert len(record.rounds[0].moves) > 1
-    assert "In a tie, nobody scores." in " ".join(text.split())
+    assert "A tie undercuts: off" in " ".join(text.split())
     assert "unknown rule 'boxes'" in play([], "--house", "boxes=25", status=2)
+
+
+def test_a_rule_with_no_effect_is_named_as_such_and_not_listed(play):
+    text = play(["rules"], "--rival", "beginner", "--rules", "oklahoma", "--house", "knock_limit=5")
+    assert "The rule knock_limit has no effect" in text
+    assert "Upcard sets the limit: on" in text
+    assert "Knock limit: 5" not in text
+
+
+def test_after_a_match_a_rival_that_reads_says_what_it_noticed(play, save):
+    game = after_drawing(f"{THREE_MELDS} 4s", "Ks")
+    for rival, speaks in (("champion", True), ("easy", False)):
+        save.parent.mkdir(exist_ok=True)
+        Record.from_game(game, ("you", rival)).save(save)
+        assert ("The rival saw nothing in your play" in play(["gin"])) == speaks
 
 
 def test_colour_marks_red_suits_and_sets_no_black_or_white(play, monkeypatch):

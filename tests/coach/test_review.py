@@ -101,7 +101,7 @@ def test_the_reason_is_about_the_move_played(name, fault):
     assert any(fault in reason for reason in reasons), reasons
 
 
-def test_grades_go_by_size_and_doubt_is_apart(sloppy):
+def test_grades_go_by_size_and_the_margin_is_apart(sloppy):
     rounds = review_match(load_coach(), sloppy, 0, budget=SMALL).rounds
     found = [step.comparison for each in rounds for step in each.steps if step.comparison]
     grades = [GRADES.index(each.grade) for each in sorted(found, key=lambda each: each.win_cost)]
@@ -121,6 +121,7 @@ def test_luck_and_skill_add_up_to_the_result():
     record = Record.from_game(game, ("you", "champion"))
     review, other = (review_match(champion, record, seat, budget=1000) for seat in (0, 1))
     account = review.account
+    assert min(account.cost) >= 0
     assert (account.chances[0], account.chances[-1]) == (pytest.approx(0.5), game.winner == 0)
     assert len(account.chances) == 1 + sum(len(each.moves) + 1 for each in record.rounds)
     gains = np.subtract(account.luck, account.cost)
@@ -145,7 +146,8 @@ def test_a_dealt_gin_is_luck_and_it_is_the_holders():
     account = review_of(game, "knock Ks")[0].account
     assert account.luck[0] > 0.2
     assert account.luck[1] < -0.05  # The rival was dealt 75 deadwood.
-    assert account.summary.startswith("The cards favoured you.")
+    net = 100 * (account.luck[0] - account.luck[1])
+    assert account.summary.startswith(f"The cards favoured you, by {net:.1f}% on balance.")
 
 
 def test_the_real_hidden_cards_change_no_cost():
@@ -237,6 +239,12 @@ class TestCommand:
         assert review["steps"][-1]["comparison"]["verdict"] == "mistake"
         assert review["steps"][-1]["comparison"]["cost"] > 25
         assert "Reviewing round 1" in printed.err
+        skill = json.loads(printed.out)["skill"]
+        assert skill["error_rate_ci"][0] < skill["error_rate"] < skill["error_rate_ci"][1]
+        assert (skill["level"], max(skill["by_kind"], key=skill["by_kind"].get)) == (
+            "beginner",
+            "late_knock",
+        )
 
     def test_json_keeps_the_fields_of_its_first_version(self, path, capsys):
         def fields(value, place=""):
@@ -256,6 +264,7 @@ class TestCommand:
         assert "You discard K♠. ???" in text
         assert "The coach's move: gin, throwing K♠." in " ".join(text.split())
         assert "What the cards gave" in text
+        assert "Error rate: " in text
         assert "\x1b" not in text
 
     def test_the_other_seat(self, path, capsys):

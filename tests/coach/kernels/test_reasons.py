@@ -12,18 +12,24 @@ import numpy as np
 import pytest
 from support import reference
 from support.driving import noisy_positions
+from support.wording import assert_says_each_thing_once
 
 import gin_env
-from gin_agents.coach import Advice, load_coach
+from gin_agents.coach import Advice
+from gin_agents.coach.adviser import LADDER
+from gin_agents.coach.kernels import records
 from gin_agents.coach.kernels.prices import list_moves
 from gin_agents.coach.kernels.reasons import blame, explain
 from gin_agents.coach.kernels.records import SENTENCE, STEP, Fact, Grade, Label, new_workspace
 from gin_agents.coach.text.words import CATALOGUE, tell
+from gin_agents.levels import RIVALS
+from gin_agents.model.policy.agent import load_policy
 from gin_agents.model.policy.inputs import WANTED
 from gin_env import Game
 from gin_env.game.notation import CARD_NAMES, MOVE_NAMES, card_names, card_value
 
 RULES = ["standard", "oklahoma", {"stock_reserve": 16, "spades_double": True}, {"knock_limit": 25}]
+RULES.append({"target_score": 25})
 MELDS_WITH = {card: [meld for meld in reference.MELDS if card in meld] for card in CARD_NAMES}
 
 deadwood = cache(gin_env.deadwood)
@@ -80,11 +86,34 @@ def holds(sentence, better, worse, view, risks, knocks):
             return verb != other_verb == "discard" and number == shown(knocks["clinch"]) != 1
         case Fact.KNOCK_WINS:
             wins = shown(1 - knocks["undercut"])
-            return knocking and versus == deadwood(kept) and number == wins and number >= 50
+            return (
+                knocking
+                and versus == deadwood(kept)
+                and number == wins
+                and number >= 50
+                and knocks["undercut"] > 0
+            )
         case Fact.KNOCK_ENDS:
             return knocking and stock > 0 and versus == deadwood(kept)
         case Fact.LAST_CHANCE:
-            return knocking and stock == 0 and number == shown(1 - knocks["undercut"])
+            return knocking and stock == 0 and versus == deadwood(kept)
+        case Fact.SURE_WIN:
+            needed = view.rules.target_score - view.scores[view.seat]
+            left = after_getting(hand, top) if taking else deadwood(kept)
+            is_big = verb == "big-gin" or (taking and not deadwood(hand | {top}))
+            bonus = view.rules.big_gin_bonus if is_big else view.rules.gin_bonus
+            return (taking or verb in ("knock", "big-gin")) and not left and times * bonus >= needed
+        case Fact.ALWAYS_WINS_MATCH:
+            return verb != other_verb == "discard" and knocks["clinch"] == 1
+        case Fact.ALWAYS_WINS:
+            return knocking and versus == deadwood(kept) and knocks["undercut"] == 0
+        case Fact.ALWAYS_UNDERCUT:
+            return playing_on and knocks["undercut"] == 1
+        case Fact.FEEDS_MELD:
+            return other_verb == "discard" and set() < cards <= known and ways(other, cards)
+        case Fact.REGROUPS:
+            before, after = (set(gin_env.arrange(each).unmelded) for each in (hand, kept))
+            return card not in before and cards & before and not cards & after and cards <= kept
         case Fact.LOWER_KNOCK:
             return verb == other_verb and deadwood(kept) == number < versus == deadwood(rest)
         case Fact.UNDERCUT | Fact.VOID_NOT_UNDERCUT as fact:
@@ -184,22 +213,26 @@ def views():
 def lay_out(view, preferences, work, rng):
     """List the moves in this order, with made-up results for the knocks."""
     work.probabilities[:] = preferences
-    work.beliefs[:] = load_coach().read(view).beliefs[0]
+    work.beliefs[:] = load_policy("champion-1").read(view).beliefs[0]
     moves = work.moves[: list_moves(view.data[0], work)]
-    knocks = {"undercut": rng.choice([0, rng.random()]), "clinch": rng.choice([0, rng.random()])}
+    knocks = {
+        "undercut": rng.choice([0, 1, rng.random(), rng.random()]),
+        "clinch": rng.choice([0, 1, rng.random(), rng.random()]),
+    }
     moves["deals"] = 16
     for move in moves:
         if move["label"] in (Label.KNOCK, Label.GIN, Label.BIG_GIN):
             move["undercut"] = knocks["undercut"] * (move["label"] == Label.KNOCK)
             move["clinch"] = knocks["clinch"]
-    return moves, dict(zip(CARD_NAMES, work.beliefs[:, WANTED], strict=True)), knocks
+    risks = dict(zip(CARD_NAMES, work.beliefs[:, WANTED], strict=True))
+    return moves, risks | {card: 1 for card in risks if ways(card, set(view.rival_known))}, knocks
 
 
 def check(sentence, name, others, *context):
     """A sentence about the move `name`, which must hold against one of the `others`."""
     against = bool(sentence["against"])
     mine, theirs = ("other", "card") if against else ("card", "other")
-    if " " in name and sentence["fact"] not in (Fact.TAKEN, Fact.RISK):
+    if " " in name and sentence["fact"] not in (Fact.TAKEN,):
         assert CARD_NAMES[sentence[mine]] == name[-2:]
     named = [
         each for each in others if sentence[theirs] >= 0 and CARD_NAMES[sentence[theirs]] in each
@@ -217,7 +250,7 @@ def check(sentence, name, others, *context):
 def test_no_sentence_of_a_hint_argues_against_its_move(views, chooser):
     assert len(views) > 2500
     work, rng, seen = new_workspace(), random.Random(0), Counter()
-    preferences = load_coach().probabilities(views)
+    preferences = load_policy("champion-1").probabilities(views)
     if chooser == "chance":
         preferences = np.random.default_rng(0).random(preferences.shape)
     for view, preferred in zip(views, preferences, strict=True):
@@ -231,6 +264,7 @@ def test_no_sentence_of_a_hint_argues_against_its_move(views, chooser):
                     assert move[part]["against"] == (part == "drawback")
                     fact = check(move[part], names[place], others, view, *context)
                     seen[fact] += place == 0 and part == "favour"
+            assert_says_each_thing_once(Advice.of(move).reason)
         advice = Advice.of(moves[0])
         assert advice.favours
         assert advice.move != "take" or "no meld" not in advice.reason
@@ -246,7 +280,7 @@ def test_no_sentence_of_a_hint_argues_against_its_move(views, chooser):
 
 def test_a_review_says_what_was_wrong_with_the_move_played(views):
     work, rng, seen, step = new_workspace(), random.Random(1), Counter(), np.zeros(1, STEP)[0]
-    for view, preferred in zip(views, load_coach().probabilities(views), strict=True):
+    for view, preferred in zip(views, load_policy("champion-1").probabilities(views), strict=True):
         moves, *context = lay_out(view, preferred, work, rng)
         if len(moves) > 1:
             step["coach"], step["played"] = moves[0], rng.choice(moves[1:])
@@ -254,6 +288,7 @@ def test_a_review_says_what_was_wrong_with_the_move_played(views):
             blame(view.data[0], step, False, work)
             coach, played = (MOVE_NAMES[step[part]["action"]] for part in ("coach", "played"))
             assert step["fault"]["fact"]
+            assert_says_each_thing_once(tell(step["fault"], step["detail"]))
             for sentence in (step["fault"], step["detail"]):
                 if sentence["fact"]:
                     assert sentence["against"]
@@ -263,7 +298,9 @@ def test_a_review_says_what_was_wrong_with_the_move_played(views):
 
 
 def test_the_catalogue_matches_the_records():
-    for part, names in (("facts", Fact), ("labels", Label), ("grades", Grade)):
+    assert list(CATALOGUE["levels"]) == list(LADDER) == list(RIVALS)
+    for part in ("facts", "labels", "grades", "leaks", "habits", "changes", "problems"):
+        names = getattr(records, part.title().removesuffix("s"))
         assert list(CATALOGUE[part]) == [name.name.lower() for name in names]
         assert list(names) == list(range(len(names)))
     for voices in CATALOGUE["facts"].values():

@@ -168,9 +168,17 @@ def test_a_finished_match_in_a_named_file_stays_there_until_the_next(play, save)
     assert [Record.load(path).replay().winner for path in others(save)] == [0]
 
 
-def test_a_named_file_cannot_choose_a_program_to_run(play, save):
-    Record.from_game(Game(seed=0), ("you", "py:some_module:agent")).save(save)
-    assert "name it with --rival" in play([], "--save", save, status=2)
+@pytest.mark.parametrize(
+    "rival",
+    ["py:net.py:agent", " EXEC:python net.py", "own@net.py:Net", "sample:own@net.py:Net"],
+)
+def test_a_named_file_cannot_choose_a_program_to_run(play, tmp_path, monkeypatch, rival):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own").touch()
+    (tmp_path / "net.py").write_text("open('ran', 'w').close()")
+    Record.from_game(Game(seed=0), ("you", rival)).save("shared.json")
+    assert "name it with --rival" in play([], "--save", "shared.json", status=2)
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_rival_that_has_gone_is_named(play, save, tmp_path):

@@ -1,16 +1,14 @@
 import json
-import random
 from functools import partial
 from pathlib import Path
 
 import pytest
-from support.driving import noisy_positions
 from support.tables import THREE_MELDS
 
 from gin_agents.cli import main
-from gin_agents.coach import analyze, typed_position
+from gin_agents.coach import analyze
 from gin_agents.coach.positions import recorded_position
-from gin_env import Game, Record
+from gin_env import Record
 from gin_env.game.notation import CARD_NAMES
 
 CASES = Path(__file__).parents[1] / "data" / "coach"
@@ -29,34 +27,6 @@ def ask(capsys):
         return json.loads(capsys.readouterr().out)
 
     return run
-
-
-def test_a_position_from_real_play_can_be_typed_in():
-    for seed in range(6):
-        game = Game({"target_score": 500}, seed)
-        for _ in noisy_positions(game, seed, 150):
-            real = game.view(game.to_move)
-            if real.phase != "must-draw":
-                scores, taken = real.scores[:: -1 if real.seat else 1], real.just_taken or ""
-                view = typed_position(
-                    real.hand, real.pile, real.rival_known, scores, real.rules, taken
-                )
-                for name in ("hand", "pile", "rival_known", "stock_size", "unseen"):
-                    assert getattr(view, name) == getattr(real, name)
-                assert (view.legal_moves(), view.scores) == (real.legal_moves(), scores)
-
-
-@pytest.mark.parametrize("held", [10, 11])
-def test_any_counts_of_cards_give_a_position(held):
-    rng = random.Random(held)
-    for thrown in (*range(11 - held, 13), 28, 29):
-        for kept in range(11):
-            cards = rng.sample(CARD_NAMES, held + thrown + kept)
-            hand, pile, known = cards[:held], cards[held : held + thrown], cards[held + thrown :]
-            view = typed_position(hand, pile, known)
-            assert (set(view.hand), list(view.pile)) == (set(hand), pile)
-            assert set(view.rival_known) == set(known)
-            assert len(view.legal_moves()) >= (2 if held == 10 else 11)
 
 
 def test_every_legal_move_is_priced_best_first(ask):
@@ -93,6 +63,20 @@ def test_gin_at_match_point_is_certain_and_house_rules_hold(ask):
     best = ask(*position)["moves"][0]
     assert (best["label"], best["win_chance"], best["win_margin"]) == ("Gin, throwing K♠", 1, 0)
     assert ask(*position, "--house", "gin_bonus=125")["moves"][0]["points"] > 125
+
+
+def test_the_upcard_sets_the_limit_and_what_is_supposed_or_idle_is_said(ask):
+    hand = "As 2s 3s 7c 8c 9c Jd Jh Js 8h Kc"
+    position = "--rules", "oklahoma", "--hand", hand, "--pile", "Qh 5c", "--rival-took", "3d"
+    named = ask(*position, "--upcard", "3♦")
+    assert (named["knock_limit"], named["notes"]) == (3, [])
+    assert not any(move["move"].startswith("knock") for move in named["moves"])
+    idle, unpriced, supposed = ask(*position, "--house", "knock_limit=3", "--house", "box_bonus=5")[
+        "notes"
+    ]
+    assert "knock_limit has no effect" in idle
+    assert "box_bonus changes no price" in unpriced
+    assert "supposed to be Q♥, with a knock limit of 10" in supposed
 
 
 def test_cards_are_read_as_people_type_them(ask):
@@ -153,6 +137,9 @@ def test_the_text_has_the_table_the_prices_and_the_reasons(capsys):
         ),
         (["--hand", TEN, "--pile", "Kd", "--just-took", "As"], "hand of 11"),
         (["--hand", TEN, "--pile", "Kd", "--scores", "100,0"], "0 to 99"),
+        (["--hand", TEN, "--pile", "Kd", "--upcard", "2c"], "upcard 2c must now be in the hand"),
+        (["--hand", TEN, "--pile", "Kd", "--upcard", "Kd As"], "must be one card"),
+        (["--hand", TEN, "--pile", "Kd 2c 3c", "--house", "max_turns=2"], "takes 2 turns"),
         (["--hand", TEN, "--pile", "Kd", "--scores", "5"], "--scores"),
         (["--hand", TEN, "--pile", "Kd", "--house", "boxes=2"], "unknown rule"),
         (["--hand", TEN, "--pile", "Kd", "--seed", "-1"], "seed"),
