@@ -33,12 +33,12 @@ def main() -> None:
             written = write_dataset(path, ["champion"], decisions, seed=seed, text=False)
             return written.decisions / (time.process_time() - start)
 
-    play_matches(champion, champion, 2), dataset_rate(1, 0)
+    play_matches(champion, champion, 2), dataset_rate(SMALL, 0)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     logs = np.log([dataset_rate(SMALL, seed) / arena_rate(seed) for seed in range(trials)])
     margin = t_95(trials - 1) * logs.std(ddof=1) / trials**0.5
     ratio, low, high = np.exp(logs.mean() + np.array([0, -margin, margin]))
     print(f"Decisions a CPU second, over the arena's: {ratio:.2f} [{low:.2f}, {high:.2f}]")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     ratio = dataset_rate(LARGE, 0) / arena_rate(0)
     growth = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / peak
     print(f"At {LARGE:,}: {ratio:.2f} of its speed, and {growth:.2f} times the memory of {SMALL:,}")

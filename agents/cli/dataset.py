@@ -55,4 +55,4 @@ def run(args: argparse.Namespace) -> None:
             engine_timeout=checked_timeout(args),
             progress=show,
         )
-    print(f"Wrote {written.decisions:,} decisions from {written.matches:,} matches to {args.out}")
+    print(f"Wrote {args.out}. Decisions: {written.decisions:,}. Matches: {written.matches:,}.")
