@@ -1,6 +1,7 @@
 """The browser game as static files: what `gin-rummy site` writes, and `gin-rummy play` serves."""
 
 import json
+import re
 from pathlib import Path
 
 from gin_env.errors import GinError
@@ -31,6 +32,7 @@ MEDIA_TYPES = {
 """Every kind of file in the site. The system's own table is often wrong on Windows."""
 
 _PRELOADS = b"<!-- preloads -->"
+_JSDOC = re.compile(r"^ */\*\*\s.*?\*/", re.DOTALL | re.MULTILINE)
 
 
 def _preloads(files: dict[str, bytes]) -> bytes:
@@ -44,7 +46,12 @@ def _preloads(files: dict[str, bytes]) -> bytes:
 
 
 def _read(path: Path) -> bytes:
-    return path.read_text("utf-8").encode() if path.suffix in TEXT else path.read_bytes()
+    if path.suffix not in TEXT:
+        return path.read_bytes()
+    text = path.read_text("utf-8")
+    if path.suffix == ".js":  # A fifth of the scripts is JSDoc. Line numbers stay as they are.
+        text = _JSDOC.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    return text.encode()
 
 
 def site_files(served: bool = False) -> dict[str, bytes]:

@@ -17,6 +17,8 @@ export class Keeper {
   data = blank();
   /** Memory holds something that storage does not. */
   isUnsaved = false;
+  /** The last save did not work. */
+  hasFailed = false;
   /** Storage cannot even be read. */
   isBlocked = false;
   /** Why storage is left alone, if a newer version of the game wrote it. */
@@ -64,12 +66,12 @@ export class Keeper {
   }
 
   #write() {
-    this.isUnsaved = true;
+    [this.isUnsaved, this.hasFailed] = [true, true];
     if (this.newer || this.#damagedInMemory.length) return;
     try {
       const text = JSON.stringify(this.data);
       this.#storage().setItem(KEY, text);
-      [this.#base, this.isUnsaved] = [text, false];
+      [this.#base, this.isUnsaved, this.hasFailed] = [text, false, false];
     } catch {
       // It is tried again at the next change.
     }

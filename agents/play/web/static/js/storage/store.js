@@ -11,7 +11,7 @@ const keeper = new Keeper(() => localStorage);
 const known = { damage: "", unsaved: "", exported: "" };
 
 export const saved = () => keeper.data;
-export const isBeingSaved = () => !keeper.isUnsaved && !keeper.isBlocked && !keeper.newer;
+export const isBeingSaved = () => !keeper.hasFailed && !keeper.isBlocked && !keeper.newer;
 
 export function exportAll() {
   known.exported = JSON.stringify(saved());
