@@ -9,7 +9,7 @@ import { splitMove } from "../ui/words.js";
 /** @import { Panel } from "../state.js" */
 
 /** There is room for the panels beside the table. */
-export const roomy = matchMedia("(min-width: 1000px)");
+const roomy = matchMedia("(min-width: 1000px)");
 
 /** A real table remembers nothing for you. A lesson is no real table. */
 export const remindsPlayer = () => !saved().settings.realTable || Boolean(state.exercise);

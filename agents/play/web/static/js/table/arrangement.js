@@ -12,7 +12,7 @@ const LONGEST_ROW = 7;
  * growing; then a pair; then two of a suit with a gap, which only one card fills.
  * @type {(a: Card, b: Card) => number}
  */
-export function affinity(a, b) {
+function affinity(a, b) {
   const gap = Math.abs(RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]));
   if (a[1] !== b[1]) return gap === 0 ? 2 : 0;
   return { 1: 3, 2: 1 }[gap] ?? 0;

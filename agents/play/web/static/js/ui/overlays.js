@@ -58,8 +58,11 @@ function onDialogsChange() {
   if (top !== before) {
     guardIfTapped(top ?? document.body);
     // All that is outside a modal dialog is dimmed, dead to taps, and silent to a screen reader.
-    if (top) top.append($("notices"), $("announcer"));
-    else $("main").prepend($("notices"), $("announcer"));
+    (top ?? document.body).append($("announcer"));
+    // A question's buttons have been placed clear of the finger, and a notice would shift them.
+    const home = dialogs.findLast(({ id }) => id !== "question");
+    if (home) home.append($("notices"));
+    else $("main").prepend($("notices"));
   }
   syncHistory();
 }

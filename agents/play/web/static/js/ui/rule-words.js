@@ -10,7 +10,7 @@ import { capitalised, presetName } from "./words.js";
  */
 
 /** @param {string} name */
-export const fieldLabel = (name) =>
+const fieldLabel = (name) =>
   setup().rule_fields.find((field) => field.name === name)?.label ??
   capitalised(name.replaceAll("_", " "));
 
