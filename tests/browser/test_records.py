@@ -66,10 +66,10 @@ def test_statistics_go_by_rival_and_rules_with_the_error_rate_and_luck_of_each(p
 
     results = [result(n, "easy", "standard") for n in range(6)]
     results += [result(6, "hard", "oklahoma"), result(7, "hard", "custom", {"target_score": 50})]
-    tally = {"decisions": 10, "squares": 20, "leaks": {}}
+    tally = {"decisions": 10, "squares": 20}
     graded = [
         {"id": f"m{n} 0", "match": f"m{n}", "time": n, "assisted": False, "luck": 0.1}
-        | {"tally": tally | {"lost": n}}
+        | {"tally": tally | {"lost": n, "leaks": {"other": {"count": 1, "lost": n}}}}
         for n in range(8)
     ]
     data = sample(3) | {"match": None, "results": results, "past": [], "graded": graded}
