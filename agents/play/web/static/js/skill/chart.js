@@ -7,7 +7,7 @@ import { dateText } from "../ui/words.js";
 /** @import { Graded } from "../storage/saved.js" */
 
 /** The share of the height that a level's name needs. */
-const LABEL_ROOM = 0.09;
+const LABEL_ROOM = 0.055;
 
 /** @param {Graded[][]} groups @param {(Skill | null)[]} skills Of each group. @param {Ladder} ladder */
 export function skillChart(groups, skills, ladder) {
