@@ -76,8 +76,8 @@ def main() -> int:
         rate = "{:.2f} ({:.2f} to {:.2f})".format(skill.error_rate, *skill.error_rate_ci)
         wins, right = (f"{part[name]:.0%}" if name in part else "" for part in (won, named))
         print(f"{name:12} {skill.decisions:9.0f}  {rate:20} {wins:20} {right}")
-    ladder = {level: round(skills[level].error_rate, 3) for level in RIVALS}
-    in_order = bool((np.diff(list(ladder.values())) < 0).all())
+    rates = [round(skills[level].error_rate, 3) for level in RIVALS]
+    in_order = rates == sorted(set(rates), reverse=True)
     faults = [] if in_order else ["the levels' rates are out of order; try more --matches"]
     faults += [f"{level} is misnamed too often" for level in RIVALS if named[level] < NAMED_RIGHTLY]
     faults += [
@@ -86,7 +86,9 @@ def main() -> int:
         if won[strong] - won[weak] > CLEARLY_STRONGER
         and skills[strong].error_rate > skills[weak].error_rate_ci[1]
     ]
-    if args.write and in_order:
+    if args.write:
+        # The levels' order is known, so neighbours that noise has crossed exchange their rates.
+        ladder = dict(zip(RIVALS, sorted(rates, reverse=True), strict=True))
         write_atomically(LADDER_FILE, json.dumps(ladder, indent=2) + "\n")
     print(*faults, sep="\n", file=sys.stderr)
     return bool(faults)
