@@ -67,9 +67,8 @@ benchmark: $(WITH_TESTS)
 library: $(FOR_PLAY)
 	$(BIN)/python -m gin_agents.prebuild
 
-# Numba compiles its own helpers for the processor, and a generic one suits WebAssembly.
 wasm: $(FOR_PLAY)
-	NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES= NUMBA_BOUNDSCHECK=0 \
+	NUMBA_BOUNDSCHECK=0 \
 	  $(BIN)/python -m gin_agents.play.web.wasm --linker "$(WASM_LD)" --optimiser "$(WASM_OPT)"
 
 $(BIN)/pip:

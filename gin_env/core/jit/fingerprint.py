@@ -8,7 +8,6 @@ import ast
 import hashlib
 import linecache
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,7 +20,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-_LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}
+_LIBRARIES = {"builtins", "itertools", "llvmlite", "math", "numba", "numpy", "operator"}
 _PLAIN: Any = (int, float, complex, str, bytes, type(None), range, np.dtype, ir.Type)
 _PLAIN += (types.Number, types.Boolean, types.Array, types.Record, types.NoneType)
 _as_lowered: dict[Any, Any] = {}

@@ -10,10 +10,21 @@ import llvmlite.binding as llvm
 import numba
 from numba.core.codegen import JITCodeLibrary, RuntimeLinker
 from numba.core.compiler import Compiler
-from numba.core.registry import CPUDispatcher
+from numba.core.registry import CPUDispatcher, cpu_target
 
 from .fingerprint import note_lowering
 from .targets import host
+
+
+class _Keeping(JITCodeLibrary):
+    """For Numba's own helpers, whose IR would otherwise be left fit only for this processor."""
+
+    def finalize(self) -> None:
+        self.own_ir = self._final_module.clone()
+        super().finalize()
+
+
+cpu_target.target_context.codegen()._library_class = _Keeping
 
 
 class Unlinked(JITCodeLibrary):
@@ -23,7 +34,7 @@ class Unlinked(JITCodeLibrary):
         pass
 
     def finalize(self) -> None:
-        self._finalized = True
+        self.own_ir, self._finalized = self._final_module, True
 
     def _get_module_for_linking(self) -> Any:
         """For a user's own Numba function, which optimises a copy of all this with itself."""
@@ -77,6 +88,7 @@ def with_python_wrapper(result: Any) -> Any:
     result.target_context.create_cpython_wrapper(
         library, result.fndesc, result.environment, result.call_helper, release_gil=True
     )
+    library.finalize()
     module = linked(library)
     module.get_function(result.fndesc.llvm_cpython_wrapper_name).name = "entry"
     return module
@@ -87,9 +99,11 @@ def linked(*libraries: Any) -> Any:
     module, waiting, seen = llvm.parse_assembly(""), list(libraries), set()
     while waiting:
         library = waiting.pop()
-        if library not in seen:
+        if not hasattr(library, "own_ir"):  # Numba had it already, linked with all that it calls.
+            module.link_in(library._get_module_for_linking(), preserve=True)
+        elif library not in seen:
             seen.add(library)
-            module.link_in(library._final_module, preserve=True)
+            module.link_in(library.own_ir, preserve=True)
             waiting += library._linking_libraries
     # Kernels that call each other in a ring do so through pointers, which Numba would set later.
     variables = {each.name for each in module.global_variables}

@@ -161,6 +161,16 @@ def test_bounds_checks_get_code_of_their_own(toy):
     assert "IndexError" in start(toy, call, NUMBA_BOUNDSCHECK="1").communicate()[1]
 
 
+def test_a_kernel_can_call_what_numba_itself_has_cached(toy, tmp_path):
+    own = "import numba\n@numba.njit(cache=True)\ndef own():\n    return len(np.zeros(NUMBER))\n"
+    source = USER.replace("import compiled", "import allocating as compiled")
+    (toy / "user.py").write_text(source.replace("return NUMBER", "return own()") + own)
+    early = "import numba; numba.njit(lambda: 0)()"
+    assert run(toy) == (1, LOWERED)
+    (toy / "__init__.py").write_text(early)
+    assert run(toy, GIN_RUMMY_CACHE=str(tmp_path / "other")) == (1, LOWERED)
+
+
 def test_a_command_says_once_that_it_is_compiling(toy):
     slow = """
 from gin_env.core.jit import announce_compilation, progress

@@ -1,4 +1,4 @@
-"""Rebuild the module. Run this through `make wasm`, which tells Numba how to compile for it.
+"""Rebuild the module, as `make wasm` does.
 
 Numba's code has 64-bit offsets baked in, so it is retargeted to wasm64, where records are the same
 bytes as in NumPy. Binaryen then lowers that to the 32-bit memory that every browser has.
@@ -8,7 +8,6 @@ import argparse
 import json
 import shlex
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -83,8 +82,6 @@ def main() -> None:
     parser.add_argument("--linker", required=True, help="the command for LLD's wasm-ld")
     parser.add_argument("--optimiser", required=True, help="the command for Binaryen's wasm-opt")
     args = parser.parse_args()
-    if numba.config.CPU_NAME != "generic":
-        sys.exit("Numba would compile for this processor; run `make wasm` instead")
     code, signatures = _object_code()
     binary = _link(code, list(signatures), args.linker, args.optimiser)
     description = {"entries": signatures, **TABLES, "sources": sources()}
