@@ -16,7 +16,7 @@ def faces_on(player):
 
 
 def test_a_whole_match_by_mouse_and_a_rematch(player):
-    player.open()
+    player.open(rival="beginner")
     player.click("Deal")
     while not player.button("Rematch").is_visible():
         if player.screen == "result":
