@@ -30,11 +30,15 @@ cpu_target.target_context.codegen()._library_class = _Keeping
 class Unlinked(JITCodeLibrary):
     """One function's IR, and a list of the libraries that it calls."""
 
+    @property
+    def own_ir(self) -> Any:
+        return self._final_module
+
     def _optimize_functions(self, module: Any) -> None:
         pass
 
     def finalize(self) -> None:
-        self.own_ir, self._finalized = self._final_module, True
+        self._finalized = True
 
     def _get_module_for_linking(self) -> Any:
         """For a user's own Numba function, which optimises a copy of all this with itself."""
@@ -88,7 +92,6 @@ def with_python_wrapper(result: Any) -> Any:
     result.target_context.create_cpython_wrapper(
         library, result.fndesc, result.environment, result.call_helper, release_gil=True
     )
-    library.finalize()
     module = linked(library)
     module.get_function(result.fndesc.llvm_cpython_wrapper_name).name = "entry"
     return module
