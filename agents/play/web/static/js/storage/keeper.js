@@ -53,6 +53,7 @@ export class Keeper {
     }
     try {
       const { data, damage } = decode(text);
+      tidy(data);
       const isStale = !this.isUnsaved && hasMissed(data, this.data.match);
       if (isStale) addFile(data, this.data, true);
       this.data = this.isUnsaved ? reconcile(decode(this.#base).data, this.data, data) : data;
