@@ -14,6 +14,7 @@ from gin_env.observations.columns import names_of
 from ...agent import Agent
 from ...faults import ask
 from ...model.dense import Floats
+from .stakes import EQUAL
 from .styles import DIALS, Dial, random_styles, sound_styles, styled_moves
 
 SELF, SNAPSHOTS, STYLES = BUILT_IN_MEMBERS = ("self", "snapshots", "styles")
@@ -57,6 +58,11 @@ class Pool:
     def to_move(self, views: Views) -> NDArray[np.bool_]:
         """The games in which a member other than the policy itself is to move."""
         return (views["seat"] == OPPONENT_SEAT) & ~self.plays(SELF)
+
+    def kinds(self, views: Views) -> Integers:
+        """By strength: the member's place, or the place after the last for a crude styled rival."""
+        is_crude = self.plays(STYLES) & (self._dials_now(views)[:, Dial.SKILLED] == 0)
+        return np.select([self.plays(SELF), is_crude], [EQUAL, len(self.names)], self.members)
 
     def prepare(self, views: Views, described: Floats) -> None:
         """Describe the opponents to the critic, from the mover's side, and blind styled rivals.

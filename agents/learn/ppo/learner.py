@@ -17,8 +17,9 @@ from ...model.checkpoint import prefixed
 from ...model.value.ppo_critic import Critic
 from ..config import Config
 from ..parallel.ranks import Ranks, has_feature
-from ..pool.pool import OPPONENT_COLUMNS, SNAPSHOTS, Pool
+from ..pool.pool import OPPONENT_COLUMNS, SELF, SNAPSHOTS, Pool
 from ..pool.snapshots import Snapshots
+from ..pool.stakes import Stakes
 from .advantage import choose_samples, estimate_advantages
 from .lookahead import Lookahead
 from .losses import Coefficients, Samples, critic_loss, policy_loss
@@ -69,6 +70,9 @@ class Learner:
         shares = config.pool if config.agents or not agents else {a.name: 1.0 for a in agents}
         named = dict(zip(config.agents or shares, agents, strict=False))
         self.pool = Pool(shares, named, config.games, self.rng)
+        is_uneven = config.reward == "match" and list(shares) != [SELF]
+        targets = [each.target_score for each in self.selfplay.rules]
+        self._stakes = Stakes(targets, len(shares) + 1) if is_uneven else None
         self.snapshots = (
             Snapshots(self.policy.network, self.policy.agent) if SNAPSHOTS in shares else None
         )
@@ -86,7 +90,7 @@ class Learner:
         with torch.random.fork_rng(devices=[]), np.errstate(all="ignore"):
             # So that dropout in a user's network is the same in a resumed run.
             torch.manual_seed(self.rng.integers(2**63))
-            players = self.policy, self.critic, self.pool, self._lookahead
+            players = self.policy, self.critic, self.pool, self._stakes, self._lookahead
             self.rollout.collect(self.selfplay, *players, self.rng, self.stopwatch)
             self.iterations += 1
             figures = self._learn(progress)
@@ -95,6 +99,8 @@ class Learner:
             raise DivergedError(f"the loss stopped being finite in update {self.iterations}")
         if self.iterations % _SOLVE_MATCHES_EVERY == 0:
             self.selfplay.solve_matches()
+            if self._stakes:
+                self._stakes.update()
         return figures
 
     def agent(self) -> Agent:
@@ -105,15 +111,23 @@ class Learner:
 
     def lasting_arrays(self) -> dict[str, np.ndarray]:
         arrays = self.selfplay.lasting_arrays() | self.pool.lasting_arrays()
+        if self._stakes:
+            arrays |= self._stakes.lasting_arrays()
         if self.snapshots:
             arrays |= {"snapshots": self.snapshots.weights, "snapshots_taken": self.snapshots.taken}
         return arrays
 
-    def seat_snapshots(self, take_one: bool = False) -> None:
+    def take_snapshot(self) -> None:
         if self.snapshots:
-            if take_one:
-                self.snapshots.take()
+            self.snapshots.take()
             self.pool.snapshots = self.snapshots.agents()
+
+    def rebuild(self) -> None:
+        """Work out again what follows from the lasting arrays, once they are restored."""
+        if self.snapshots:
+            self.pool.snapshots = self.snapshots.agents()
+        if self._stakes:
+            self._stakes.solve()
 
     def take_figures(self) -> dict[str, float]:
         """How the latest iteration went on this rank. This clears its tallies for the next."""

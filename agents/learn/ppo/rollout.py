@@ -13,6 +13,7 @@ from ...model.policy.forward import SUMMARY
 from ...model.value.facts import FACTS, IS_FROZEN, LUCK_FEATURES
 from ...model.value.ppo_critic import CRITIC_INPUTS, Critic
 from ..pool.pool import OPPONENT_COLUMNS, SELF, Pool
+from ..pool.stakes import Stakes
 from .actors import Options
 from .lookahead import Lookahead
 from .policies import Policy
@@ -45,6 +46,7 @@ class Rollout:
         policy: Policy,
         critic: Critic,
         pool: Pool,
+        stakes: Stakes | None,
         lookahead: Lookahead | None,
         rng: np.random.Generator,
         stopwatch: Stopwatch,
@@ -73,6 +75,9 @@ class Rollout:
                     pool.names[pool.members[wrong]],
                 )
                 raise MoveError(pool.agents[name].name, view.objection(actions[wrong]))
+            if stakes:
+                games_played = selfplay.reports, selfplay.variants, pool.kinds(selfplay.views)
+                stakes.pay(*games_played, selfplay.equity, self.rewards[step])
             pool.note(selfplay.reports, everyone, rng)
             stopwatch.lap("games")
         self._read(steps, selfplay, policy, pool, stopwatch)

@@ -151,7 +151,7 @@ def restore_state(learner: Learner, state: TensorFile) -> Spent:
             learner.lasting_arrays()[name].reshape(-1).view(np.uint8)[:] = state.arrays[
                 f"ranks.{name}"
             ][0]
-        learner.seat_snapshots()
+    learner.rebuild()
     return Spent(**state.details["spent"])
 
 

@@ -96,7 +96,7 @@ class _Trainer:
             first, evaluating = self.saved is at_start, self._evaluations_due() > evaluated
             overdue = self.spent.seconds - self.saved.seconds >= 60 * self.config.checkpoint_minutes
             if snapshot := self._snapshots_due() > snapshots:
-                self.learner.seat_snapshots(take_one=True)
+                self.learner.take_snapshot()
             if first or overdue or evaluating or snapshot or stopped_by or self.progress == 1:
                 self._save(replaces=first and self.plan.replaces, snapshot=snapshot)
             if self.monitor:

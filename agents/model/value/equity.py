@@ -25,22 +25,28 @@ def first_guess() -> Doubles:
 
 @compiled
 def fill_equity(frequencies: Doubles, target: int, equity: Doubles) -> None:
-    """Solve a match between equals whose rounds pay points with these frequencies.
+    """`fill_uneven_equity`, between equals."""
+    fill_uneven_equity(frequencies, frequencies, target, equity)
+
+
+@compiled
+def fill_uneven_equity(wins: Doubles, losses: Doubles, target: int, equity: Doubles) -> None:
+    """Solve a match whose rounds win and lose each number of points with these frequencies.
 
     `equity[own, other]` gets the chance of winning from that score, and the typical swing of that
     chance over one round. Dividing by the swing makes every score teach about as much.
     """
     total = 0.0
     for points in range(1, MOST_POINTS + 1):
-        total += 2 * frequencies[points]
+        total += wins[points] + losses[points]
     for own in range(target - 1, -1, -1):
         for other in range(target - 1, -1, -1):
             mean = square = 0.0
             for points in range(1, MOST_POINTS + 1):
                 won = equity[own + points, other, CHANCE] if own + points < target else 1.0
                 lost = equity[own, other + points, CHANCE] if other + points < target else 0.0
-                mean += frequencies[points] * (won + lost)
-                square += frequencies[points] * (won * won + lost * lost)
+                mean += wins[points] * won + losses[points] * lost
+                square += wins[points] * won * won + losses[points] * lost * lost
             mean, square = mean / total, square / total
             equity[own, other, CHANCE] = mean
             equity[own, other, SCALE] = np.sqrt(max(square - mean * mean, 0))

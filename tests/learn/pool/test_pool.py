@@ -18,10 +18,12 @@ import gin_agents
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
 from gin_agents.learn.parallel.ranks import Ranks
+from gin_agents.learn.pool.stakes import Stakes
 from gin_agents.learn.pool.styles import Dial, random_styles, styled_move
 from gin_agents.learn.ppo.learner import Learner
 from gin_env import Game
 from gin_env.core.actions import DRAW, KNOCK
+from gin_env.core.stepping import blank_reports
 
 SHORT = "rules = [{ target_score = 1, max_turns = 4, max_rounds = 2 }]\n"
 POOL = "opponents = { Self = 2, snapshots = 2, styles = 2, simple = 1, 'sample:easy' = 1 }\n"
@@ -44,7 +46,7 @@ def test_members_get_their_shares_and_stay_for_a_whole_match():
     changes = 0
     for _ in range(250):
         before = learner.pool.members.copy()
-        players = learner.policy, learner.critic, learner.pool, None
+        players = learner.policy, learner.critic, learner.pool, None, None
         learner.rollout.collect(learner.selfplay, *players, learner.rng, learner.stopwatch)
         changed, games = learner.pool.members != before, learner.selfplay.games
         assert not games["rounds"][changed].any()
@@ -62,6 +64,7 @@ def test_a_repeated_flag_mixes_opponents(run):
 
 def test_a_run_with_a_pool_resumes_exactly_and_logs_each_member(tmp_path, monkeypatch):
     whole, broken = tmp_path / "whole", tmp_path / "broken"
+    monkeypatch.setattr("gin_agents.learn.ppo.learner._SOLVE_MATCHES_EVERY", 4)
     extra = f"{SHORT}{POOL}snapshot_steps = {2 * ITERATION}\nlookahead = 0.5\n"
     assert train_tiny(whole, "--steps", 14 * ITERATION, extra=extra) == 0
     with monkeypatch.context() as patch:
@@ -106,3 +109,14 @@ def test_styled_rivals_move_legally_and_knock_as_their_dials_say():
             knocks[is_eager] += KNOCK <= action < DRAW and outcome.kind != "gin"
     assert knocks[True] > 20
     assert knocks[False] == 0
+
+
+def test_a_favourite_loses_more_by_a_lost_round_than_it_gains_by_a_won_one():
+    stakes, reports = Stakes([100], 1), blank_reports(400)
+    reports["points"], reports["scorer"], reports["mover"][-1] = 25, np.arange(400) >= 280, 1
+    zeros, rewards, even = np.zeros(400, np.int64), np.zeros(400, "f"), np.ones((1, 1, 1, 2))
+    stakes.pay(reports, zeros, zeros, even, rewards)
+    assert rewards[0] == pytest.approx(-rewards[300])
+    stakes.update()
+    stakes.pay(reports, zeros, zeros, even, rewards)
+    assert 0 < 1.5 * rewards[0] < -rewards[300] == rewards[-1]
