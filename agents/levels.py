@@ -7,8 +7,8 @@ LEVELS = ("easy", "medium", "hard", "champion")
 RIVALS = ("beginner", *LEVELS, "grandmaster")
 """What a menu offers, weakest first."""
 
-SHIPPED = (*LEVELS, "champion-1")
-"""`champion-1` is the first release's champion, and never changes."""
+SHIPPED = (*LEVELS, "champion-1", "champion-2")
+"""A numbered champion never changes. `champion` is the latest of them."""
 
 
 def shipped_checkpoint(name: str) -> Path:

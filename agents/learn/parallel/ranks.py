@@ -51,7 +51,7 @@ def device_named(name: str, local_rank: int = 0) -> torch.device:
 
 def has_feature(device: torch.device, feature: str) -> bool:
     """Whether this is the CPU, and it has these instructions. An older torch cannot tell."""
-    features = getattr(torch.cpu, "get_capabilities", dict)()
+    features: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()
     return device.type == "cpu" and bool(features.get(feature))
 
 
