@@ -58,7 +58,7 @@ def main() -> int:
     args = parser.parse_args()
     if args.matches < 2 * SAMPLE:
         parser.error(f"--matches must be {2 * SAMPLE} or more")
-    counts = dict.fromkeys(RIVALS, args.matches) | dict.fromkeys(BOTS, args.matches // 3)
+    counts = dict.fromkeys(RIVALS, args.matches) | dict.fromkeys(BOTS, SAMPLE)
     rated = {name: rate_matches(name, count, args.seed) for name, count in counts.items()}
     skills = {name: sum(matches, Skill()) for name, matches in rated.items()}
     rng = np.random.default_rng(args.seed)
@@ -86,9 +86,8 @@ def main() -> int:
         if won[strong] - won[weak] > CLEARLY_STRONGER
         and skills[strong].error_rate > skills[weak].error_rate_ci[1]
     ]
-    if args.write:
-        # The levels' order is known, so neighbours that noise has crossed exchange their rates.
-        ladder = dict(zip(RIVALS, sorted(rates, reverse=True), strict=True))
+    if args.write and in_order:
+        ladder = dict(zip(RIVALS, rates, strict=True))
         write_atomically(LADDER_FILE, json.dumps(ladder, indent=2) + "\n")
     print(*faults, sep="\n", file=sys.stderr)
     return bool(faults)

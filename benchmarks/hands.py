@@ -14,6 +14,7 @@ import gin_agents
 from gin_agents.model.hand_model.forward import read_round, sample_hand, write_held
 from gin_agents.model.policy.agent import load_policy
 from gin_agents.search import load_searcher
+from gin_agents.search.searcher import rival_style
 from gin_env.core.cards import BIT, CARDS
 from gin_env.core.melds import deadwood
 from gin_env.core.view import unseen
@@ -43,7 +44,7 @@ def main() -> int:
         indices = np.flatnonzero(views["seat"] == 0)
         for index, beliefs in zip(indices, champion.beliefs(views[indices]), strict=True):
             view, hand = views[index], games["hands"][index, 1]
-            read_round(searcher.hands, view, searcher.rival[0])
+            read_round(searcher.hands, view, rival_style(searcher, view))
             write_held(searcher.hands, view, held)
             hands = [sample_hand(searcher.hands, view, stream) for _ in range(HANDS_A_POSITION)]
             sampled, real = np.array([deadwood(each) for each in hands]), deadwood(hand)

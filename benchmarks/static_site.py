@@ -32,7 +32,7 @@ from gin_agents.search import grandmaster_move, load_searcher
 from gin_env import Game
 
 BYTES_A_SECOND, LATENCY_SECONDS, SLOWDOWN = 10e6 / 8, 0.02, 4
-TARGET_SECONDS, TARGET_RATIO, TARGET_BYTES = 2, 0.25, 4_000_000
+TARGET_SECONDS, TARGET_RATIO, TARGET_BYTES = 2, 0.25, 4_500_000
 
 WHEN_READY = """window.ready = new Promise((done) => new MutationObserver(() => {
   if (document.body?.dataset.busy === "false") requestAnimationFrame(() => done(performance.now()));

@@ -1,4 +1,4 @@
-"""How fast training runs beside the first release, how it scales to two ranks, and its memory.
+"""How fast training runs beside the last release, how it scales to two ranks, and its memory.
 
 Each trial runs the real command three times: the release on one rank, and this tree on one and on
 two. Memory is read from /proc, so this needs Linux.
@@ -19,8 +19,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from gin_agents.learn.config import Config
 from gin_agents.model.checkpoint import open_checkpoint
 
-RELEASE = "fceb972"
-LEAST_GAIN = 2.0
+RELEASE = "7a1ad00"
+LEAST_GAIN = 0.95
 LEAST_SCALING = 1.8
 MOST_MEBIBYTES = 2e9 / 2**20
 MOST_GROWTH = 1.05

@@ -1,6 +1,5 @@
 """Each sentence about reading is checked against the record, and against the policy itself."""
 
-import filecmp
 import re
 from collections import Counter
 
@@ -8,17 +7,11 @@ import pytest
 
 import gin_agents
 from gin_agents.coach import hint, load_coach, noticed
-from gin_agents.model.weights import policy_path
 from gin_env import Game, Record, View, arrange, deadwood
 from gin_env.core.past import forget
 
 PLAYER, READER = 0, 1
 RULES = {"target_score": 150}
-
-needs_a_reader = pytest.mark.skipif(
-    filecmp.cmp(policy_path("champion"), policy_path("champion-1"), shallow=False),
-    reason="the champion's weights read nothing",
-)
 
 
 def without_memory(view):
@@ -71,7 +64,6 @@ def change(view, sound, made):
     return "more deadwood" if more > 0 else "less deadwood" if more < 0 else "another discard"
 
 
-@needs_a_reader
 def test_what_the_rival_noticed_is_true_of_the_record_and_of_its_play():
     champion, told = gin_agents.load("champion"), set()
     for seed, player in enumerate(("beginner", "simple", "expert", "hard") * 3):
@@ -100,7 +92,6 @@ def test_a_rival_that_does_not_read_notices_nothing():
     assert noticed(first, Record.from_game(play("simple", first, 0)[0]), READER) == ""
 
 
-@needs_a_reader
 def test_prices_ignore_the_memory_and_a_tip_names_another_move_and_a_true_habit():
     champion = gin_agents.load("champion")
     for seed in range(30):
