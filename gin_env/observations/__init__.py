@@ -36,7 +36,8 @@ def resolve_encoding(observation: str) -> Encoding:
     name = wanted.partition("-v")[0]
     if name not in ENCODINGS:
         raise GinError(f"unknown observation {quote(observation)}; {suggest(name, ENCODINGS)}")
-    versions = " and ".join(label for label, each in VERSIONS.items() if each.name == name)
+    *earlier, last = (label for label, each in VERSIONS.items() if each.name == name)
+    versions = " and ".join(filter(None, [", ".join(earlier), last]))
     raise GinError(f"this release has the observations {versions}, not {quote(observation)}")
 
 

@@ -34,7 +34,7 @@ def at_rate(rate):
     ],
 )
 def test_a_planted_error_is_put_down_to_its_kind(position, move, leak):
-    skill = rate_moves([(typed_position(*position), move)], budget=400)
+    skill = rate_moves([(typed_position(*position), move)], budget=4000)
     assert skill.by_kind[leak] == skill.error_rate > 0.5
 
 

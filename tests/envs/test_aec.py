@@ -196,7 +196,7 @@ def test_calls_out_of_order_say_so():
         ({"rules": "oklahome"}, "'oklahome'; did you mean 'oklahoma'"),
         ({"episode": "hand"}, "unknown episode 'hand'"),
         ({"observation": "plane"}, "did you mean 'planes'"),
-        ({"observation": "planes-v9"}, "planes-v1 and planes-v2, not 'planes-v9'"),
+        ({"observation": "planes-v9"}, "planes-v1, planes-v2 and planes-v3, not 'planes-v9'"),
         ({"render_mode": "rgb"}, "unknown render mode 'rgb'"),
     ],
 )

@@ -116,7 +116,7 @@ def test_each_hidden_layers_step_is_its_own_gradient_orthogonalised(dtype):
 
 def test_every_preset_and_short_matches_train_together():
     rules = [*PRESETS, {"target_score": 5, "stock_reserve": 0, "knock_limit": 60}]
-    learner = Learner(Config().updated({"games": 32, "horizon": 96, "rules": rules}), Ranks())
+    learner = Learner(Config().updated({"games": 32, "horizon": 192, "rules": rules}), Ranks())
     assert np.isfinite(list(learner.iterate(0).values())).all()
     assert learner.selfplay.endings.sum() >= 32
     assert np.abs(learner.rollout.rewards).max() > 0

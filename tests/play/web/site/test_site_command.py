@@ -27,6 +27,7 @@ def test_the_site_is_small_whole_and_written_without_torch(tmp_path):
 
 def test_no_kind_of_file_is_left_out():
     shipped = [path for path in STATIC.rglob("*.*") if not path.name.startswith(".")]
+    shipped = [path for path in shipped if not path.name.endswith(".d.ts")]  # For tsc alone.
     assert {path.suffix for path in shipped} <= set(MEDIA_TYPES)
 
 
