@@ -30,6 +30,12 @@ picker.onchange = () => {
   if (file) importAndReport(file, false);
 };
 
+const saveRecord = h("button.button", {}, "Save match record");
+saveRecord.onclick = () => {
+  const { match } = saved();
+  if (match) exportRecord(match);
+};
+
 /** @param {Child[]} words */
 const report = (...words) => fill(status, words).scrollIntoView({ block: "center" });
 
@@ -38,6 +44,7 @@ async function importAndReport(file, maySkip) {
   report(`Reading ${file.name}…`);
   try {
     report(await importFile(file, maySkip));
+    saveRecord.hidden = !saved().match;
   } catch (error) {
     const expected = [NotImported, NewerFormatError, Refusal, DOMException];
     if (!(error instanceof Error && expected.some((kind) => error instanceof kind))) throw error;
@@ -63,14 +70,11 @@ async function safety() {
 export function yourData() {
   const about = h("p.aside", { id: "storage-status" });
   safety().then((words) => fill(about, words));
-  function saveRecord() {
-    const { match } = saved();
-    if (match) exportRecord(match);
-  }
+  saveRecord.hidden = !saved().match;
   const buttons = [
     h("button.button", { onclick: exportAll }, "Export"),
     h("button.button", { onclick: () => picker.click() }, "Import"),
-    saved().match && h("button.button", { onclick: saveRecord }, "Save match record"),
+    saveRecord,
   ];
   const intro =
     "Your matches, statistics, puzzles and settings stay in this browser. An import adds to them, and asks before it replaces anything.";
