@@ -60,6 +60,7 @@ class Firefox:
     def click(self, selector):
         """Near its left edge, which an overlapped card still shows."""
         self.wait('document.body.dataset.busy === "false" && !document.getAnimations().length')
+        self.wait('!document.querySelector(".guarded")')
         box = self.wait(f"{self._shown(selector)}?.getBoundingClientRect()")
         point = {"x": round(box["x"] + 12), "y": round(box["y"] + box["height"] / 2)}
         press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
