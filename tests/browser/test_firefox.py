@@ -19,7 +19,7 @@ def test_a_round_is_played_with_help_and_reviewed_offline(site, tmp_path):
         tab.visit(host.url)
         tab.click("#stock")
         tab.click("#tool-hint")
-        assert "Knock" in tab.text("#hint-sentence.refined")
+        assert "plays on for gin" in tab.text("#hint-sentence.refined")
         tab.click("#tool-map")
         assert tab.text(".map td[data-shade]")
         tab.click('#hand [data-card="Kd"]')

@@ -34,7 +34,7 @@ def test_a_match_without_help_is_counted_once_even_if_its_end_is_played_again(pl
 
 @pytest.mark.parametrize(
     ("help_used", "arrived"),
-    [("Hint", "#hint-sentence"), ("Card map", ".map [data-shade]"), ("Undo", "#draw")],
+    [("Hint", "#hint-sentence.refined"), ("Card map", ".map [data-shade]"), ("Undo", "#draw")],
 )
 def test_a_match_with_help_is_counted_apart_even_after_a_reload(player, help_used, arrived):
     expect(player.open(stacked.MATCH_POINT).draw().click(help_used)[arrived].first).to_be_visible()
