@@ -139,7 +139,7 @@ def main() -> int:
         figures = {"bytes": size, "load_seconds": load, "search_ratio": ratio, "move_ms": move_ms}
         print(json.dumps(figures | {"passed": bool(passed)}, indent=2))
     else:
-        print(f"Size           {size / 1e6:.2f} MB; the target is under {TARGET_BYTES / 1e6:.0f}")
+        print(f"Size           {size / 1e6:.2f} MB; the target is under {TARGET_BYTES / 1e6:g}")
         print(
             "Ready to deal  {:.2f} s ({:.2f} to {:.2f}); the target is under {}".format(
                 *load, TARGET_SECONDS
