@@ -83,7 +83,7 @@ def _training() -> None:
     selfplay.play(passing, floats(1, _ROOMY), floats(1), floats(1))
     # With no games to go through, only the types count.
     views, nobody, rows, planes = selfplay.views[:0], passing[:0], floats(0, 0), floats(0, 0, 0)
-    options = Options(rows, rows.astype(np.int8), rows)
+    options = Options(rows, rows.astype(np.int8), rows, rows)
     watched = BeliefSamples(planes, rows, planes, planes)
     network = load_policy("champion").network
     read_games(network, selfplay.games, views, 0, options, planes, rows, rows, watched)

@@ -20,6 +20,7 @@ from gin_env.storage.files import read_text
 from gin_env.storage.jsontext import check_version
 
 from ..model.policy.custom import check_arguments
+from ..model.weights import MAX_DEPTH
 from .pool.pool import BUILT_IN_MEMBERS, SELF
 from .ppo.selfplay import REWARDS
 
@@ -35,6 +36,7 @@ CHOICES = {"reward": REWARDS, "precision": ("auto", "float32", "bfloat16")}
 ADDED_IN_VERSION_3 = (
     "opponents",
     "snapshot_steps",
+    "belief_depth",
     "widen",
     "lookahead",
     "lookahead_turns",
@@ -96,7 +98,7 @@ class Config:
     opponent: str = ""
     """An agent to train a best response to. Empty means self-play."""
     init: str = ""
-    """A checkpoint to start from. Its widths replace the four below."""
+    """A checkpoint to start from. Its sizes replace the four below, and `belief_depth`."""
 
     belief_width: int = _within(32, 2, 4096)
     card_width: int = _within(48, 2, 4096)
@@ -146,12 +148,14 @@ class Config:
     snapshot_steps: int = _within(0, 0, 10**15)
     """Decisions between snapshots. With 0, one is kept at each evaluation."""
     widen: bool = False
-    """Where a width above is greater than `init`'s, add units that begin with no effect."""
+    """Where a size is greater than `init`'s, add units or layers that begin with no effect."""
     lookahead: float = _within(0.0, 0, 1)
-    """The share of a self-play move's advantage that comes from the search's critic."""
+    """The share of a move's advantage that comes from the search's critic."""
     lookahead_turns: int = _within(1, 1, 8)
     loss: str = ""
     """A user's function, as `file.py:function`, whose result is added to the policy's loss."""
+    belief_depth: int = _within(0, 0, MAX_DEPTH)
+    """Layers of the beliefs in which each card hears from its neighbours in suit and in rank."""
 
     def __post_init__(self) -> None:
         for setting in fields(self):

@@ -63,6 +63,11 @@ def pack_layers(layers: Iterable[tuple[Floats, Floats]], work: int) -> Network:
 
 
 @compiled
+def layer_count(network: Network) -> int:
+    return len(network.layers) // 3
+
+
+@compiled
 def width(network: Network, layer: int) -> int:
     return network.layers[3 * layer + _OUTPUTS]
 
@@ -226,19 +231,33 @@ def sigmoid(x: float) -> float:
     return float32(1) / (float32(1) + exp(-x))
 
 
+def _vectors(context: Any, build: Any, signature: Any, args: Any, lanes: int) -> Iterator[Any]:
+    """Pointers into the first two arguments, at the place that the third gives."""
+    for kind, array in zip(signature.args[:2], args, strict=False):
+        start = build.gep(context.make_array(kind)(context, build, array).data, args[2:3])
+        yield build.bitcast(start, ir.VectorType(_FLOAT, lanes).as_pointer())
+
+
 @intrinsic
 def _copy_vector(_: Any, source: Any, target: Any, place: Any) -> Any:
     def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
-        read, written = (
-            build.bitcast(
-                build.gep(context.make_array(kind)(context, build, array).data, args[2:]),
-                ir.VectorType(_FLOAT, _COPIED).as_pointer(),
-            )
-            for kind, array in zip(signature.args[:2], args, strict=False)
-        )
+        read, written = _vectors(context, build, signature, args, _COPIED)
         build.store(build.load(read, align=4), written, align=4)
 
     return types.void(source, target, types.int64), emit
+
+
+@intrinsic
+def add_block(_: Any, source: Any, target: Any, place: Any, really: Any) -> Any:
+    """Add `PADDING` numbers from `place` on, if `really`, with no branch to mispredict."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
+        read, written = _vectors(context, build, signature, args, PADDING)
+        before = build.load(written, align=4)
+        after = build.fadd(before, build.load(read, align=4))
+        build.store(build.select(args[3], after, before), written, align=4)
+
+    return types.void(source, target, types.int64, types.boolean), emit
 
 
 @compiled

@@ -59,9 +59,9 @@ def relaid(
     }
     for name in wanted.layers:
         weight, bias = result[f"{name}.weight"], result[f"{name}.bias"]
-        units = stored.layers[name].outputs
+        units = stored.layers.get(name, wanted.layers[name]).outputs
         weight[:units] = bias[:units] = 0
-        if had := stored.inputs(name):
+        if name in stored.layers and (had := stored.inputs(name)):
             places = {key: place for place, key in enumerate(wanted.inputs(name))}
             weight[:units, [places[key] for key in had]] = tensors[f"{name}.weight"]
             bias[:units] = tensors[f"{name}.bias"]

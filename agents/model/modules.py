@@ -1,8 +1,26 @@
 """A table of layers as a PyTorch module."""
 
-from torch import nn
+from itertools import cycle
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gin_env.core.cards import CARDS, RANKS
 
 from .layers import Design
+from .neighbours import BLOCK
+
+_SUIT, _RANK = np.divmod(np.arange(CARDS), RANKS)
+_AWAY, _SAME_SUIT = abs(_RANK - _RANK[:, None]), _SUIT[:, None] == _SUIT
+_LINKS = np.stack([_SAME_SUIT & (_AWAY == 1), _SAME_SUIT & (_AWAY == 2), _AWAY == 0])
+
+
+def with_neighbours(state: Tensor, spoken: Tensor) -> Tensor:
+    """As in `neighbours.py`, for units by card and then position."""
+    blocks = zip(cycle(torch.from_numpy(_LINKS).to(spoken)), spoken.split(BLOCK, 2))
+    heard = [(links @ block.flatten(1)).view_as(block) for links, block in blocks]
+    return torch.cat([state, *heard], 2)
 
 
 def dense(inputs: int, outputs: int, gain: float = 1.0) -> nn.Linear:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ from .policy.forward import pack_player
 
 FORMAT = "gin-policy/2"
 POLICY_FILE = "policy.safetensors"
-MAX_WIDTH = 4096
+MAX_WIDTH, MAX_DEPTH = 4096, 16
 _MAX_METADATA = 2**20
 
 # What the files of `gin-policy/1`, `gin-hands/1` and `gin-critic/1` read. It must never change.
@@ -131,7 +131,9 @@ def player_shape(file: Weights) -> Shape:
     check_features(file, feature_versions())
     try:
         shape = Shape(**file.details["shape"])
-        if all(type(width) is int and 2 <= width <= MAX_WIDTH for width in vars(shape).values()):
+        *widths, depth = sizes = astuple(shape)
+        are_whole = all(type(size) is int for size in sizes)
+        if are_whole and 2 <= min(widths) <= max(widths) <= MAX_WIDTH and 0 <= depth <= MAX_DEPTH:
             return shape
     except (KeyError, TypeError):
         pass

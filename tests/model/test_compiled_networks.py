@@ -61,6 +61,16 @@ def test_players_of_any_width(widths):
     assert_reads_as_torch_does(PolicyAgent(Player(Shape(*widths))))
 
 
+@pytest.mark.parametrize("shape", [(2, 2, 2, 1), (48, 8, 8, 2), (35, 8, 8, 1), (70, 8, 8, 3)])
+def test_players_whose_cards_hear_each_other(shape):
+    torch.manual_seed(0)
+    agent, views = PolicyAgent(Player(Shape(*shape))), pinned.views(movers_only=True)
+    assert_reads_as_torch_does(agent)
+    # `read` has beliefs about buried cards too, which a move does without.
+    moves = np.sort(agent.probabilities(views))[:, -1]
+    np.testing.assert_array_equal(agent.read(views).probabilities.max(1), moves)
+
+
 @pytest.mark.parametrize("inputs", [1, 255, 256, 257, 600])
 @pytest.mark.parametrize("zeros", [0, 0.7, 1])
 def test_a_row_that_skips_its_zeros_gives_the_same_bits_as_a_block(inputs, zeros):

@@ -18,6 +18,7 @@ from .stakes import EQUAL
 from .styles import DIALS, Dial, random_styles, sound_styles, styled_moves
 
 SELF, SNAPSHOTS, STYLES = BUILT_IN_MEMBERS = ("self", "snapshots", "styles")
+_SOUND = (SELF, SNAPSHOTS, "champion", "champion-1", "champion-2")
 OPPONENT_SEAT = 1
 _NAMED_TO_CRITIC = 10
 OPPONENT_COLUMNS = (*names_of(Dial), *(f"member+{place}" for place in range(_NAMED_TO_CRITIC)))
@@ -54,6 +55,10 @@ class Pool:
     def plays(self, name: str) -> NDArray[np.bool_]:
         """The games that this member is in."""
         return self.members == (self.names.index(name) if name in self.names else -1)
+
+    def are_sound(self) -> NDArray[np.bool_]:
+        """The games whose opponent plays as the search's critic supposes of a stranger."""
+        return np.isin(self.members, np.flatnonzero(np.isin(self.names, _SOUND)))
 
     def to_move(self, views: Views) -> NDArray[np.bool_]:
         """The games in which a member other than the policy itself is to move."""

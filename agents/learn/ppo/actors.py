@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from gin_env.core.cards import CARDS
 from gin_env.core.jit import compiled
 from gin_env.core.state import Games, Views
-from gin_env.observations.cards import MEMORY_START, SLOTS
+from gin_env.observations.cards import CANDIDATES, MEMORY_START, SLOTS
 from gin_env.observations.cards_deck import DECK_WIDTH
 from gin_env.observations.memory import MEMORY_WIDTH
 
 from ...model.dense import Floats, Network, copy
 from ...model.policy import forward
 from ...model.policy.batch import keep_inputs
+from ...model.policy.inputs import DANGER_SCALE, Row
 from ...model.value.facts import write_belief_targets
 
 # A hand changes slowly, so beliefs learn from only one decision in this many.
@@ -29,6 +30,8 @@ class Options(NamedTuple):
     """The action id of each choice, or EMPTY."""
     summaries: Floats
     """For the critic."""
+    dangers: Floats
+    """For a choice that discards, the chance that the rival would meld the card."""
 
 
 class BeliefSamples(NamedTuple):
@@ -63,6 +66,8 @@ def read_games(
         copy(work[forward.SUMMARY_AT :], options.summaries[index], forward.SUMMARY)
         for slot in range(SLOTS):
             options.actions[index, slot] = forward.slot_action(network, slot)
+        for slot in range(CANDIDATES):
+            options.dangers[index, slot] = rows[index, slot, Row.DANGER] / DANGER_SCALE
         block = index // BELIEF_STRIDE
         if block < len(watched.truths) and index % BELIEF_STRIDE == (step + block) % BELIEF_STRIDE:
             for card in range(CARDS):

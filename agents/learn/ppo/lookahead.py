@@ -1,25 +1,31 @@
 """The search critic's value of every likely move, where PPO learns of the played one alone.
 
-In self-play the true hidden hand is a fair sample of what the mover might face, so these values
-give a gradient with far less noise than a played move does, at the price of the critic's error.
+The true hidden hand is a fair sample of what the mover might face, so these values give a gradient
+with far less noise than a played move does, at the price of the critic's error.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.actions import DRAW, KNOCK
+from gin_env.core.actions import DISCARD, DRAW, KNOCK
 from gin_env.core.jit import compiled
 from gin_env.core.past import forget
 from gin_env.core.state import Games
 from gin_env.core.stepping import Integers
 
 from ...model.dense import Floats, Network
+from ...model.value.facts import would_meld
 from ...search.searcher import Searcher, adopt_rules, load_searcher
 from ...search.values import DEAL, follow
 from .actors import Options
 from .selfplay import SelfPlay
 
+Flags = NDArray[np.bool_]
+
 _LEAST_PROBABILITY = 0.004
+# What a discard that the rival melds costs on average. Whether it did is a third of the noise, so
+# the beliefs' chance of that is put in its place.
+_FEEDING_COST = 0.23
 
 
 class Lookahead:
@@ -29,19 +35,28 @@ class Lookahead:
         self._searchers = [load_searcher() for _ in selfplay.rules]
 
     def weigh(
-        self, policy: Network, eligible: NDArray[np.bool_], options: Options, gains: Floats
+        self, policy: Network, learners: Flags, sound: Flags, options: Options, gains: Floats
     ) -> None:
-        """Write how far each likely move's value lies above the policy's mean, and 0 elsewhere."""
+        """Write how far each likely move's value lies above the policy's mean, and 0 elsewhere.
+
+        The critic reads the rival from the match so far, unless it is known to be `sound`.
+        """
         gains[:] = 0
         for variant, searcher in enumerate(self._searchers):
-            indices = np.flatnonzero(eligible & (self._selfplay.variants == variant))
+            indices = np.flatnonzero(learners & (self._selfplay.variants == variant))
             playing = searcher._replace(policy=policy)
-            _weigh(playing, self._selfplay.games, indices, self._turns, options, gains)
+            _weigh(playing, self._selfplay.games, indices, sound, self._turns, options, gains)
 
 
 @compiled
 def _weigh(
-    searcher: Searcher, games: Games, indices: Integers, turns: int, options: Options, gains: Floats
+    searcher: Searcher,
+    games: Games,
+    indices: Integers,
+    sound: Flags,
+    turns: int,
+    options: Options,
+    gains: Floats,
 ) -> None:
     for index in indices:
         probabilities, actions = options.probabilities[index], options.actions[index]
@@ -49,17 +64,23 @@ def _weigh(
         for choice in range(len(actions)):
             likely += probabilities[choice] > _LEAST_PROBABILITY
             knocks += KNOCK <= actions[choice] < DRAW
-        # Whether to knock turns on the rival, and is left to the played matches.
-        if likely < 2 or knocks:
+        # Whether to knock turns on the rival's style, so that is left to the played matches.
+        if likely < 2 or (knocks and not sound[index]):
             continue
-        adopt_rules(searcher, games[index].table.rules)
-        searcher.games[DEAL] = games[index]
-        forget(searcher.games[DEAL])
-        total = mean = 0.0
+        game = games[index]
+        adopt_rules(searcher, game.table.rules)
+        searcher.games[DEAL] = game
+        if sound[index]:
+            forget(searcher.games[DEAL])
+        rivals_hand, total, mean = game.hands[1 - game.table.to_move], 0.0, 0.0
         for choice in range(len(actions)):
             if probabilities[choice] > _LEAST_PROBABILITY:
-                follow(searcher, actions[choice] + 0, turns, searcher.scratch)
+                action = actions[choice] + 0
+                follow(searcher, action, turns, searcher.scratch)
                 gains[index, choice] = searcher.scratch[2 * (turns - 1)]
+                if action < KNOCK:
+                    fed = would_meld(rivals_hand, action - DISCARD)
+                    gains[index, choice] += _FEEDING_COST * (fed - options.dangers[index, choice])
                 total += probabilities[choice]
                 mean += probabilities[choice] * gains[index, choice]
         for choice in range(len(actions)):

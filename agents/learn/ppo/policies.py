@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import fields
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -90,7 +91,7 @@ class BuiltInPolicy(Policy):
     )
 
     def __init__(self, config: Config) -> None:
-        self.network = Player(Shape(config.belief_width, config.card_width, config.table_width))
+        self.network = Player(Shape(*(getattr(config, size.name) for size in fields(Shape))))
         steps, games = config.horizon + 1, config.games
         self.inputs = (*input_buffers(steps, games), np.zeros((steps, games, MEMORY_WIDTH), "f"))
         # Where there is only one style to meet, the memory would be noise to unlearn.
@@ -99,6 +100,7 @@ class BuiltInPolicy(Policy):
             np.zeros((games, cards.SLOTS), np.float32),
             np.zeros((games, cards.SLOTS), np.int8),
             np.zeros((games, SUMMARY), np.float32),
+            np.zeros((games, cards.CANDIDATES), np.float32),
         )
         shapes = (CARDS, DECK_WIDTH), (MEMORY_WIDTH,), (CARDS, BELIEFS), (CARDS, BELIEFS)
         self._watched = BeliefSamples._make(
@@ -169,7 +171,7 @@ class CustomPolicy(Policy):
         self.inputs[0][step], masks = seen["observation"], seen["action_mask"]
         probabilities = custom.move_probabilities(self.network, seen["observation"], masks)
         legal = np.where(masks, np.arange(actions.ACTIONS, dtype=np.int8), cards.EMPTY)
-        return Options(probabilities, legal, self._no_summaries)
+        return Options(probabilities, legal, self._no_summaries, np.zeros_like(probabilities))
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor | None]:
         return custom.run_network(self.network.train(), *inputs)
@@ -236,7 +238,7 @@ def starting_from(config: Config, initial: TensorFile) -> Config:
     else:
         sizes |= vars(load_player(initial).shape)
     if config.widen:
-        widths = (name for name in sizes if name.endswith("_width"))
+        widths = (name for name in sizes if name.endswith(("_width", "_depth")))
         sizes |= {name: max(sizes[name], getattr(config, name)) for name in widths}
     return config.updated(sizes)
 

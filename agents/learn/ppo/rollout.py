@@ -12,7 +12,7 @@ from ...model.policy.batch import sample_slots
 from ...model.policy.forward import SUMMARY
 from ...model.value.facts import FACTS, IS_FROZEN, LUCK_FEATURES
 from ...model.value.ppo_critic import CRITIC_INPUTS, Critic
-from ..pool.pool import OPPONENT_COLUMNS, SELF, Pool
+from ..pool.pool import OPPONENT_COLUMNS, Pool
 from ..pool.stakes import Stakes
 from .actors import Options
 from .lookahead import Lookahead
@@ -64,7 +64,8 @@ class Rollout:
             actions = options.actions[everyone, choices].astype(np.int64)
             self.learners[step] = ~pool.to_move(selfplay.views)
             if lookahead:
-                lookahead.weigh(policy.actor, pool.plays(SELF), options, self.gains[step])
+                known = self.learners[step], pool.are_sound()
+                lookahead.weigh(policy.actor, *known, options, self.gains[step])
                 stopwatch.lap("lookahead")
             pool.move(selfplay.views, options.probabilities, options.actions, actions, rng)
             results = (self.luck_features[step], self.rewards[step], self.carries[step])

@@ -43,7 +43,7 @@ _FREE_ON_RESUME = {
     "loss",
 }
 _CHECKED_APART = {"steps", "minutes", "opponent", "opponents"}
-_SET_BY_INIT = ("_width", "network_args", "observation")
+_SET_BY_INIT = ("_width", "_depth", "network_args", "observation")
 
 
 @dataclass(frozen=True)

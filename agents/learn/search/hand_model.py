@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from gin_env.core.cards import BIT, CARDS, EVERY_SUIT, RANKS, count, lowest_card, ranks_of
+from gin_env.core.cards import BIT, CARDS, EVERY_SUIT, count, lowest_card, ranks_of
 from gin_env.core.chance import Stream, random_below, random_card
 from gin_env.core.jit import allocating, compiled
 from gin_env.core.melds import best_sets, deadwood, run_cards
@@ -21,9 +21,10 @@ from gin_env.observations import cards
 from ...model.checkpoint import read_tensors
 from ...model.dense import Floats
 from ...model.hand_model import inputs
-from ...model.hand_model.forward import DESIGN, FEATURES, FORMAT, THIRD
+from ...model.hand_model.forward import DESIGN, FEATURES, FORMAT
 from ...model.hand_model.inputs import ANYONE, DEADWOODS, MELDED_COUNTS, STYLES
-from ...model.modules import Layers
+from ...model.modules import Layers, with_neighbours
+from ...model.neighbours import POOLING
 from ...model.policy.agent import load_policy
 from ...registry import load
 from ..pool.pool import forget_each
@@ -62,26 +63,18 @@ class Examples(NamedTuple):
 class HandNetwork(Layers):
     """What `model/hand_model/forward.py` runs."""
 
-    neighbours: Tensor
-
     def __init__(self) -> None:
         super().__init__(DESIGN)
-        suit, rank = np.divmod(np.arange(CARDS), RANKS)
-        away, same_suit = abs(rank - rank[:, None]), suit == suit[:, None]
-        links = np.stack([same_suit & (away == 1), same_suit & (away == 2), away == 0])
-        self.register_buffer("neighbours", torch.tensor(links).float(), persistent=False)
 
     def trunk(self, rows: Tensor, context: Tensor, possible: Tensor) -> tuple[Tensor, Tensor]:
         """Each card's numbers, by card and then position, and the whole hand's."""
 
         def shared(state: Tensor) -> Tensor:
-            return torch.cat([context, (possible.T[..., None] * state).sum(0) / 16], 1)
+            return torch.cat([context, (possible.T[..., None] * state).sum(0) * POOLING], 1)
 
         state = self["card"](rows.transpose(0, 1)).relu()
         for block in ("first", "second"):
-            thirds = zip(self.neighbours, state.split(THIRD, 2), strict=True)
-            heard = [(links @ part.flatten(1)).view_as(part) for links, part in thirds]
-            change = self[f"{block}_mix"](torch.cat([state, *heard], 2))
+            change = self[f"{block}_mix"](with_neighbours(state, state))
             state = state + (change + self[f"{block}_shared"](shared(state))).relu()
         return state, self["whole"](shared(state)).relu()
 

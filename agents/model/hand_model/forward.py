@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 from numba import float32, int64
 
-from gin_env.core.cards import BIT, CARDS, HAND_SIZE, RANKS, count, lowest_card
+from gin_env.core.cards import BIT, CARDS, FULL_DECK, HAND_SIZE, count, lowest_card
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.jit import compiled
 from gin_env.core.melds import deadwood
@@ -17,8 +17,9 @@ from gin_env.core.state import ViewRecord
 from gin_env.core.view import unseen
 from gin_env.observations import cards
 
-from ..dense import PADDING, Floats, Network, add_relu, copy, dense, exp, pack_layers, sigmoid
+from ..dense import PADDING, Floats, Network, add_relu, dense, exp, pack_layers, sigmoid
 from ..layers import Design, Layer
+from ..neighbours import pool, with_neighbours
 from ..policy.inputs import scale_odds
 from . import inputs as hand_inputs
 from .inputs import (
@@ -33,8 +34,8 @@ from .inputs import (
 FORMAT = "gin-hands/2"
 FEATURES = {"encoding": cards.VERSION, "hand_inputs": hand_inputs.VERSION}
 
-WIDTH, WHOLE, THIRD = 48, 96, 16
-"""The widths for one card and for the whole hand, and of what a card hears from each neighbour."""
+WIDTH, WHOLE = 48, 96
+"""The widths for one card and for the whole hand."""
 LAYERS = {
     "card": Layer(("hand_card",), WIDTH, 0.7),
     "first_mix": Layer((WIDTH, WIDTH), WIDTH, 0.7),
@@ -70,37 +71,13 @@ def pack_hands(tensors: Mapping[str, Floats]) -> Network:
 
 
 @compiled
-def _pool(rows: Floats, possible: int, out: Floats) -> None:
-    out[:WIDTH] = 0
-    while possible:
-        row = rows[lowest_card(possible) * WIDTH :]
-        possible &= possible - 1
-        for place in range(WIDTH):
-            out[place] += row[place] * float32(1 / 16)
-
-
-@compiled
-def _add_neighbour(rows: Floats, other: int, third: int, out: Floats) -> None:
-    for place in range(third * THIRD, (third + 1) * THIRD):
-        out[WIDTH + place] += rows[other * WIDTH + place]
-
-
-@compiled
 def _mix(network: Network, layer: int, possible: int) -> None:
     """Let each card hear from its neighbours in suit and in rank, and from the whole deck."""
     work = network.work
     rows, heard, change, shared = work[_ONE:], work[_TWO:], work[_THREE:], work[_SHARED_AT:]
-    for card in range(CARDS):
-        out, rank = heard[card * 2 * WIDTH :], card % RANKS
-        copy(rows[card * WIDTH :], out, WIDTH)
-        out[WIDTH : 2 * WIDTH] = 0
-        for away in (-2, -1, 1, 2):
-            if 0 <= rank + away < RANKS:
-                _add_neighbour(rows, card + away, abs(away) - 1, out)
-        for other in range(rank, CARDS, RANKS):
-            _add_neighbour(rows, other, 2, out)
+    with_neighbours(rows, WIDTH, FULL_DECK, FULL_DECK, heard)
     dense(network, layer, heard, 2 * WIDTH, CARDS, change, False)
-    _pool(rows, possible, shared[CONTEXT_INPUTS:])
+    pool(rows, WIDTH, FULL_DECK, possible, shared[CONTEXT_INPUTS:])
     dense(network, layer + 1, shared, 0, 1, heard, False)
     add_relu(change, CARDS, heard, WIDTH)
     for place in range(CARDS * WIDTH):
@@ -124,7 +101,7 @@ def read_round(network: Network, view: ViewRecord, style: int) -> None:
     for card in range(CARDS):
         work[_HELD_AT + card] = two[card * PADDING]
 
-    _pool(one, possible, shared[CONTEXT_INPUTS:])
+    pool(one, WIDTH, FULL_DECK, possible, shared[CONTEXT_INPUTS:])
     dense(network, _WHOLE, shared, 0, 1, two, True)
     dense(network, _MELDED, two, 0, 1, work[_MELDED_AT:], False)
     _to_odds(work[_MELDED_AT:], hidden_count(view) + 1)

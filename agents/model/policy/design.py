@@ -23,6 +23,8 @@ class Shape:
     belief_width: int
     card_width: int
     table_width: int
+    belief_depth: int = 0
+    """The layers in which the cards hear from each other."""
 
     def design(self) -> Design:
         belief, card, table = self.belief_width, self.card_width, self.table_width
@@ -43,4 +45,7 @@ class Shape:
             "policy.table_head": Layer((table,), 2, gain=0.1),
             "policy.value_head": Layer((SUMMARY,), 1, gain=0.1),
         }
+        for level in range(self.belief_depth):
+            layers[f"belief.mix_{level}"] = Layer((belief, belief), belief, gain=0.5)
+            layers[f"belief.shared_{level}"] = Layer((belief,), belief, gain=0.5)
         return Design(layers, GROUPS)

@@ -28,11 +28,13 @@ from ..dense import (
     copy,
     dense,
     exp,
+    layer_count,
     pack_layers,
     pitch,
     sigmoid,
     width,
 )
+from ..neighbours import pool, with_neighbours
 from .design import SUMMARY as SUMMARY
 from .design import Shape
 from .inputs import BELIEFS, JOIN_WORK, ROW_INPUTS, TABLE_INPUTS, join, reconcile
@@ -41,6 +43,7 @@ LAYERS = tuple(Shape(2, 2, 2).design().layers)
 _BELIEF_FIRST, _BELIEF_MEMORY, _BELIEF_SECOND, _BELIEF_HEAD, *_POLICY = range(len(LAYERS))
 _CARD_FIRST, _CARD_SECOND, _TABLE_FIRST, _MEMORY, _TABLE_SECOND, *_OUTPUTS = _POLICY
 _CHOICE, _CONTEXT, _SUMMARY, _CARD_HEAD, _TABLE_HEAD, _VALUE_HEAD = _OUTPUTS
+_FIRST_MIX = len(LAYERS)
 _LIMITS, _GIN_BONUSES, _UNDERCUT_BONUSES = range(3)
 
 # Where each result lies in `Network.work`.
@@ -57,7 +60,9 @@ def pack_player(tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = ())
 
     Weights mean nothing beyond the values that training gave them. With no rules, any are let in.
     """
-    layers = [(tensors[f"{name}.weight"], tensors[f"{name}.bias"]) for name in LAYERS]
+    depth = len(tensors.keys() & {f"belief.mix_{level}.bias" for level in range(len(tensors))})
+    names = Shape(2, 2, 2, depth).design().layers
+    layers = [(tensors[f"{name}.weight"], tensors[f"{name}.bias"]) for name in names]
     known = [*trained_on]
     values = np.array(
         [
@@ -70,8 +75,8 @@ def pack_player(tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = ())
     least, most = values.min(0), values.max(0)
     if not known:
         least[:], most[:] = 0, np.inf
-    # The largest need is for the beliefs: two activations, with a row for each card.
-    scratch = 2 * CARDS * (max(DECK_WIDTH, *(len(bias) for _, bias in layers)) + PADDING)
+    # The largest need is for the beliefs: five activations, with a row for each card.
+    scratch = 5 * CARDS * (max(DECK_WIDTH, *(len(bias) for _, bias in layers)) + PADDING)
     return pack_layers([*layers, (most[:, None], least)], TABLE_AT + TABLE_INPUTS + scratch)
 
 
@@ -82,12 +87,26 @@ def _within_training(network: Network, which: int, value: float) -> float:
 
 
 @compiled
-def _run_beliefs(network: Network, described: int) -> None:
-    work, rows = network.work, count(described)
+def _mix(network: Network, layer: int, wanted: int, described: int, state: Floats) -> None:
+    """`state` has a row for each card that is `wanted`, and room for three times as many more."""
+    size, rows = pitch(network, layer), count(wanted)
+    change, heard = state[CARDS * size :], state[2 * CARDS * size :]
+    with_neighbours(state, width(network, layer), wanted, described, heard)
+    dense(network, layer, heard, 2 * size, rows, change, False)
+    pool(state, size, wanted, described, heard)
+    dense(network, layer + 1, heard, 0, 1, heard[size:], False)
+    for place in range(rows * size):
+        state[place] += change[place]
+    add_relu(state, rows, heard[size:], size)
+
+
+@compiled
+def _run_beliefs(network: Network, wanted: int, described: int) -> None:
+    work, rows = network.work, count(wanted)
     size = pitch(network, _BELIEF_FIRST)
     one = work[TABLE_AT:]
     other = one[CARDS * max(size, DECK_WIDTH) :]
-    left = described
+    left = wanted
     for row in range(rows):
         target = one[row * DECK_WIDTH :]
         copy(work[lowest_card(left) * DECK_WIDTH :], target, DECK_WIDTH)
@@ -96,13 +115,15 @@ def _run_beliefs(network: Network, described: int) -> None:
     dense(network, _BELIEF_FIRST, one, DECK_WIDTH, rows, other, False)
     dense(network, _BELIEF_MEMORY, work[MEMORY_START:], 0, 1, one, False)
     add_relu(other, rows, one, size)
+    for layer in range(_FIRST_MIX, layer_count(network) - 1, 2):
+        _mix(network, layer, wanted, described, other)
     dense(network, _BELIEF_SECOND, other, size, rows, one, True)
     dense(network, _BELIEF_HEAD, one, size, rows, other, False)
     beliefs = work[BELIEFS_AT:]
     beliefs[: BELIEFS * CARDS] = 0
     for row in range(rows):
-        card = lowest_card(described)
-        described &= described - 1
+        card = lowest_card(wanted)
+        wanted &= wanted - 1
         for kind in range(BELIEFS):
             beliefs[kind * CARDS + card] = other[row * PADDING + kind]
     for place in range(BELIEFS * CARDS):
@@ -182,12 +203,11 @@ def run(network: Network, all_cards: bool) -> None:
     """
     work = network.work
     described = FULL_DECK
-    if not all_cards:
-        for card in range(CARDS):
-            # A buried card's row is blank here, and no real card has both of these at zero.
-            row = work[card * DECK_WIDTH :]
-            described ^= BIT[card] * ((row[CARD_RANK] == 0) & (row[CARD_VALUE] == 0))
-    _run_beliefs(network, described)
+    for card in range(CARDS):
+        # A buried card's row is blank here, and no real card has both of these at zero.
+        row = work[card * DECK_WIDTH :]
+        described ^= BIT[card] * ((row[CARD_RANK] == 0) & (row[CARD_VALUE] == 0))
+    _run_beliefs(network, FULL_DECK if all_cards else described, described)
     join(work, work[BELIEFS_AT:], work[ROWS_AT:], work[TABLE_AT:], work[_JOIN_AT:])
     _run_policy(network)
 

@@ -108,6 +108,7 @@ ROW_COLUMNS = (*HAND_COLUMNS, *(DECK_COLUMNS[each] for each in _DECK_COLUMNS), *
 TABLE_INPUT_COLUMNS = (*TABLE_COLUMNS, *names_of(Table))
 ROW_INPUTS, TABLE_INPUTS = len(ROW_COLUMNS), len(TABLE_INPUT_COLUMNS)
 JOIN_WORK = 3 * CARDS
+DANGER_SCALE = 4
 _TOP_VALUE = 10
 
 
@@ -274,7 +275,7 @@ def join(observation: Floats, beliefs: Floats, rows: Floats, table: Floats, work
         _write_outs(rest, loose, hidden, limit, beliefs, by_value, row)
         best_next = min(best_next, row[Row.NEXT_DEADWOOD])
         wanted = beliefs[WANTED * CARDS + card]
-        row[Row.DANGER], row[Row.ROOT_DANGER] = 4 * wanted, 2 * np.sqrt(wanted) - 0.7
+        row[Row.DANGER], row[Row.ROOT_DANGER] = DANGER_SCALE * wanted, 2 * np.sqrt(wanted) - 0.7
         row[Row.EXTENDS_RIVAL] = 4 * beliefs[EXTENDS * CARDS + card]
         row[Row.DANGER_POINTS] = 0.4 * wanted * VALUE[card]
         stays_loose[card] = _write_ways_to_meld(card, loose, in_stock, row)

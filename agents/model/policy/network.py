@@ -4,10 +4,12 @@ import torch
 from torch import Tensor, nn
 
 from gin_env.observations.cards import CANDIDATES
+from gin_env.observations.cards_deck import CARD_RANK, CARD_VALUE
 from gin_env.observations.cards_hand import IS_FOCUS
 
-from ..modules import Layers
+from ..modules import Layers, with_neighbours
 from ..modules import dense as dense
+from ..neighbours import POOLING
 from .design import SUMMARY as SUMMARY
 from .design import Shape as Shape
 
@@ -17,11 +19,22 @@ class BeliefNetwork(Layers):
 
     def forward(self, deck_rows: Tensor, memory: Tensor) -> Tensor:
         """`deck_rows` is by position and card. The result has a row for each of those."""
-        hidden = self["first"](deck_rows) + self["memory"](memory)[:, None]
-        hidden = self["second"](hidden.flatten(0, 1).relu()).relu_()
+        hidden = (self["first"](deck_rows) + self["memory"](memory)[:, None]).relu()
+        if "mix_0" in self:
+            hidden = self._mixed(hidden.transpose(0, 1), deck_rows.transpose(0, 1)).transpose(0, 1)
+        hidden = self["second"](hidden.flatten(0, 1)).relu_()
         # The same as calling the head, but a long, thin result is several times faster so.
         weight, bias = self["head"].parameters()
         return torch.addmm(bias[:, None], weight, hidden.T).T
+
+    def _mixed(self, state: Tensor, deck_rows: Tensor) -> Tensor:
+        """Both are by card and then position. A buried card has no description, and is silent."""
+        described = deck_rows[..., [CARD_RANK, CARD_VALUE]].any(2, keepdim=True)
+        for level in range(sum(name.startswith("mix_") for name in self)):
+            spoken = state * described
+            change = self[f"mix_{level}"](with_neighbours(state, spoken))
+            state = (state + change + self[f"shared_{level}"](spoken.sum(0) * POOLING)).relu()
+        return state
 
 
 class PolicyNetwork(Layers):

@@ -258,13 +258,18 @@ def _costliest(cards: int) -> int:
 
 
 @compiled
+def would_meld(hand: int, card: int) -> bool:
+    return completers(hand) & BIT[card] != 0 and meld_gain(hand, unmelded(hand), card)[1] > 0
+
+
+@compiled
 def write_belief_targets(game: GameRecord, out: Floats) -> None:
     """The truth of each of the mover's beliefs, by card."""
     other = game.hands[1 - game.table.to_move]
-    loose, sets, wants = unmelded(other), best_sets(other), completers(other)
+    loose, sets = unmelded(other), best_sets(other)
     ends = open_ends(sets, run_cards(other ^ sets)) & ~other
     for card in range(CARDS):
         bit = BIT[card]
         out[card, HELD], out[card, MELDED] = other & bit != 0, (other ^ loose) & bit != 0
-        out[card, WANTED] = wants & bit != 0 and meld_gain(other, loose, card)[1] > 0
+        out[card, WANTED] = would_meld(other, card)
         out[card, EXTENDS] = ends & bit != 0
