@@ -21,7 +21,8 @@ from gin_agents.levels import RIVALS
 from gin_env import Game, Record
 from gin_env.storage.files import write_atomically
 
-RIVAL = "medium"
+# A sound one. Against a weak rival, what a champion does to exploit it would count as errors.
+RIVAL = "champion-1"
 BOTS = ("random", "simple", "expert")
 SAMPLE, TRIALS, NAMED_RIGHTLY = 5, 400, 0.9
 STRENGTH_MATCHES, CLEARLY_STRONGER = 600, 0.06

@@ -67,7 +67,7 @@ AGAINST_THE_RELEASE = tuple(
         ("VectorEnv(256) steps", "native_vector"),
         ("SyncVectorEnv steps", "sync_vector"),
         ("champion-1 decisions", "policy_decisions"),
-        ("grandmaster decisions", "search_decisions"),
+        ("Searches with champion-1", "search_decisions"),
     )
 )
 PACKAGES = ("gin-rummy-rl", "numba", "open-spiel", "rlcard", "pettingzoo", "gymnasium")

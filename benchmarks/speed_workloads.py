@@ -8,6 +8,7 @@ An earlier release runs this file too, so its imports use only what that release
 import random
 from collections.abc import Callable, Sequence
 from itertools import count
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import gymnasium
@@ -21,7 +22,8 @@ from open_spiel.python.observation import make_observation
 import gin_agents
 import gin_env
 from gin_agents.bots.simple import simple_move
-from gin_agents.search import sample_games
+from gin_agents.levels import shipped_checkpoint
+from gin_agents.search import grandmaster_move, load_searcher, sample_games
 from gin_env.core.cards import CARDS
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.state import ROUND_OVER, Games, Views
@@ -286,24 +288,22 @@ def openspiel_redeals() -> Work:
     return _repeated(lambda: state.resample_from_infostate(0, sampler))
 
 
-def _decisions(spec: str) -> Work:
+def _decisions(decide: Callable[[Views], object]) -> Work:
     """One call a position, over a round that `expert` plays."""
-    agent, expert, game = gin_agents.load(spec), gin_agents.load("expert"), gin_env.Game(seed=0)
-    views = []
+    expert, game, views = gin_agents.load("expert"), gin_env.Game(seed=0), []
     while not game.results:
         views.append(game.view(game.to_move or 0))
         game.play(expert.choose(views[-1]))
-
-    def work() -> int:
-        rng = np.random.default_rng(0)
-        return sum(len(agent.act(view.data, rng)) for view in views)
-
-    return work
+    return lambda: len([decide(view.data) for view in views])
 
 
 def policy_decisions() -> Work:
-    return _decisions("champion-1")
+    agent, rng = gin_agents.load("champion-1"), np.random.default_rng(0)
+    return _decisions(lambda views: agent.act(views, rng))
 
 
 def search_decisions() -> Work:
-    return _decisions("grandmaster")
+    """With the first networks, which every release has, though not under the same names."""
+    first = [shipped_checkpoint(f"{name}-1") for name in ("hands", "critic")]
+    searcher = load_searcher("champion", "champion-1", *filter(Path.exists, first))
+    return _decisions(lambda views: grandmaster_move(searcher, views[0], np.zeros(1, np.uint64)))

@@ -26,6 +26,9 @@ BAD_FILES = {
     "not a gin-policy/2": lambda path: safetensors.torch.save_file({"w": torch.ones(3)}, path),
     "upgrade": lambda path: rewritten(path, "gin-policy/3"),
     "shape": lambda path: rewritten(path, shape={"card_width": 10**9}),
+    "no valid network": lambda path: rewritten(
+        path, shape={"belief_width": 8, "card_width": 8, "table_width": 8, "belief_depth": 10**9}
+    ),
     "unknown feature 'mood'": lambda path: rewritten(path, columns={"deck": ["mood"]}),
     "no valid columns": lambda path: rewritten(path, columns=[1]),
     "does not fit": lambda path: rewritten(path, tensors={"player.stray": torch.ones(1)}),

@@ -52,14 +52,15 @@ def test_a_widened_network_begins_as_it_was_and_then_learns_to_remember(tmp_path
         config = tmp_path / f"{name}.toml"
         config.write_text(
             f"widen = true\ncard_width = 70\ntable_width = 150\ncritic_width = 150\ngames = 16\n"
-            f"evaluations = 0\nlearning_rate = {rate}"
+            f"belief_depth = 2\nevaluations = 0\nlearning_rate = {rate}"
         )
         assert train_tiny(tmp_path / f"run-{name}", *flags, steps, "--config", config) == 0
     still, moved = (load_policy(tmp_path / f"run-{name}") for name in ("still", "moved"))
-    assert still.player.shape.table_width == 150
+    assert (still.player.shape.table_width, still.player.shape.belief_depth) == (150, 2)
     expected = load_policy("easy").probabilities(views)
     np.testing.assert_allclose(still.probabilities(views), expected, atol=1e-5)
     assert moved.player.policy["memory"].weight.any()
+    assert moved.player.belief["mix_0"].weight.any()
     assert moved.player.policy["summary"].weight[:, -1].any()
 
 

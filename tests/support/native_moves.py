@@ -6,13 +6,14 @@ from functools import cache
 
 import numpy as np
 
+from gin_agents.model.policy.agent import load_policy
 from gin_agents.model.policy.forward import best_move
 from gin_agents.play.web.models import bots, models
 from gin_agents.search import grandmaster_move, style_of
 from gin_env import Record
 from gin_env.game.notation import MOVE_NAMES
 
-models = cache(models)
+models, load_policy = cache(models), cache(load_policy)
 
 
 def stream_for(view):
@@ -29,7 +30,7 @@ def native_move(name, views):
         searcher = models()["searcher"]
         searcher.rival[0] = style_of("you")
         return MOVE_NAMES[grandmaster_move(searcher, views[0], stream_for(views[0]))]
-    return MOVE_NAMES[best_move(models()[name], views[0])]
+    return MOVE_NAMES[best_move(load_policy(name).network, views[0])]
 
 
 def differences(data):

@@ -19,6 +19,9 @@ def bots() -> dict[str, Callable[..., None]]:
 
 
 def models() -> dict[str, Any]:
-    """The weights and work space that compiled code is given, as tuples of arrays."""
-    networks = {level: load_policy(level).network for level in LEVELS}
+    """The weights and work space that compiled code is given, as tuples of arrays.
+
+    The champion is the searcher's policy, so that its weights are sent once.
+    """
+    networks = {level: load_policy(level).network for level in LEVELS if level != "champion"}
     return networks | {"searcher": load_searcher(), "workspace": new_workspace(LADDER.values())}

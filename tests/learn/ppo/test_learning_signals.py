@@ -15,6 +15,7 @@ from gin_agents.learn.ppo.selfplay import SelfPlay
 from gin_agents.model.value.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
 from gin_agents.model.value.facts import FACTS, LUCK_FEATURES, write_facts, write_luck
 from gin_env import PRESETS, Game, Phase
+from gin_env.observations.cards import KNOCK_SLOTS, LEAVE_SLOT
 
 
 @pytest.fixture(scope="module")
@@ -120,6 +121,21 @@ def test_every_preset_and_short_matches_train_together():
     assert np.isfinite(list(learner.iterate(0).values())).all()
     assert learner.selfplay.endings.sum() >= 32
     assert np.abs(learner.rollout.rewards).max() > 0
+
+
+def test_lookahead_values_the_policys_own_moves_and_its_knocks_only_against_sound_rivals():
+    settings = {"games": 64, "horizon": 8, "lookahead": 1.0, "opponents": {"self": 1, "styles": 1}}
+    learner = Learner(
+        Config().updated(settings | {"rules": [{"knock_limit": 60, "target_score": 500}]}), Ranks()
+    )
+    rollout, styled = learner.rollout, learner.pool.plays("styles")
+    learner.iterate(0)
+    weighed, may_knock = rollout.gains.any(2), rollout.masks[..., KNOCK_SLOTS:LEAVE_SLOT].any(2)
+    assert not weighed[~rollout.learners].any()
+    assert weighed[:, styled].any()
+    assert (weighed & may_knock)[:, ~styled].any()
+    assert not (weighed & may_knock)[:, styled].any()
+    assert (rollout.gains * rollout.policies).sum(2) == pytest.approx(0, abs=1e-5)
 
 
 def test_each_reward_pays_for_the_same_rounds_in_its_own_way():

@@ -40,7 +40,7 @@ def entry_points() -> dict[Callable[..., Any], tuple[Any, ...]]:
     small, whole = np.zeros(1, np.int8), np.zeros(1, np.int64)
     steps = np.zeros(1, records.STEP)
     blank = {name: np.zeros(1, layout)[0] for name, layout in RECORDS.items()}
-    network, searcher, work = itemgetter("champion", "searcher", "workspace")(models())
+    network, searcher, work = itemgetter("easy", "searcher", "workspace")(models())
     return {
         chance.random_below: (stream, 0),
         chance.shuffle: (stream, small),

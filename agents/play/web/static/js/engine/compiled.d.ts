@@ -185,6 +185,7 @@ export interface Records {
 }
 
 export interface Searcher {
+  policy: object;
   rival: BigInt64Array;
 }
 

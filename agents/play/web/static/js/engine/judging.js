@@ -17,7 +17,7 @@ import { playedStep } from "./describe.js";
 import { cutShort, Game, RIVAL, YOU } from "./game.js";
 import { withFinishedRound } from "./match.js";
 import { bytesOf, copy } from "./memory.js";
-import { borrow, C, call, data, model, once, zeros } from "./module.js";
+import { borrow, C, call, data, once, zeros } from "./module.js";
 import { person } from "./narration.js";
 import { moveName } from "./notation.js";
 import { parseRecord } from "./record.js";
@@ -144,12 +144,12 @@ export const routes = {
     const record = parseRecord(json);
     const rival = record.players[RIVAL].trim().toLowerCase();
     if (json.pass_and_play || !READERS.includes(rival)) return { text: null };
-    const [network, workspace] = await Promise.all([model("champion"), model("workspace")]);
+    const { searcher, workspace } = await loadCoach();
     const { reading } = buffers();
     bytesOf(reading).fill(0);
     for (const round of new Game(record).results.keys()) {
       const { game, actions } = dealAgain(record, round);
-      call.follow_reading(network, game, actions, RIVAL, workspace, reading);
+      call.follow_reading(searcher.policy, game, actions, RIVAL, workspace, reading);
     }
     if (!reading.change) return { text: phrase("unchanged") };
     const change = fill(nth(data.coach.changes, reading.change).entry, { count: reading.times });

@@ -45,6 +45,6 @@ export async function loadRival(spec) {
       Number(call.grandmaster_move(expecting(searcher, "you"), view, streamFor(view)));
   }
   if (!data.rivals.includes(name)) return null;
-  const network = await model(name);
+  const network = name === "champion" ? (await model("searcher")).policy : await model(name);
   return ([view]) => Number(call.best_move(network, view));
 }
