@@ -75,8 +75,11 @@ def pack_player(tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = ())
     least, most = values.min(0), values.max(0)
     if not known:
         least[:], most[:] = 0, np.inf
-    # The largest need is for the beliefs: five activations, with a row for each card.
-    scratch = 5 * CARDS * (max(DECK_WIDTH, *(len(bias) for _, bias in layers)) + PADDING)
+    # The beliefs need five rows for each card, and the policy two for each candidate and four more.
+    belief, widest = len(layers[_BELIEF_FIRST][1]), max(len(bias) for _, bias in layers)
+    scratch = max(
+        5 * CARDS * (max(DECK_WIDTH, belief) + PADDING), (2 * _ROWS + 4) * (widest + PADDING)
+    )
     return pack_layers([*layers, (most[:, None], least)], TABLE_AT + TABLE_INPUTS + scratch)
 
 
