@@ -150,7 +150,7 @@ class Config:
     widen: bool = False
     """Where a size is greater than `init`'s, add units or layers that begin with no effect."""
     lookahead: float = _within(0.0, 0, 1)
-    """The share of a move's advantage that comes from the search's critic."""
+    """Against a sound opponent, the share of an advantage that comes from the search's critic."""
     lookahead_turns: int = _within(1, 1, 8)
     loss: str = ""
     """A user's function, as `file.py:function`, whose result is added to the policy's loss."""

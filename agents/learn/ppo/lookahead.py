@@ -1,13 +1,14 @@
 """The search critic's value of every likely move, where PPO learns of the played one alone.
 
 The true hidden hand is a fair sample of what the mover might face, so these values give a gradient
-with far less noise than a played move does, at the price of the critic's error.
+with far less noise than a played move does, at the price of the critic's error. The critic
+supposes a match between equals, so against a weak rival it would teach a favourite to gamble.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.actions import DISCARD, DRAW, KNOCK
+from gin_env.core.actions import DISCARD, KNOCK
 from gin_env.core.jit import compiled
 from gin_env.core.past import forget
 from gin_env.core.state import Games
@@ -19,8 +20,6 @@ from ...search.searcher import Searcher, adopt_rules, load_searcher
 from ...search.values import DEAL, follow
 from .actors import Options
 from .selfplay import SelfPlay
-
-Flags = NDArray[np.bool_]
 
 _LEAST_PROBABILITY = 0.004
 # What a discard that the rival melds costs on average. Whether it did is a third of the noise, so
@@ -35,43 +34,31 @@ class Lookahead:
         self._searchers = [load_searcher() for _ in selfplay.rules]
 
     def weigh(
-        self, policy: Network, learners: Flags, sound: Flags, options: Options, gains: Floats
+        self, policy: Network, eligible: NDArray[np.bool_], options: Options, gains: Floats
     ) -> None:
-        """Write how far each likely move's value lies above the policy's mean, and 0 elsewhere.
-
-        The critic reads the rival from the match so far, unless it is known to be `sound`.
-        """
+        """Write how far each likely move's value lies above the policy's mean, and 0 elsewhere."""
         gains[:] = 0
         for variant, searcher in enumerate(self._searchers):
-            indices = np.flatnonzero(learners & (self._selfplay.variants == variant))
+            indices = np.flatnonzero(eligible & (self._selfplay.variants == variant))
             playing = searcher._replace(policy=policy)
-            _weigh(playing, self._selfplay.games, indices, sound, self._turns, options, gains)
+            _weigh(playing, self._selfplay.games, indices, self._turns, options, gains)
 
 
 @compiled
 def _weigh(
-    searcher: Searcher,
-    games: Games,
-    indices: Integers,
-    sound: Flags,
-    turns: int,
-    options: Options,
-    gains: Floats,
+    searcher: Searcher, games: Games, indices: Integers, turns: int, options: Options, gains: Floats
 ) -> None:
     for index in indices:
         probabilities, actions = options.probabilities[index], options.actions[index]
-        likely = knocks = 0
+        likely = 0
         for choice in range(len(actions)):
             likely += probabilities[choice] > _LEAST_PROBABILITY
-            knocks += KNOCK <= actions[choice] < DRAW
-        # Whether to knock turns on the rival's style, so that is left to the played matches.
-        if likely < 2 or (knocks and not sound[index]):
+        if likely < 2:
             continue
         game = games[index]
         adopt_rules(searcher, game.table.rules)
         searcher.games[DEAL] = game
-        if sound[index]:
-            forget(searcher.games[DEAL])
+        forget(searcher.games[DEAL])
         rivals_hand, total, mean = game.hands[1 - game.table.to_move], 0.0, 0.0
         for choice in range(len(actions)):
             if probabilities[choice] > _LEAST_PROBABILITY:

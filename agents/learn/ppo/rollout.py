@@ -64,8 +64,8 @@ class Rollout:
             actions = options.actions[everyone, choices].astype(np.int64)
             self.learners[step] = ~pool.to_move(selfplay.views)
             if lookahead:
-                known = self.learners[step], pool.are_sound()
-                lookahead.weigh(policy.actor, *known, options, self.gains[step])
+                eligible = self.learners[step] & pool.are_sound()
+                lookahead.weigh(policy.actor, eligible, options, self.gains[step])
                 stopwatch.lap("lookahead")
             pool.move(selfplay.views, options.probabilities, options.actions, actions, rng)
             results = (self.luck_features[step], self.rewards[step], self.carries[step])

@@ -15,7 +15,6 @@ from gin_agents.learn.ppo.selfplay import SelfPlay
 from gin_agents.model.value.equity import CHANCE, MOST_POINTS, fill_equity, first_guess, reward
 from gin_agents.model.value.facts import FACTS, LUCK_FEATURES, write_facts, write_luck
 from gin_env import PRESETS, Game, Phase
-from gin_env.observations.cards import KNOCK_SLOTS, LEAVE_SLOT
 
 
 @pytest.fixture(scope="module")
@@ -123,18 +122,15 @@ def test_every_preset_and_short_matches_train_together():
     assert np.abs(learner.rollout.rewards).max() > 0
 
 
-def test_lookahead_values_the_policys_own_moves_and_its_knocks_only_against_sound_rivals():
-    settings = {"games": 64, "horizon": 8, "lookahead": 1.0, "opponents": {"self": 1, "styles": 1}}
-    learner = Learner(
-        Config().updated(settings | {"rules": [{"knock_limit": 60, "target_score": 500}]}), Ranks()
-    )
-    rollout, styled = learner.rollout, learner.pool.plays("styles")
+def test_lookahead_values_only_the_policys_own_moves_against_sound_rivals():
+    pool = {"champion-1": 1, "styles": 1}
+    config = Config(games=64, horizon=8, lookahead=1.0, opponents=pool)
+    learner = Learner(config, Ranks(), gin_agents.load("champion-1"))
+    rollout, sound = learner.rollout, learner.pool.plays("champion-1")
     learner.iterate(0)
-    weighed, may_knock = rollout.gains.any(2), rollout.masks[..., KNOCK_SLOTS:LEAVE_SLOT].any(2)
-    assert not weighed[~rollout.learners].any()
-    assert weighed[:, styled].any()
-    assert (weighed & may_knock)[:, ~styled].any()
-    assert not (weighed & may_knock)[:, styled].any()
+    weighed = rollout.gains.any(2)
+    assert weighed[rollout.learners & sound].mean() > 0.5
+    assert not weighed[~(rollout.learners & sound)].any()
     assert (rollout.gains * rollout.policies).sum(2) == pytest.approx(0, abs=1e-5)
 
 
