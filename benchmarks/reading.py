@@ -67,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agent", nargs="?", default="champion-2")
     parser.add_argument("--matches", type=int, default=10_000)
-    parser.add_argument("--seed", type=int, default=4001)
+    parser.add_argument("--seed", type=int, default=4002)
     parser.add_argument("--picture", type=Path, help="draw this in place of the table")
     args = parser.parse_args()
     agents = [gin_agents.load(args.agent), gin_agents.load("champion-1")]
