@@ -12,11 +12,17 @@ from .state import (
     LOG_ACTION,
     LOG_CARD,
     LOG_SEAT,
+    MOVE_CAPACITY,
     GameRecord,
     Games,
     ViewRecord,
     Views,
 )
+
+_BLOCK = 64
+_IS_CARD = np.tile(np.arange(3) == LOG_CARD, MOVE_CAPACITY)
+# Read from place `n`, this clears the last `n` of a block. A comparison would use wide lanes.
+_KEPT = np.repeat(np.array([-1, 0], np.int8), _BLOCK)
 
 
 @compiled
@@ -29,16 +35,22 @@ def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
 @compiled
 def observe_round(game: GameRecord, seat: int, view: ViewRecord) -> None:
     """`observe` without the earlier rounds, for an encoding that does not read them."""
-    moves = uint64(game.table.moves)
-    # With unsigned places and no branch, both loops compile to vector instructions.
-    for move in range(moves):
-        mover, action = game.log[move, LOG_SEAT], game.log[move, LOG_ACTION]
-        card, is_hidden = game.log[move, LOG_CARD], (action == DRAW) & (mover != int8(seat))
-        view.log[move, LOG_SEAT], view.log[move, LOG_ACTION] = mover, action
-        view.log[move, LOG_CARD] = NO_CARD if is_hidden else card
-    for place in range(uint64(3 * game.table.moves), uint64(3 * view.table.moves)):
-        view.log.flat[place] = 0
-    view.table = game.table
+    table, source, log = game.table, game.log.flat, view.log.flat
+    used = 3 * int64(table.moves)
+    for place in range(LOG_CARD):
+        log[place] = source[place] * (used > 0)
+    # Whole blocks at unsigned places, with no branch, compile to a few vector instructions.
+    for block in range(LOG_CARD, max(used, 3 * view.table.moves), _BLOCK):
+        start = min(block, len(_IS_CARD) - _BLOCK)
+        unused = _BLOCK - max(min(used - start, _BLOCK), 0)
+        for offset in range(_BLOCK):
+            place = uint64(start + offset)
+            mover = source[uint64(start + offset - LOG_CARD + LOG_SEAT)]
+            action = source[uint64(start + offset - LOG_CARD + LOG_ACTION)]
+            hidden = _IS_CARD[place] & (action == DRAW) & (mover != int8(seat))
+            # NO_CARD is all ones.
+            log[place] = (source[place] | NO_CARD * hidden) & _KEPT[uint64(unused + offset)]
+    view.table = table
     view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
 
 

@@ -4,6 +4,7 @@ Left to itself, it links every function with all that it calls, optimises that a
 this processor. For code that is then optimised as a whole, that is most of the time wasted.
 """
 
+import gc
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -14,6 +15,8 @@ from numba.core.registry import CPUDispatcher, cpu_target
 
 from .fingerprint import note_lowering
 from .targets import host
+
+_RARELY = 200_000
 
 
 class _Keeping(JITCodeLibrary):
@@ -44,6 +47,10 @@ class Unlinked(JITCodeLibrary):
         """For a user's own Numba function, which optimises a copy of all this with itself."""
         module = linked(self)
         host().adopt(module)
+        called = {each.name for each in self.own_ir.functions if not each.is_declaration}
+        for function in module.functions:
+            if not function.is_declaration and function.name not in called:
+                function.linkage = "internal"  # So that LLVM may drop the checks of its status.
         for value in (*module.functions, *module.global_variables):
             if not value.is_declaration and value.linkage == llvm.Linkage.external:
                 value.linkage = "linkonce_odr"
@@ -78,9 +85,13 @@ class Lowered(CPUDispatcher):
         """Numba's `CompileResult` for arguments of these types."""
         # Our intrinsics cannot run as Python, so NUMBA_DISABLE_JIT is only for the user's own code.
         disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+        # Lowering makes many lasting objects, which the collector would walk again and again.
+        thresholds = gc.get_threshold()
+        gc.set_threshold(_RARELY)
         try:
             self.compile(kinds)
         finally:
+            gc.set_threshold(*thresholds)
             numba.config.DISABLE_JIT = disabled
         return self.overloads[kinds]
 
