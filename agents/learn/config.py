@@ -155,7 +155,10 @@ class Config:
     loss: str = ""
     """A user's function, as `file.py:function`, whose result is added to the policy's loss."""
     belief_depth: int = _within(0, 0, MAX_DEPTH)
-    """Layers of the beliefs in which each card hears from its neighbours in suit and in rank."""
+    """Layers of the beliefs in which each card hears from its neighbours in suit.
+
+    From a `belief_width` of 48, it hears those of its rank too.
+    """
 
     def __post_init__(self) -> None:
         for setting in fields(self):

@@ -30,7 +30,7 @@ from .race import Race, new_race
 Spec = str | Path
 
 _SCRATCH = 256
-_CHAMPION = STYLES.index("champion")
+CHAMPION = STYLES.index("champion")
 _PLAYS_LIKE = {"grandmaster": "champion", "champion-1": "champion", "champion-2": "champion"}
 
 
@@ -64,7 +64,7 @@ def style_of(rival: str) -> int:
 @compiled
 def rival_style(searcher: Searcher, view: ViewRecord) -> int:
     """The rival is taken for a champion only until its own rounds show who it is."""
-    return ANYONE if view.remembered and searcher.rival[0] == _CHAMPION else searcher.rival[0]
+    return ANYONE if view.remembered and searcher.rival[0] == CHAMPION else searcher.rival[0]
 
 
 def load_searcher(
@@ -104,7 +104,7 @@ def _read(
         raise CheckpointError(f"{critic_file.path} has damaged metadata") from None
     return (
         player_network(read_weights(policy_path(policy), FORMAT)),
-        hands.pack_hands(hands_file.layers("network", hands.DESIGN)),
+        hands.pack_hands(hands_file.layers("network", hands.DESIGN, hands.sized_for(hands_file))),
         appraisal.pack_critic(
             critic_file.layers("network", appraisal.DESIGN, appraisal.sized_for(critic_file))
         ),

@@ -40,3 +40,11 @@ def count_outs(hand: int, among: int, limit: int) -> tuple[int, int, int, int]:
             outs, total_gain = outs + 1, total_gain + gain
             gins, knocks = gins + (after == 0), knocks + (after <= limit)
     return outs, total_gain, gins, knocks
+
+
+@compiled
+def run_outs(bit: int, cards: int) -> int:
+    """What would make a run of three with this card and one of `cards`. Some bits are no card."""
+    above, below = cards & bit << 1, cards & bit >> 1
+    gaps = (cards & bit << 2) >> 1 | (cards & bit >> 2) << 1
+    return above << 1 | above >> 2 | below >> 1 | below << 2 | gaps

@@ -15,9 +15,15 @@ from gin_agents.learn.search.hand_model import HandNetwork, make_examples
 from gin_agents.learn.search.value import CriticNetwork
 from gin_agents.levels import LEVELS, shipped_checkpoint
 from gin_agents.model.checkpoint import read_tensors
-from gin_agents.model.dense import copy, dense, exp, log, pack_layers
+from gin_agents.model.dense import PADDING, copy, dense, exp, log, pack_layers
 from gin_agents.model.hand_model import forward as hands
-from gin_agents.model.hand_model.inputs import DEADWOODS, MELDED_COUNTS, write_picks, write_stage
+from gin_agents.model.hand_model.inputs import (
+    DEADWOODS,
+    MELDED_COUNTS,
+    new_outs,
+    write_picks,
+    write_stage,
+)
 from gin_agents.model.policy.agent import PolicyAgent, load_policy
 from gin_agents.model.policy.batch import input_buffers
 from gin_agents.model.policy.inference import read
@@ -28,6 +34,7 @@ from gin_agents.search import load_searcher
 from gin_agents.search.searcher import adopt_rules
 from gin_env import Phase, Rules
 from gin_env.core.cards import BIT
+from gin_env.core.melds import unmelded
 from gin_env.core.view import unseen
 
 
@@ -118,19 +125,26 @@ def test_the_hand_model():
         state, whole = network.trunk(*map(torch.tensor, (seen.cards, seen.context, seen.possible)))
         hands.read_round(compiled, view, 2)
         held = network["held_head"](state).ravel()
-        np.testing.assert_allclose(work[hands._HELD_AT :][:52], held, atol=1e-3)
+        np.testing.assert_allclose(work[hands._HELD_AT :: PADDING][:52], held, atol=1e-3)
+        dangers = [hands.danger(compiled, card) for card in range(52)]
+        expected = network["danger_head"](state).sigmoid().ravel()
+        np.testing.assert_allclose(dangers, expected, atol=1e-4)
         given = network["given_melded"](torch.cat([whole, torch.eye(MELDED_COUNTS)[3:4]], 1))
         odds = work[hands._DEADWOODS_AT + 3 * DEADWOODS :][:DEADWOODS]
         expected = network["deadwood_head"](given.relu()).softmax(1)[0]
         np.testing.assert_allclose(odds / odds.sum(), expected, atol=1e-4)
 
         have, free = view["table"]["known"][1], unseen(view)
+        have |= free & -free
+        free &= free - 1
         stage, packed = seen.stages[0, 0], seen.picks[0, 1].ravel()
         write_stage(have, free, 3, 2, 15, stage)
         write_picks(have, 0, free, 3, 2, 15, packed)
         cards = np.flatnonzero(free & BIT)
         seen.picks[0, 0, cards] = seen.picks[0, 1, : len(cards)]
-        logits = network.pick_logits(state, torch.tensor(seen.stages), torch.tensor(seen.picks))
+        seen.have[0, 0] = have & BIT != 0
+        seen.outs[0, 0] = [new_outs(unmelded(have), card) & BIT != 0 for card in range(52)]
+        logits = network.pick_logits(state, seen)
         hands.write_pick_logits(compiled, have, 0, free, 3, 2, 15)
         np.testing.assert_allclose(work[hands._ONE :][: len(cards)], logits[0, 0, cards], atol=2e-3)
 

@@ -107,16 +107,15 @@ def test_the_card_map_agrees_with_what_is_known():
     assert chances[unseen].min() > 0
 
 
-def test_the_card_map_predicts_better_than_either_champion_and_sampled_hands_than_the_first():
-    champion, first, errors = gin_agents.load("champion"), gin_agents.load("champion-1"), []
+def test_the_card_map_and_the_sampled_hands_both_predict_better_than_the_policy():
+    champion, errors = gin_agents.load("champion"), []
     for seed, view, hand in decisions(champion, 250):
         truth = np.isin(np.arange(52), parse_cards(hand))
         held = (rival_hands(view, 200, seed=seed)[:, None] & BIT != 0).mean(axis=0)
-        guesses = held, card_map(view), champion.beliefs(view)[0], first.beliefs(view)[0]
+        guesses = held, card_map(view), champion.beliefs(view)[0]
         errors.append([((guess - truth) ** 2).sum() for guess in guesses])
-    sampled, mapped, policy, first_policy = np.mean(errors, axis=0)
-    assert mapped < policy < first_policy
-    assert sampled < first_policy
+    sampled, mapped, policy = np.mean(errors, axis=0)
+    assert max(sampled, mapped) < policy
 
 
 def test_late_hands_hold_melds_rather_than_scraps():

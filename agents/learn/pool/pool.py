@@ -14,11 +14,11 @@ from gin_env.observations.columns import names_of
 from ...agent import Agent
 from ...faults import ask
 from ...model.dense import Floats
+from ...search.searcher import CHAMPION, style_of
 from .stakes import EQUAL
 from .styles import DIALS, Dial, random_styles, sound_styles, styled_moves
 
 SELF, SNAPSHOTS, STYLES = BUILT_IN_MEMBERS = ("self", "snapshots", "styles")
-_SOUND = (SELF, SNAPSHOTS, "champion", "champion-1", "champion-2")
 OPPONENT_SEAT = 1
 _NAMED_TO_CRITIC = 10
 OPPONENT_COLUMNS = (*names_of(Dial), *(f"member+{place}" for place in range(_NAMED_TO_CRITIC)))
@@ -58,7 +58,8 @@ class Pool:
 
     def are_sound(self) -> NDArray[np.bool_]:
         """The games whose opponent plays as the search's critic supposes of a stranger."""
-        return np.isin(self.members, np.flatnonzero(np.isin(self.names, _SOUND)))
+        sound = [name in (SELF, SNAPSHOTS) or style_of(name) == CHAMPION for name in self.names]
+        return np.array(sound)[self.members]
 
     def to_move(self, views: Views) -> NDArray[np.bool_]:
         """The games in which a member other than the policy itself is to move."""

@@ -9,19 +9,20 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from gin_env.core.cards import BIT, CARDS, EVERY_SUIT, count, lowest_card, ranks_of
+from gin_env.core.cards import BIT, CARDS, EVERY_SUIT, HAND_SIZE, count, lowest_card, ranks_of
 from gin_env.core.chance import Stream, random_below, random_card
 from gin_env.core.jit import allocating, compiled
-from gin_env.core.melds import best_sets, deadwood, run_cards
+from gin_env.core.melds import best_sets, deadwood, run_cards, unmelded
+from gin_env.core.outs import outs_among
 from gin_env.core.state import Games, Views, blank_views
 from gin_env.core.stepping import TERMINATED, Schedule, blank_reports, play_moves
 from gin_env.core.view import observe, observe_movers, unseen
 from gin_env.observations import cards
 
 from ...model.checkpoint import read_tensors
-from ...model.dense import Floats
+from ...model.dense import Floats, copy
 from ...model.hand_model import inputs
-from ...model.hand_model.forward import DESIGN, FEATURES, FORMAT
+from ...model.hand_model.forward import DESIGN, FEATURES, FORMAT, MIXES, sized_for
 from ...model.hand_model.inputs import ANYONE, DEADWOODS, MELDED_COUNTS, STYLES
 from ...model.modules import Layers, with_neighbours
 from ...model.neighbours import POOLING
@@ -33,9 +34,10 @@ from .fitting import RULES, Fit, fit, mixed_games
 
 Integers = NDArray[np.int64]
 
-# How often each style is the rival. The last is the trainer's styled rivals, who are `anyone`.
-_SHARES = np.array([0.5, 0.045, 0.045, 0.045, 0.045, 0.045, 0.275])
-_ON_THE_OTHER_SIDE = np.array([0.8, 0.04, 0.04, 0.04, 0.04, 0.04, 0])
+# How often each style is the rival. The last two are `anyone`: champion-1, and styled rivals.
+_RIVALS = (*STYLES[1:ANYONE], "champion-1")
+_SHARES = np.array([0.36, 0.045, 0.045, 0.045, 0.045, 0.045, 0.17, 0.245])
+_ON_THE_OTHER_SIDE = np.array([0.8, 0.04, 0.04, 0.04, 0.04, 0.04, 0, 0])
 # How often a named rival is called `anyone` too, and how often a rival's past is forgotten.
 _UNNAMED, _FORGOTTEN_IF_NAMED, _FORGOTTEN_IF_NOT = 0.45, 0.7, 0.05
 _OBSERVER, _RIVAL = range(2)
@@ -51,13 +53,23 @@ class Examples(NamedTuple):
     context: Floats
     unseen: Floats
     possible: Floats
+    own: Floats
     held: Floats
+    dangers: Floats
     melded: Integers
     deadwood: Integers
     stages: Floats
     picks: Floats
     free: Floats
+    have: Floats
+    outs: Floats
+    """By the card that might be picked, and the card that would then meld."""
     next_cards: Floats
+
+
+def _by_card(by_position: Tensor) -> Tensor:
+    """A mere transpose would make every later sum of two layouts several times slower."""
+    return by_position.transpose(0, 1).contiguous()
 
 
 class HandNetwork(Layers):
@@ -70,35 +82,47 @@ class HandNetwork(Layers):
         """Each card's numbers, by card and then position, and the whole hand's."""
 
         def shared(state: Tensor) -> Tensor:
-            return torch.cat([context, (possible.T[..., None] * state).sum(0) * POOLING], 1)
+            return torch.cat([context, (pooling * state).sum(0)], 1)
 
-        state = self["card"](rows.transpose(0, 1)).relu()
-        for block in ("first", "second"):
+        state = self["card"](_by_card(rows)).relu()
+        pooling = _by_card(possible)[..., None] * POOLING
+        for block in MIXES:
             change = self[f"{block}_mix"](with_neighbours(state, state))
             state = state + (change + self[f"{block}_shared"](shared(state))).relu()
         return state, self["whole"](shared(state)).relu()
 
-    def pick_logits(self, state: Tensor, stages: Tensor, picks: Tensor) -> Tensor:
-        keys = self["key"](state).transpose(0, 1)[:, None]
-        hidden = (self["pick"](picks) + keys + self["stage"](stages)[:, :, None]).relu()
-        return self["choice_head"](self["choice"](hidden).relu())[..., 0]
+    def pick_logits(self, state: Tensor, examples: Examples) -> Tensor:
+        parts = examples.stages, examples.picks, examples.have, examples.outs
+        stages, picks, have, outs = map(torch.from_numpy, parts)
+        # Contiguous in the backward pass too.
+        by_position = torch.stack(state.unbind(), 1)
+        keys, picked, as_out = (self[name](by_position) for name in ("key", "picked", "out"))
+        stage = self["stage"](torch.cat([stages, have @ picked], 2))
+        opened = (outs.flatten(1, 2) @ as_out).unflatten(1, outs.shape[1:3])
+        hidden = self["pick"](torch.cat([picks, opened], 3)) + keys[:, None] + stage[:, :, None]
+        return self["choice_head"](self["choice"](hidden.relu_()).relu())[..., 0]
 
     def losses(self, examples: Examples) -> dict[str, Tensor]:
-        rows, context, hidden, possible, held, melded, left, *rest = map(torch.from_numpy, examples)
-        stages, picks, free, next_cards = rest
-        state, whole = self.trunk(rows, context, possible)
-        held_logits = self["held_head"](state)[..., 0].T
-        held_loss = functional.binary_cross_entropy_with_logits(held_logits, held, hidden)
-        too_many = torch.arange(MELDED_COUNTS) > (held * hidden).sum(1, keepdim=True)
-        given = self["given_melded"](torch.cat([whole, torch.eye(MELDED_COUNTS)[melded]], 1))
-        logits = self.pick_logits(state, stages, picks) + _NEVER * (1 - free)
+        seen = Examples._make(map(torch.from_numpy, examples))
+        state, whole = self.trunk(seen.cards, seen.context, seen.possible)
+
+        def card_loss(head: str, truths: Tensor, counted: Tensor) -> Tensor:
+            logits = self[head](state)[..., 0].T
+            loss = functional.binary_cross_entropy_with_logits(logits, truths, counted)
+            return loss / counted.mean()
+
+        too_many = torch.arange(MELDED_COUNTS) > (seen.held * seen.unseen).sum(1, keepdim=True)
+        melded = self["melded_head"](whole) + _NEVER * too_many
+        given = self["given_melded"](torch.cat([whole, torch.eye(MELDED_COUNTS)[seen.melded]], 1))
+        logits = self.pick_logits(state, examples) + _NEVER * (1 - seen.free)
         return {
-            "cards": 8 * held_loss / hidden.mean(),
-            "melded": functional.cross_entropy(
-                self["melded_head"](whole) + _NEVER * too_many, melded
+            "cards": 8 * card_loss("held_head", seen.held, seen.unseen),
+            "dangers": 4 * card_loss("danger_head", seen.dangers, seen.own),
+            "melded": functional.cross_entropy(melded, seen.melded),
+            "deadwood": functional.cross_entropy(
+                self["deadwood_head"](given.relu()), seen.deadwood
             ),
-            "deadwood": functional.cross_entropy(self["deadwood_head"](given.relu()), left),
-            "picks": -4 * (logits.log_softmax(2) * next_cards).sum(2).mean(),
+            "picks": -4 * (logits.log_softmax(2) * seen.next_cards).sum(2).mean(),
         }
 
 
@@ -138,6 +162,9 @@ def _write_examples(
         _spread(unseen(view), 1.0, out.unseen[place])
         _spread(unseen(view) | known, 1.0, out.possible[place])
         _spread(hand, 1.0, out.held[place])
+        own = view.hand * (count(hand) == HAND_SIZE)
+        _spread(outs_among(hand, own, DEADWOODS), 1.0, out.dangers[place])
+        _spread(own, 1.0, out.own[place])
         sets = best_sets(hand)
         in_melds = sets | run_cards(hand ^ sets)
         out.melded[place] = count(in_melds & ~known)
@@ -150,13 +177,14 @@ def _write_examples(
             free, coming = unseen(view) & ~have, _next_cards(hand, have)
             melded, loose = count(in_melds & ~have), count(hand & ~in_melds & ~have)
             _spread(free, 1.0, out.free[place, each])
+            _spread(have, 1.0, out.have[place, each])
             _spread(coming, 1 / max(count(coming), 1), out.next_cards[place, each])
             inputs.write_stage(have, free, melded, loose, wanted, out.stages[place, each])
             inputs.write_picks(have, latest, free, melded, loose, wanted, work)
             for row in range(count(free)):
-                for column in range(inputs.PICK_INPUTS):
-                    value = work[row * inputs.PICK_INPUTS + column]
-                    out.picks[place, each, lowest_card(free), column] = value
+                at = place, each, lowest_card(free)
+                copy(work[row * inputs.PICK_INPUTS :], out.picks[at], inputs.PICK_INPUTS)
+                _spread(inputs.new_outs(unmelded(have), at[2]), 1.0, out.outs[at])
                 free &= free - 1
 
 
@@ -171,10 +199,11 @@ def make_examples(
 
     examples = Examples(
         *(floats(CARDS, inputs.CARD_INPUTS), floats(inputs.CONTEXT_INPUTS)),
-        *(floats(CARDS), floats(CARDS), floats(CARDS)),
+        *(floats(CARDS) for _ in range(5)),
         *(np.zeros(size, np.int64), np.zeros(size, np.int64)),
         *(floats(picks, inputs.STAGE_INPUTS), floats(picks, CARDS, inputs.PICK_INPUTS)),
-        *(floats(picks, CARDS), floats(picks, CARDS)),
+        *(floats(picks, CARDS), floats(picks, CARDS), floats(picks, CARDS, CARDS)),
+        floats(picks, CARDS),
     )
     stream = rng.integers(2**64, size=1, dtype=np.uint64)
     _write_examples(games, indices, seats, styles, blank_views(1), stream, examples)
@@ -186,7 +215,7 @@ class _Matches:
 
     def __init__(self, strongest: str, rng: np.random.Generator) -> None:
         self._policy = load_policy(strongest)
-        self._agents = [self._policy, *map(load, STYLES[1:ANYONE])]
+        self._agents = [self._policy, *map(load, _RIVALS)]
         self._games, self._rng = mixed_games(RULES, _GAMES, rng), rng
         self._styles, self._dials = np.zeros((_GAMES, 2), np.int64), random_styles(_GAMES, rng)
         self._pair(np.arange(_GAMES))
@@ -207,7 +236,7 @@ class _Matches:
         ends = np.bincount(styles, minlength=len(_SHARES)).cumsum()
         for agent, start, end in zip(self._agents, [0, *ends], ends, strict=False):
             actions[start:end] = agent.act(views[start:end], rng)
-        styled = slice(ends[ANYONE - 1], None)
+        styled = slice(ends[-2], None)
         reading, dials = self._policy.read(views[styled]), self._dials[indices[styled]]
         stream = rng.integers(2**64, size=1, dtype=np.uint64)
         options = reading.probabilities, reading.slot_actions
@@ -220,7 +249,7 @@ class _Matches:
         rng, size = self._rng, _POSITIONS_A_STEP
         likelihood = np.where(self._games["table"]["to_move"] == _OBSERVER, 1, _WAITING_SHARE)
         indices = rng.choice(_GAMES, size, replace=False, p=likelihood / likelihood.sum())
-        games, styles = self._games[indices], self._styles[indices, _RIVAL]
+        games, styles = self._games[indices], self._styles[indices, _RIVAL].clip(max=ANYONE)
         styles[rng.random(size) < _UNNAMED] = ANYONE
         forgotten = np.where(styles == ANYONE, _FORGOTTEN_IF_NOT, _FORGOTTEN_IF_NAMED)
         games["remembered"][rng.random(size) < forgotten] = 0
@@ -231,7 +260,12 @@ def train_hands(settings: Fit, out: Path) -> None:
     torch.manual_seed(settings.seed)
     network = HandNetwork()
     if settings.init:
-        read_tensors(Path(settings.init), FORMAT).fill(network, "network")
+        file = read_tensors(Path(settings.init), FORMAT)
+        # Layers that the file lacks would never learn if they started at zero.
+        had = file.group("network")
+        fresh = {key: each.clone() for key, each in network.state_dict().items() if key not in had}
+        file.fill(network, "network", sized_for(file))
+        network.load_state_dict(fresh, strict=False)
     matches = _Matches(settings.policy, np.random.default_rng(settings.seed))
     for _ in range(min(settings.steps, 2000)):  # Until the matches are at every stage.
         matches.play()

@@ -12,15 +12,16 @@ from numba import float32, int64
 from gin_env.core.cards import BIT, CARDS, FULL_DECK, HAND_SIZE, count, lowest_card
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.jit import compiled
-from gin_env.core.melds import deadwood
+from gin_env.core.melds import deadwood, unmelded
 from gin_env.core.state import ViewRecord
 from gin_env.core.view import unseen
 from gin_env.observations import cards
 
-from ..dense import PADDING, Floats, Network, add_relu, dense, exp, pack_layers, sigmoid
+from ..dense import PADDING, Floats, Network, add_relu, copy, dense, exp, pack_layers, sigmoid
 from ..layers import Design, Layer
 from ..neighbours import pool, with_neighbours
 from ..policy.inputs import scale_odds
+from ..weights import Weights
 from . import inputs as hand_inputs
 from .inputs import (
     CARD_INPUTS,
@@ -28,42 +29,58 @@ from .inputs import (
     DEADWOODS,
     MELDED_COUNTS,
     PICK_INPUTS,
+    STAGE_INPUTS,
     hidden_count,
 )
 
 FORMAT = "gin-hands/2"
 FEATURES = {"encoding": cards.VERSION, "hand_inputs": hand_inputs.VERSION}
 
-WIDTH, WHOLE = 48, 96
-"""The widths for one card and for the whole hand."""
+WIDTH, WHOLE, OUT_UNITS = 48, 96, 4
+"""The widths for one card, for the whole hand, and for a card as an out of the rival's."""
+MIXES = ("first", "second", "third")
 LAYERS = {
     "card": Layer(("hand_card",), WIDTH, 0.7),
-    "first_mix": Layer((WIDTH, WIDTH), WIDTH, 0.7),
-    "first_shared": Layer(("hand_context", WIDTH), WIDTH, 0.7),
-    "second_mix": Layer((WIDTH, WIDTH), WIDTH, 0.7),
-    "second_shared": Layer(("hand_context", WIDTH), WIDTH, 0.7),
     "held_head": Layer((WIDTH,), 1, 0.1),
+    "danger_head": Layer((WIDTH,), 1, 0.1),
     "whole": Layer(("hand_context", WIDTH), WHOLE, 0.7),
     "melded_head": Layer((WHOLE,), MELDED_COUNTS, 0.1),
     "given_melded": Layer((WHOLE, MELDED_COUNTS), WHOLE, 0.7),
     "deadwood_head": Layer((WHOLE,), DEADWOODS, 0.1),
     "key": Layer((WIDTH,), WIDTH, 0.7),
-    "stage": Layer(("hand_stage",), WIDTH, 0.7),
-    "pick": Layer(("hand_pick",), WIDTH, 0.7),
+    "picked": Layer((WIDTH,), PADDING, 0.7),
+    "out": Layer((WIDTH,), OUT_UNITS, 0.7),
+    "stage": Layer(("hand_stage", PADDING), WIDTH, 0.7),
+    "pick": Layer(("hand_pick", OUT_UNITS), WIDTH, 0.7),
     "choice": Layer((WIDTH,), PADDING, 0.7),
     "choice_head": Layer((PADDING,), 1, 0.1),
 }
+_CARD, _HELD, _DANGER, _WHOLE, _MELDED, _GIVEN, _DEADWOOD, *_PICKING = range(len(LAYERS) + 1)
+_KEY, _PICKED, _OUT, _STAGE, _PICK, _CHOICE, _CHOICE_HEAD, _FIRST_MIX = _PICKING
+for _name in MIXES:
+    LAYERS[f"{_name}_mix"] = Layer((WIDTH, WIDTH), WIDTH, 0.7)
+    LAYERS[f"{_name}_shared"] = Layer(("hand_context", WIDTH), WIDTH, 0.7)
 DESIGN = Design(LAYERS, hand_inputs.GROUPS)
-_CARD, _FIRST_MIX, _, _SECOND_MIX, _, _HELD, _WHOLE, _MELDED, *_LATER = range(len(LAYERS))
-_GIVEN, _DEADWOOD, _KEY, _STAGE, _PICK, _CHOICE, _CHOICE_HEAD = _LATER
 
-# Where each result lies in `Network.work`. The last three are scratch.
-_SIZES = (CARDS * WIDTH, CARDS, MELDED_COUNTS, MELDED_COUNTS * DEADWOODS, 2 * WHOLE)
-_KEYS_AT, _HELD_AT, _MELDED_AT, _DEADWOODS_AT, _SHARED_AT, _ONE, _TWO, _THREE, _END = np.cumsum(
-    [0, *(size + -size % PADDING for size in _SIZES), *[CARDS * 2 * WIDTH] * 3]
-).tolist()
+# Where each result lies in `Network.work`. The first five are by card, and the last three scratch.
+_BY_CARD = [CARDS * size for size in (WIDTH, PADDING, PADDING, PADDING, PADDING)]
+_SIZES = *_BY_CARD, PADDING, MELDED_COUNTS * DEADWOODS, 2 * WHOLE, *[CARDS * 2 * WIDTH] * 3
+_KEYS_AT, _HELD_AT, _DANGERS_AT, _PICKED_AT, _OUTS_AT, *_REST = np.cumsum([0, *_SIZES]).tolist()
+_MELDED_AT, _DEADWOODS_AT, _SHARED_AT, _ONE, _TWO, _THREE, _END = _REST
+_LAST_LAYER, _PICK_ROW = len(LAYERS), PICK_INPUTS + OUT_UNITS
 _USUAL_TRIES, _MOST_TRIES = 3, 30
 _WORST_MISS = 200
+
+
+def sized_for(file: Weights) -> Design:
+    """`gin-hands/1` has fewer layers."""
+    if "network.out.bias" in file.arrays:
+        return DESIGN
+    later = "danger", "picked", "out", *MIXES[2:]
+    layers = {name: layer for name, layer in LAYERS.items() if not name.startswith(later)}
+    for name in ("stage", "pick"):
+        layers[name] = layers[name]._replace(inputs=layers[name].inputs[:1])
+    return DESIGN._replace(layers=layers)
 
 
 def pack_hands(tensors: Mapping[str, Floats]) -> Network:
@@ -94,12 +111,13 @@ def read_round(network: Network, view: ViewRecord, style: int) -> None:
     hand_inputs.write_cards(view, three, two)
     hand_inputs.write_context(view, three, style, shared)
     dense(network, _CARD, two, CARD_INPUTS, CARDS, one, True)
-    for layer in (_FIRST_MIX, _SECOND_MIX):
+    for layer in range(_FIRST_MIX, _LAST_LAYER, 2):
         _mix(network, layer, possible)
     dense(network, _KEY, one, WIDTH, CARDS, work[_KEYS_AT:], False)
-    dense(network, _HELD, one, WIDTH, CARDS, two, False)
-    for card in range(CARDS):
-        work[_HELD_AT + card] = two[card * PADDING]
+    dense(network, _HELD, one, WIDTH, CARDS, work[_HELD_AT:], False)
+    dense(network, _DANGER, one, WIDTH, CARDS, work[_DANGERS_AT:], False)
+    dense(network, _PICKED, one, WIDTH, CARDS, work[_PICKED_AT:], False)
+    dense(network, _OUT, one, WIDTH, CARDS, work[_OUTS_AT:], False)
 
     pool(one, WIDTH, FULL_DECK, possible, shared[CONTEXT_INPUTS:])
     dense(network, _WHOLE, shared, 0, 1, two, True)
@@ -119,11 +137,18 @@ def write_held(network: Network, view: ViewRecord, out: Floats) -> None:
     """For each card id, the chance that the rival holds it."""
     hidden, hiding = unseen(view), hidden_count(view)
     for card in range(CARDS):
-        chance = min(max(sigmoid(network.work[_HELD_AT + card]), 1e-4), 1 - 1e-4)
+        chance = min(max(sigmoid(network.work[_HELD_AT + card * PADDING]), 1e-4), 1 - 1e-4)
         out[card] = (chance if view.table.stock else 1) * (hiding > 0 and hidden & BIT[card] != 0)
     scale_odds(out, hiding)
     for card in range(CARDS):
         out[card] += view.table.known[1 - view.seat] & BIT[card] != 0
+
+
+@compiled
+def danger(network: Network, card: int) -> float:
+    """The chance that the rival would meld one of the seat's cards, or 0 from `gin-hands/1`."""
+    logit = network.work[_DANGERS_AT + card * PADDING]
+    return sigmoid(logit) if logit else float32(0)
 
 
 @compiled
@@ -149,6 +174,17 @@ def _draw(odds: Floats, size: int, stream: Stream) -> int:
 
 
 @compiled
+def _sum_rows(by_card: Floats, cards: int, size: int, out: Floats) -> None:
+    for place in range(size):
+        out[place] = 0
+    while cards:
+        row = by_card[lowest_card(cards) * PADDING :]
+        cards &= cards - 1
+        for place in range(size):
+            out[place] += row[place]
+
+
+@compiled
 def write_pick_logits(
     network: Network, have: int, latest: int, free: int, melded: int, loose: int, wanted: int
 ) -> None:
@@ -156,9 +192,16 @@ def write_pick_logits(
     work, choices = network.work, count(free)
     one, two, three = work[_ONE:], work[_TWO:], work[_THREE:]
     hand_inputs.write_stage(have, free, melded, loose, wanted, one)
+    _sum_rows(work[_PICKED_AT:], have, PADDING, one[STAGE_INPUTS:])
     dense(network, _STAGE, one, 0, 1, three, False)
-    hand_inputs.write_picks(have, latest, free, melded, loose, wanted, one)
-    dense(network, _PICK, one, PICK_INPUTS, choices, two, False)
+    hand_inputs.write_picks(have, latest, free, melded, loose, wanted, two)
+    apart, left = unmelded(have), free
+    for row in range(choices):
+        target, outs = one[row * _PICK_ROW :], hand_inputs.new_outs(apart, lowest_card(left))
+        left &= left - 1
+        copy(two[row * PICK_INPUTS :], target, PICK_INPUTS)
+        _sum_rows(work[_OUTS_AT:], outs, OUT_UNITS, target[PICK_INPUTS:])
+    dense(network, _PICK, one, _PICK_ROW, choices, two, False)
     for row in range(choices):
         key, out = work[_KEYS_AT + lowest_card(free) * WIDTH :], two[row * WIDTH :]
         free &= free - 1

@@ -12,6 +12,7 @@ from gin_env.core.actions import DRAW, KNOCK, TAKE
 from gin_env.core.cards import (
     BIT,
     CARDS,
+    FULL_DECK,
     HAND_SIZE,
     VALUE,
     count,
@@ -21,6 +22,7 @@ from gin_env.core.cards import (
 )
 from gin_env.core.jit import compiled
 from gin_env.core.melds import completers, deadwood, points, unmelded
+from gin_env.core.outs import run_outs
 from gin_env.core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
 from gin_env.core.view import unseen
 from gin_env.observations.cards import TABLE_START
@@ -199,6 +201,14 @@ def write_stage(have: int, free: int, melded: int, loose: int, wanted: int, out:
 @compiled
 def _points_each(total: int, cards: int) -> float:
     return max(min(total / max(cards, 1), 12), -2) * 0.2 - 1
+
+
+@compiled
+def new_outs(loose: int, card: int) -> int:
+    """The cards that would make a meld with this one and one that is `loose`."""
+    partners = same_rank(card)
+    outs = run_outs(BIT[card], loose) | partners * (loose & partners != 0)
+    return outs & FULL_DECK & ~loose
 
 
 @compiled

@@ -29,14 +29,14 @@ from gin_env.core.melds import (
     run_cards,
     unmelded,
 )
-from gin_env.core.outs import count_outs, meld_gain
+from gin_env.core.outs import count_outs, meld_gain, outs_among
 from gin_env.core.scoring import layable, open_ends, showdown_points
 from gin_env.core.state import DISCARDING, SECOND_OFFER, GameRecord
 from gin_env.core.table import top_discard
 from gin_env.observations.columns import names_of
 
 from ..policy.inputs import EXTENDS, HELD, MELDED, WANTED, Floats
-from .equity import Doubles, reward
+from .equity import MOST_POINTS, Doubles, reward
 
 VERSION = 1
 
@@ -268,8 +268,9 @@ def write_belief_targets(game: GameRecord, out: Floats) -> None:
     other = game.hands[1 - game.table.to_move]
     loose, sets = unmelded(other), best_sets(other)
     ends = open_ends(sets, run_cards(other ^ sets)) & ~other
+    wanted = outs_among(other, FULL_DECK, MOST_POINTS)
     for card in range(CARDS):
         bit = BIT[card]
         out[card, HELD], out[card, MELDED] = other & bit != 0, (other ^ loose) & bit != 0
-        out[card, WANTED] = would_meld(other, card)
+        out[card, WANTED] = wanted & bit != 0
         out[card, EXTENDS] = ends & bit != 0

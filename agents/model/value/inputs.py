@@ -21,7 +21,7 @@ from gin_env.core.cards import (
 )
 from gin_env.core.jit import compiled
 from gin_env.core.melds import best_sets, completers, points, run_cards, unmelded
-from gin_env.core.outs import meld_gain
+from gin_env.core.outs import meld_gain, run_outs
 from gin_env.core.scoring import layable, multiplier, open_ends
 from gin_env.core.state import FIRST_OFFER, MUST_DRAW, GameRecord
 from gin_env.core.table import top_discard
@@ -131,14 +131,6 @@ def _runs_through(bit: int, cards: int) -> int:
 
 
 @compiled
-def _run_outs(bit: int, cards: int) -> int:
-    """The cards that would make a run of three with this card and one of `cards`."""
-    above, below = cards & bit << 1, cards & bit >> 1
-    gaps = (cards & bit << 2) >> 1 | (cards & bit >> 2) << 1
-    return above << 1 | above >> 2 | below >> 1 | below << 2 | gaps
-
-
-@compiled
 def _write_loose(game: GameRecord, seat: int, rows: Floats) -> int:
     table, hand, other = game.table, game.hands[seat], game.hands[1 - seat]
     loose, other_loose, stock = unmelded(hand), unmelded(other), stock_cards(game)
@@ -151,9 +143,9 @@ def _write_loose(game: GameRecord, seat: int, rows: Floats) -> int:
         card, bit, row = lowest_card(cards), cards & -cards, rows[place * LOOSE_INPUTS :]
         cards ^= bit
         beside, apart, partners = bit << 1 | bit >> 1, bit << 2 | bit >> 2, same_rank(card)
-        runs, matches = _run_outs(bit, loose), partners * (loose & partners != 0)
+        runs, matches = run_outs(bit, loose), partners * (loose & partners != 0)
         outs = runs | matches
-        through_melds = (_run_outs(bit, hand) | partners * (hand & partners != 0)) & ~outs
+        through_melds = (run_outs(bit, hand) | partners * (hand & partners != 0)) & ~outs
         after, gain = meld_gain(other, other_loose, card) if wants & bit else (100, 0)
         row[Loose.VALUE], row[Loose.SMALLNESS] = VALUE[card] * 0.2 - 1, 1 / VALUE[card]
         row[Loose.IS_HIGHEST] = VALUE[card] == highest_value(loose)
