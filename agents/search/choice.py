@@ -11,7 +11,7 @@ import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from gin_env.core.actions import ACTIONS
+from gin_env.core.actions import ACTIONS, DISCARD, KNOCK
 from gin_env.core.chance import Stream
 from gin_env.core.jit import compiled
 from gin_env.core.state import ViewRecord
@@ -20,12 +20,14 @@ from gin_env.observations.cards import EMPTY, SLOTS
 
 from ..agent import Actions, AgentError
 from ..model.dense import log
+from ..model.hand_model.forward import danger
 from ..model.policy import forward
 from .chances import (
     NO_ACTION,
     PRICING_TURNS,
     as_points,
     best_chance,
+    ends_round,
     play_move,
     play_out,
     prepare,
@@ -33,10 +35,10 @@ from .chances import (
 )
 from .race import MOST_ENTRANTS, EntrantRecord
 from .searcher import Searcher, load_searcher
-from .values import deal_again
+from .values import DEAL, deal_again, feeding_luck
 
 LEAST_PROBABILITY = 1e-5
-PRIOR = 0.002
+PRIOR = 0.003
 """What a move gains in score for each unit of its log-probability."""
 DEALS_A_LAP = 24
 HOPE = 1.6
@@ -87,13 +89,16 @@ def _gain(searcher: Searcher, chance: float, points: float) -> float:
 
 @compiled
 def _run_lap(searcher: Searcher, view: ViewRecord, stream: Stream, turns: int) -> None:
-    entrants = searcher.race.entrants[: searcher.race.entered[0]]
+    entrants, deal = searcher.race.entrants[: searcher.race.entered[0]], searcher.games[DEAL]
     for _ in range(DEALS_A_LAP):
         deal_again(searcher, view, stream)
         for entrant in entrants:
             if entrant.racing:
                 chance, points = play_move(searcher, entrant.action, turns)
                 entrant.gain = _gain(searcher, chance, points)
+                if not ends_round(view.table, entrant.action) and entrant.action < KNOCK:
+                    risk = danger(searcher.hands, entrant.action - DISCARD)
+                    entrant.gain -= feeding_luck(deal, entrant.action, risk) if risk else 0.0
                 entrant.total += entrant.gain
         for entrant in entrants:
             for place in range(len(entrants)):

@@ -6,7 +6,7 @@ swing at this score. The luck of each draw is taken out, which lowers the noise 
 
 from numba import int64, uint64
 
-from gin_env.core.actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
+from gin_env.core.actions import BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
 from gin_env.core.cards import CARDS, lowest_card
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.jit import compiled
@@ -24,7 +24,7 @@ from ..model.dense import sigmoid
 from ..model.hand_model.forward import read_round, sample_hand
 from ..model.policy.forward import PROBABILITIES_AT, best_move, likeliest_action
 from ..model.value.equity import Doubles
-from ..model.value.facts import round_reward
+from ..model.value.facts import round_reward, would_meld
 from ..model.value.forward import (
     KNOCKS,
     POINTS,
@@ -42,6 +42,8 @@ from .searcher import Searcher, adopt_rules, rival_style
 DEAL, BRANCH = range(2)
 # Beyond this logit, the critic's word on whether the policy would take saves asking the policy.
 _SURE = 4.0
+# What a discard that the rival melds costs on average.
+_FEEDING_COST = 0.23
 
 
 @compiled
@@ -85,6 +87,16 @@ def follow(searcher: Searcher, action: int, turns: int, out: Doubles) -> None:
     reward = round_reward(games[DEAL], searcher.equity, seat, won)
     for later in range(turn, turns):
         out[2 * later], out[2 * later + 1] = reward - lucky_reward, won - lucky_points * unit
+
+
+@compiled
+def feeding_luck(game: GameRecord, action: int, danger: float) -> float:
+    """The reward that is owed to whether the rival melds a discard, which has this chance.
+
+    That is a third of the noise in a discard's value.
+    """
+    fed = would_meld(game.hands[1 - game.table.to_move], action - DISCARD)
+    return _FEEDING_COST * (danger - fed)
 
 
 @compiled

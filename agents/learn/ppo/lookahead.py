@@ -8,23 +8,19 @@ supposes a match between equals, so against a weak rival it would teach a favour
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.actions import DISCARD, KNOCK
+from gin_env.core.actions import KNOCK
 from gin_env.core.jit import compiled
 from gin_env.core.past import forget
 from gin_env.core.state import Games
 from gin_env.core.stepping import Integers
 
 from ...model.dense import Floats, Network
-from ...model.value.facts import would_meld
 from ...search.searcher import Searcher, adopt_rules, load_searcher
-from ...search.values import DEAL, follow
+from ...search.values import DEAL, feeding_luck, follow
 from .actors import Options
 from .selfplay import SelfPlay
 
 _LEAST_PROBABILITY = 0.004
-# What a discard that the rival melds costs on average. Whether it did is a third of the noise, so
-# the beliefs' chance of that is put in its place.
-_FEEDING_COST = 0.23
 
 
 class Lookahead:
@@ -59,15 +55,15 @@ def _weigh(
         adopt_rules(searcher, game.table.rules)
         searcher.games[DEAL] = game
         forget(searcher.games[DEAL])
-        rivals_hand, total, mean = game.hands[1 - game.table.to_move], 0.0, 0.0
+        total = mean = 0.0
         for choice in range(len(actions)):
             if probabilities[choice] > _LEAST_PROBABILITY:
                 action = actions[choice] + 0
                 follow(searcher, action, turns, searcher.scratch)
                 gains[index, choice] = searcher.scratch[2 * (turns - 1)]
                 if action < KNOCK:
-                    fed = would_meld(rivals_hand, action - DISCARD)
-                    gains[index, choice] += _FEEDING_COST * (fed - options.dangers[index, choice])
+                    danger = options.dangers[index, choice]
+                    gains[index, choice] -= feeding_luck(game, action, danger)
                 total += probabilities[choice]
                 mean += probabilities[choice] * gains[index, choice]
         for choice in range(len(actions)):
