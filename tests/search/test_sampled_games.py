@@ -111,7 +111,8 @@ def test_the_card_map_and_the_sampled_hands_both_predict_better_than_the_policy(
     champion, errors = gin_agents.load("champion"), []
     for seed, view, hand in decisions(champion, 250):
         truth = np.isin(np.arange(52), parse_cards(hand))
-        held = (rival_hands(view, 200, seed=seed)[:, None] & BIT != 0).mean(axis=0)
+        # Sampling alone adds about 5 / hands to the error, and the margin is about 0.02.
+        held = (rival_hands(view, 600, seed=seed)[:, None] & BIT != 0).mean(axis=0)
         guesses = held, card_map(view), champion.beliefs(view)[0]
         errors.append([((guess - truth) ** 2).sum() for guess in guesses])
     sampled, mapped, policy = np.mean(errors, axis=0)

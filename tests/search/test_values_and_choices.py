@@ -7,11 +7,17 @@ from support.positions import mover_views
 from support.tables import THREE_MELDS, stacked
 
 import gin_agents
+from gin_agents.levels import shipped_checkpoint
+from gin_agents.model.hand_model.forward import danger, read_round
 from gin_agents.model.value.equity import win_chance
+from gin_agents.model.value.facts import would_meld
 from gin_agents.search import appraise, load_searcher, play_out, sample_games
+from gin_agents.search.deals import sample_deals
 from gin_agents.search.searcher import adopt_rules
+from gin_agents.search.values import DEAL, consider, feeding_luck, follow
 from gin_env import Game, Rules
-from gin_env.game.notation import parse_move
+from gin_env.core.actions import KNOCK
+from gin_env.game.notation import parse_cards, parse_move
 
 
 def values(view, moves, deals):
@@ -34,6 +40,42 @@ def test_values_agree_with_plain_games_from_sampled_deals():
     error = np.hypot(np.std(plain), points.std()) / 600**0.5
     assert abs(points.mean() - np.mean(plain)) < 3 * error
     assert points.std() < 0.7 * np.std(plain)
+
+
+def test_without_the_luck_of_feeding_two_discards_are_compared_with_less_noise():
+    champion, searcher, noise = gin_agents.load("champion"), load_searcher(), np.zeros(2)
+    for view in mover_views("standard")[:120]:
+        liked = champion.probabilities(view)[0, :KNOCK]
+        if liked.sum() < 0.99:
+            continue
+        consider(searcher, view.data[0])
+        rewards, luck = np.zeros((2, 60, 2))
+        for row, deal in enumerate(sample_deals(view, 60, 0)):
+            searcher.games[DEAL] = deal
+            for column, action in enumerate(liked.argsort()[-2:].tolist()):
+                follow(searcher, action, 1, searcher.scratch)
+                rewards[row, column] = searcher.scratch[0]
+                luck[row, column] = feeding_luck(deal, action, danger(searcher.hands, action))
+        noise += np.diff(rewards - luck).var(), np.diff(rewards).var()
+    assert noise[0] < 0.8 * noise[1]
+
+
+def test_the_hand_model_gives_its_own_hands_chance_of_melding_a_discard():
+    searcher, gaps = load_searcher(), []
+    for view in mover_views("standard")[:60]:
+        rival = sample_deals(view, 300, 0)["hands"][:, 1 - view.seat]
+        read_round(searcher.hands, view.data[0], searcher.rival[0])
+        for card in parse_cards(view.hand):
+            sampled = np.mean([would_meld(hand, card) for hand in rival])
+            gaps.append(danger(searcher.hands, card) - sampled)
+    assert abs(np.mean(gaps)) < 0.02
+    assert np.std(gaps) < 0.07
+
+
+def test_the_first_hand_model_has_no_word_on_danger():
+    searcher = load_searcher(hand_model=shipped_checkpoint("hands-1"))
+    read_round(searcher.hands, Game(seed=0).view(0).data[0], 0)
+    assert not any(danger(searcher.hands, card) for card in range(52))
 
 
 def test_gin_at_match_point_is_a_certain_win():

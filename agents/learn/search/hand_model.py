@@ -1,7 +1,7 @@
 """Training the hand model, on matches against the levels, the bots and styled rivals."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -103,7 +103,7 @@ class HandNetwork(Layers):
         return self["choice_head"](self["choice"](hidden.relu_()).relu())[..., 0]
 
     def losses(self, examples: Examples) -> dict[str, Tensor]:
-        seen = Examples._make(map(torch.from_numpy, examples))
+        seen: Any = Examples._make(map(torch.from_numpy, examples))
         state, whole = self.trunk(seen.cards, seen.context, seen.possible)
 
         def card_loss(head: str, truths: Tensor, counted: Tensor) -> Tensor:
@@ -199,7 +199,7 @@ def make_examples(
 
     examples = Examples(
         *(floats(CARDS, inputs.CARD_INPUTS), floats(inputs.CONTEXT_INPUTS)),
-        *(floats(CARDS) for _ in range(5)),
+        *(floats(CARDS), floats(CARDS), floats(CARDS), floats(CARDS), floats(CARDS)),
         *(np.zeros(size, np.int64), np.zeros(size, np.int64)),
         *(floats(picks, inputs.STAGE_INPUTS), floats(picks, CARDS, inputs.PICK_INPUTS)),
         *(floats(picks, CARDS), floats(picks, CARDS), floats(picks, CARDS, CARDS)),
