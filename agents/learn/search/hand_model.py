@@ -34,8 +34,8 @@ from .fitting import RULES, Fit, fit, mixed_games
 
 Integers = NDArray[np.int64]
 
-# How often each style is the rival. The last two are `anyone`: champion-1, and styled rivals.
 _RIVALS = (*STYLES[1:ANYONE], "champion-1")
+# How often the rival is the policy, each of those, or styled. The last two count as `anyone`.
 _SHARES = np.array([0.36, 0.045, 0.045, 0.045, 0.045, 0.045, 0.17, 0.245])
 _ON_THE_OTHER_SIDE = np.array([0.8, 0.04, 0.04, 0.04, 0.04, 0.04, 0, 0])
 # How often a named rival is called `anyone` too, and how often a rival's past is forgotten.
@@ -181,10 +181,11 @@ def _write_examples(
             _spread(coming, 1 / max(count(coming), 1), out.next_cards[place, each])
             inputs.write_stage(have, free, melded, loose, wanted, out.stages[place, each])
             inputs.write_picks(have, latest, free, melded, loose, wanted, work)
+            apart = unmelded(have)
             for row in range(count(free)):
                 at = place, each, lowest_card(free)
                 copy(work[row * inputs.PICK_INPUTS :], out.picks[at], inputs.PICK_INPUTS)
-                _spread(inputs.new_outs(unmelded(have), at[2]), 1.0, out.outs[at])
+                _spread(inputs.new_outs(apart, at[2]), 1.0, out.outs[at])
                 free &= free - 1
 
 
