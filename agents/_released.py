@@ -74,11 +74,7 @@ _RENAMED = {
     "play.web.app": "play.web.server.app",
     "play.web.guards": "play.web.server.guards",
     "play.web.launch": "play.web.server.launch",
-    "play.web.match": "play.web.server.match",
-    "play.web.review_worker": "play.web.server.v1.review_worker",
-    "play.web.reviews": "play.web.server.v1.review_queue",
     "play.web.rivals": "play.web.server.rivals",
-    "play.web.scenes": "play.web.server.describe",
     "protocol": "agent",
 }
 MOVED = {f"gin_agents.{old}": f"gin_agents.{new}" for old, new in _RENAMED.items()}

@@ -30,13 +30,5 @@ def without(value, *keys):
     return [without(part, *keys) for part in value] if isinstance(value, list) else value
 
 
-def as_served(reply):
-    """A reply of the table's without the fields that the page has and the server does not."""
-    reply = without(reply, "friend", "doubled", "discard_voids", "rule_values", "last_moves")
-    for table in (reply["opening"], reply["table"], *(step["table"] for step in reply["steps"])):
-        assert table is None or table.pop("seat") == 0
-    return reply
-
-
 def as_json(value):
     return json.loads(json.dumps(value))

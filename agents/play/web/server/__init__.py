@@ -1,1 +1,1 @@
-"""The server of `gin-rummy play`: the page, a custom rival's moves, and routes for programs."""
+"""The server of `gin-rummy play`: the page, its options, and the moves of a custom rival."""

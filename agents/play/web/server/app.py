@@ -12,16 +12,13 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
-from gin_env import PRESETS, GinError, IllegalMoveError, RecordError
+from gin_env import PRESETS, GinError, IllegalMoveError, Record, RecordError
 from gin_env.game.rules import RulesLike, resolve_rules
 from gin_env.game.seeding import deal_streams
 
 from ..site import MEDIA_TYPES, PAGE, site_files
 from .guards import Body, OwnOriginOnly, SecurityHeaders
-from .match import Match
 from .rivals import RivalFailedError, Rivals, UnknownRivalError
-from .v1 import routes as v1
-from .v1.review_queue import Reviewer
 
 SEEDED_MATCHES = 1000
 """How many different matches a `--seed` gives, before they come round again."""
@@ -53,7 +50,8 @@ def setup(request: Request) -> Response:
 @api.post("/rival-move")
 def rival_move(request: Request, body: Body) -> Response:
     """The page runs every other rival for itself, and asks here for one that is not built in."""
-    return JSONResponse({"move": Match.requested(request, body).rival_move()})
+    record = Record.from_json(body.get("record"))
+    return JSONResponse({"move": request.app.state.rivals.move_in(record)})
 
 
 async def _refuse(_request: Request, error: Exception) -> Response:
@@ -70,7 +68,6 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        app.state.reviewer.stop()
         app.state.rivals.close()
 
 
@@ -103,10 +100,8 @@ def create_app(
     app.state.seeds = [] if seed is None else deal_streams(seed, SEEDED_MATCHES).tolist()
     app.state.rules = None if rules is None else resolve_rules(rules)
     app.state.rivals = Rivals(rival)
-    app.state.reviewer = Reviewer()
 
     app.include_router(api)
-    app.include_router(v1.api)
     app.mount("/", _site())
     app.add_middleware(OwnOriginOnly, own_name=host)
     app.add_middleware(SecurityHeaders)

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from gin_env import View
+from gin_env import IllegalMoveError, Record, RecordError
 from gin_env.errors import GinError, quote
 
 from ....agent import Agent
@@ -12,6 +12,7 @@ from ....levels import RIVALS
 from ....registry import BOTS, load, load_on_one_thread
 
 BUILT_IN = (*RIVALS, *BOTS)
+RIVAL_SEAT = 1
 CUSTOM = "custom"
 """What the browser calls a rival that was given on the command line and is not built in."""
 
@@ -40,22 +41,34 @@ class Rivals:
         """The names for the page's menu."""
         return list(dict.fromkeys([*RIVALS, self.preferred or RIVALS[0]]))
 
-    def check(self, name: object) -> str:
+    def _known_name(self, name: str) -> str:
         """The rival's own spelling of this name."""
         known = dict.fromkeys([*self.offered, *BUILT_IN])
-        if not isinstance(name, str) or name.strip().lower() not in known:
+        if name.strip().lower() not in known:
             raise UnknownRivalError(
                 f"this server has no rival {quote(name)}; choose from {', '.join(known)}"
             )
         return name.strip().lower()
 
-    def choose(self, name: str, view: View) -> str:
-        """The same view always gives the same move, so a reload cannot fish for a kinder one."""
+    def move_in(self, record: Record) -> str:
+        """The next move of the record's rival, which is shown only its own view.
+
+        The same view always gives the same move, so a reload cannot fish for a kinder one.
+        """
+        if not record.rounds:
+            raise RecordError("the record has no rounds")
+        game = record.replay()
+        # `Game` deals again as soon as a round ends, but that round is not yet in the record.
+        if len(game.results) == len(record.rounds):
+            raise IllegalMoveError(f"the {'match' if game.is_over else 'round'} is over")
+        if game.to_move != RIVAL_SEAT:
+            raise IllegalMoveError("it is not the rival's turn")
+        name, view = self._known_name(record.players[RIVAL_SEAT]), game.view(RIVAL_SEAT)
         seen = view.data[0]
         rng = np.random.default_rng([int(seen["dealt"]), int(seen["table"]["moves"])])
         with self._one_at_a_time:
             if name not in self._agents:
-                self._agents[name] = load(self.check(name))
+                self._agents[name] = load(name)
             try:
                 return self._agents[name].choose(view, rng)
             except GinError as error:

@@ -12,8 +12,7 @@ from support import native_moves
 from support.page_engine import as_json
 
 from gin_agents.levels import LEVELS
-from gin_agents.narration import narrate
-from gin_agents.play.web.server import describe
+from gin_agents.narration import narrate, narrate_match, narrate_tally
 from gin_agents.play.web.wasm import changed_sources
 from gin_agents.registry import BOTS
 from gin_env import PRESETS, Record
@@ -52,14 +51,31 @@ def test_every_move_of_a_hundred_matches_is_the_same(matches):
         )
 
 
+def standing(game, players):
+    return {
+        "rules": game.rules.name or "custom",
+        "rule_values": vars(game.rules),
+        "target": game.rules.target_score,
+        "scores": game.scores,
+        "rounds": [
+            {"kind": outcome.kind, "winner": outcome.winner, "points": outcome.points}
+            for outcome in game.results
+        ],
+        "is_over": True,
+        "winner": game.winner,
+        "verdict": narrate_match(game.scores, game.winner, players),
+        "final_scores": game.final_scores,
+        "tally": [{"label": label, "points": added} for label, added in narrate_tally(game.tally)],
+    }
+
+
 def test_every_score_and_sentence_of_those_matches_is_the_same(matches):
     endings = set()
     for match in matches:
         record = Record.from_json(match["record"])
         game = record.replay()
         assert record.to_json() == match["record"]
-        assert match["standing"].pop("rule_values") == vars(game.rules)
-        assert match["standing"] == as_json(describe.standing(game, record.players))
+        assert match["standing"] == as_json(standing(game, record.players))
         for index, (outcome, shown) in enumerate(zip(game.results, match["results"], strict=True)):
             told = narrate(outcome, game.rules, record.players).to_json()
             last = game.final_view(outcome.knocker or 0, index).history[-1]._asdict()

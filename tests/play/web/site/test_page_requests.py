@@ -1,19 +1,18 @@
-"""What the page's worker answers, beside the server's routes where both have the request."""
+"""What the page's worker answers, checked against the Python engine."""
 
 import json
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from fastapi.testclient import TestClient
 from support import stacked
-from support.page_engine import as_served
+from support.page_engine import as_json
 from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
 import gin_agents
 from gin_agents.levels import RIVALS
-from gin_agents.play.web import create_app
-from gin_env import PRESETS, Record, RecordError
+from gin_env import PRESETS, Record, RecordError, arrange
 
 DATA = Path(__file__).parents[3] / "data"
 
@@ -37,23 +36,46 @@ def play(page, record, *moves):
         ("champion", {"next_dealer": "winner"}),
     ],
 )
-def test_a_whole_match_gets_the_servers_replies_and_shows_no_hidden_card(page, rival, rules):
-    server, bot = TestClient(create_app()), gin_agents.load("simple")
-    reply = page("new", rival=rival, rules=rules, deal=7)
+def test_a_whole_match_shows_the_players_view_and_no_hidden_card(page, rival, rules):
+    bot = gin_agents.load("simple")
+    reply, before = page("new", rival=rival, rules=rules, deal=7), None
     while not reply["standing"]["is_over"]:
         record = reply["record"]
         if reply["result"]:
-            served = server.post("/api/undo", json={"record": record}).json()
-            assert as_served(page("undo", record)) == served
+            assert page("undo", record)["record"] == before
             reply = page("next-round", record)
             continue
         view = Record.from_json(record).replay().view(0)
         assert not cards_in([reply["table"], reply["standing"]]) & set(view.unseen)
-        assert reply["table"]["doubled"] == (view.multiplier == 2)
-        move = bot.choose(view)
-        reply = page("move", record, move=move)
-        served = server.post("/api/move", json={"record": record, "move": move}).json()
-        assert as_served(reply) == served
+        assert_shows(reply["table"], view)
+        reply, before = page("move", record, move=bot.choose(view)), record
+
+
+def assert_shows(table, view):
+    legal = view.legal_moves()
+    expected = {
+        "phase": view.phase,
+        "hand": asdict(view.arrangement),
+        "legal": legal,
+        "just_taken": view.just_taken,
+        "knock_limit": view.knock_limit,
+        "pile": view.pile,
+        "upcard": view.opening_upcard,
+        "stock": view.stock_size,
+        "draws_left": view.stock_size - view.rules.stock_reserve,
+        "rival_known": view.rival_known,
+        "history": [event._asdict() for event in view.history],
+        "doubled": view.multiplier == 2,
+    }
+    assert {key: table[key] for key in expected} == as_json(expected)
+    discards = {}
+    for card in (card for card in view.hand if f"discard {card}" in legal):
+        left = arrange(other for other in view.hand if other != card)
+        ending = ("knock" if left.deadwood else "gin") if f"knock {card}" in legal else None
+        discards[card] = {"card": card, "hand": as_json(asdict(left)), "ending": ending}
+    assert {option["card"]: option for option in table["discards"]} == discards
+    deadwood = [option["hand"]["deadwood"] for option in table["discards"]]
+    assert deadwood == sorted(deadwood)
 
 
 def test_a_deal_fixes_every_deck_and_who_starts_whatever_is_played(page):

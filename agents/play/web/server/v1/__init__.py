@@ -1,1 +1,0 @@
-"""The routes that only programs use. The page does all of this for itself."""
