@@ -13,7 +13,7 @@ class Player:
         self.client = httpx.AsyncClient(base_url=os.environ["LLM_URL"], headers=key, timeout=None)
 
     async def choose(self, view: View) -> str | None:
-        prompt = view.to_text() + "\nThink briefly. End with 'Move: ' and one legal move."
+        prompt = view.to_text()
         body = {"model": os.environ["LLM_MODEL"], "messages": [{"role": "user", "content": prompt}]}
         answer = (await self.client.post("chat/completions", json=body)).raise_for_status().json()
         return view.find_move(answer["choices"][0]["message"]["content"] or "")

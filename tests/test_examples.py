@@ -54,7 +54,7 @@ def test_a_language_model_plays_through_a_mock_of_its_service(monkeypatch):
 def test_a_reply_becomes_a_reward(run_script):
     reward = partial(run_script("reply_reward.py")["reward"], GIN)
     assert reward("Gin! **Knock with the K♥**") == 1
-    assert 0 <= reward("I'll discard the 8c.") < 0.5
+    assert 0 <= reward("Move: discard 8c") < 0.5
     assert reward("I resign.") == -1
 
 

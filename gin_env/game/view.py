@@ -1,6 +1,6 @@
 """What one seat knows, in the game's own words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
@@ -17,6 +17,8 @@ from ..errors import GinError, quote
 from .hands import Arrangement
 from .notation import CARD_NAMES, MOVE_NAMES, card_names
 from .outcome import Ending
+from .prompt import HOW_TO_ANSWER, rules_text
+from .replies import find_move
 from .rules import Rules, rules_in
 
 
@@ -230,15 +232,11 @@ class View:
 
     def to_text(self) -> str:
         """The rules, all that this seat knows, and its legal moves, in English."""
-        from .prompt import view_text
-
-        return view_text(self)
+        return "\n".join(_text_lines(self))
 
     def find_move(self, reply: str) -> str | None:
-        """The legal move that free text settles on. None if it is illegal, missing or in doubt."""
-        from .replies import find_move
-
-        return find_move(self, reply)
+        """The legal move that a reply marks as its answer, as in `Move: draw`, or else None."""
+        return find_move(reply, self.legal_moves(), self.top_discard)
 
     def legal_actions(self) -> list[int]:
         """Empty while this seat waits."""
@@ -275,6 +273,51 @@ class View:
             return f"{name} was just taken from the discard pile and cannot go back this turn"
         left = melds.deadwood(self._hand ^ int(BIT[action - KNOCK]))
         return f"that leaves {left} deadwood, and the limit is {self.knock_limit}"
+
+
+def _text_lines(view: View) -> Iterator[str]:
+    seat, rules, scores = view.seat, view.rules, view.scores
+    yield rules_text(rules, view.knock_limit)
+    yield f"\nScore: you {scores[seat]}, the rival {scores[1 - seat]}."
+    past = view.past_rounds
+    for number, each in enumerate(past, view.rounds_played - len(past) + 1):
+        yield f"Round {number}: {_past_text(each, seat)}"
+    dealer = "The rival" if view.first == seat else "You"
+    doubled = " Its points count double." if view.multiplier == 2 else ""
+    yield f"\n{dealer} dealt this round, and the upcard was {view.opening_upcard}.{doubled}"
+    yield f"You were dealt: {_listed(view.dealt)}"
+    moves = [_event_text(event, seat) for event in view.history]
+    yield f"Moves so far: {', '.join(moves) or 'none'}"
+    yield f"Discard pile, top card last: {_listed(view.pile)}"
+    yield f"Cards in the stock: {view.stock_size}"
+    yield f"The rival is known to hold: {_listed(view.rival_known)}"
+    hand = view.arrangement
+    groups = [*(f"[{' '.join(meld)}]" for meld in hand.melds), *hand.unmelded]
+    yield f"Your hand, with melds in brackets: {_listed(groups)} (deadwood {hand.deadwood})"
+    if view.to_move == seat:
+        yield f"\n{HOW_TO_ANSWER}\nLegal moves: {', '.join(view.legal_moves())}"
+    else:
+        yield "\nThe round is over." if view.to_move is None else "\nIt is the rival's turn."
+
+
+def _listed(cards: Iterable[str]) -> str:
+    return " ".join(cards) or "nothing"
+
+
+def _event_text(event: Event, seat: int) -> str:
+    mover = "you" if event.seat == seat else "rival"
+    shows_card = event.card and event.card not in event.move
+    return f"{mover} {event.move} {event.card}" if shows_card else f"{mover} {event.move}"
+
+
+def _past_text(past: PastRound, seat: int) -> str:
+    winner = "you" if past.winner == seat else "the rival"
+    ending = "void" if past.kind == Ending.VOID else f"{winner} won {past.points} by {past.kind}"
+    showed = f", and showed {_listed(past.rival_hand)}" if past.rival_hand else ""
+    return (
+        f"{ending} after {past.turns} discards. The rival took {_listed(past.rival_took)}, "
+        f"threw {_listed(past.rival_threw)}{showed}."
+    )
 
 
 ViewsLike: TypeAlias = View | Sequence[View] | state.Views
