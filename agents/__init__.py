@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ._released import keep_old_paths
-
 if TYPE_CHECKING:
     from .agent import Agent, AgentError
     from .model.policy.export import save_policy
@@ -12,8 +10,6 @@ if TYPE_CHECKING:
     from .research.openspiel import as_openspiel_bot
 
 __all__ = ["Agent", "AgentError", "as_openspiel_bot", "load", "save_policy"]
-
-keep_old_paths()
 
 _HOMES = {
     "Agent": ".agent",

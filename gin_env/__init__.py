@@ -3,7 +3,7 @@
 import gymnasium
 import pettingzoo
 
-from ._released import keep_old_paths
+from . import notation
 from .envs.aec import GinRummyAEC
 from .envs.batch import Batch
 from .envs.single import GinRummyEnv
@@ -18,8 +18,6 @@ from .game.view import Event, PastRound, Phase, View
 from .observations import encode
 
 __version__ = "0.3.0"
-
-keep_old_paths()
 
 ENV_ID = "gin_env/GinRummy-v0"
 
@@ -65,6 +63,7 @@ __all__ = [
     "deadwood",
     "encode",
     "env",
+    "notation",
     "raw_env",
     "settle",
     "with_house_rules",

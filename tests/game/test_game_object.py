@@ -14,6 +14,7 @@ from support.reference import DECK
 import gin_env
 from gin_env import Game, GinError, IllegalMoveError, NotationError, Rules, RulesError
 from gin_env.game.notation import MOVE_NAMES
+from gin_env.game.seeding import deal_streams, new_games
 
 
 def played(game, seed=0, limit=300):
@@ -53,7 +54,7 @@ def test_the_deals_depend_on_the_seed_and_not_on_the_play():
 
 
 def test_every_card_is_as_likely_in_every_place():
-    games = gin_env.seeding.new_games(Rules(), gin_env.seeding.deal_streams(0, 5200))
+    games = new_games(Rules(), deal_streams(0, 5200))
     counts = Counter(pair for deck in games["deck"].tolist() for pair in enumerate(deck))
     chi_square = sum((count - 100) ** 2 / 100 for count in counts.values())
     assert len(counts) == 52 * 52
