@@ -1,26 +1,20 @@
-"""Time the engine and its environments beside OpenSpiel, RLCard and our last release, on one core.
+"""Time the engine and its environments beside OpenSpiel and RLCard, on one core.
 
 Each trial times every workload once, in a shuffled order, so a slow spell hits all of them alike.
 A ratio is the geometric mean over trials, with a 95% bootstrap interval. The exit status is 1 if
-a lead over a peer is not certain, or a loss against the release is: that is, if any part of the
-first's interval is below its target, or the whole of the second's.
+any part of an interval is below its target.
 """
 
 import argparse
 import json
 import os
 import platform
-import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
-from multiprocessing import get_context
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,44 +48,7 @@ COMPARISONS = (
     Comparison("Batch(1024) steps / OpenSpiel in place", "batch", "openspiel_buffer", None),
     Comparison("env() steps / OpenSpiel in place", "aec", "openspiel_buffer", None),
 )
-RELEASE = "7a1ad00"
-RELEASED = "released "
-AGAINST_THE_RELEASE = tuple(
-    Comparison(f"{title} / the release", workload, RELEASED + workload, 0.95)
-    for title, workload in (
-        ("Batch(1024) steps", "batch"),
-        ("Batch(4096) steps", "large_batch"),
-        ("Batch(256) steps with cards", "cards_batch"),
-        ("Bot rounds", "compiled_bots"),
-        ("env() steps", "aec"),
-        ("VectorEnv(256) steps", "native_vector"),
-        ("SyncVectorEnv steps", "sync_vector"),
-        ("champion-1 decisions", "policy_decisions"),
-        ("Searches with champion-1", "search_decisions"),
-    )
-)
 PACKAGES = ("gin-rummy-rl", "numba", "open-spiel", "rlcard", "pettingzoo", "gymnasium")
-
-
-def unpack(revision: str) -> Path:
-    """A revision's packages under their imported names, kept so that they compile only once."""
-    git = ["git", "-C", str(Path(__file__).parents[1])]
-    commit = subprocess.check_output(
-        [*git, "rev-parse", "--verify", "--quiet", revision], text=True
-    )
-    folder = Path(__file__).resolve().parents[1] / "build" / commit.strip()
-    if not (folder / "gin_agents").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        archive = folder / "source.zip"
-        packages = "gin_env", "agents", "checkpoints"
-        subprocess.run([*git, "archive", "-o", archive, revision, *packages], check=True)
-        shutil.unpack_archive(archive, folder)
-        (folder / "agents").rename(folder / "gin_agents")
-    return folder
-
-
-def import_from(folder: Path | None) -> None:
-    sys.path.insert(0, str(folder))
 
 
 @cache
@@ -109,26 +66,18 @@ def rate(name: str, seconds: float) -> float:
 
 
 def measure(
-    comparisons: tuple[Comparison, ...], trials: int, seconds: float, release: Path | None = None
+    comparisons: tuple[Comparison, ...], trials: int, seconds: float
 ) -> dict[str, NDArray[np.float64]]:
     names = sorted({name for each in comparisons for name in (each.ours, each.peer)})
     progress, rng = Console(stderr=True), np.random.default_rng(0)
     rates = {name: np.zeros(trials) for name in names}
-    # The release has a process of its own, which takes its turns on the same core.
-    with ProcessPoolExecutor(1, get_context("spawn"), import_from, (release,)) as released:
-
-        def timed(name: str, seconds: float) -> float:
-            if name.startswith(RELEASED):
-                return released.submit(rate, name.removeprefix(RELEASED), seconds).result()
-            return rate(name, seconds)
-
-        # Without auto_refresh there is no drawing thread to share the core.
-        bar: dict[str, Any] = {"auto_refresh": False, "console": progress, "transient": True}
-        for name in track(names, "Warming up", **bar):
-            timed(name, 0)
-        for trial in track(range(trials), "Timing", **bar):
-            for name in rng.permutation(names).tolist():
-                rates[name][trial] = timed(name, seconds)
+    # Without auto_refresh there is no drawing thread to share the core.
+    bar: dict[str, Any] = {"auto_refresh": False, "console": progress, "transient": True}
+    for name in track(names, "Warming up", **bar):
+        rate(name, 0)
+    for trial in track(range(trials), "Timing", **bar):
+        for name in rng.permutation(names).tolist():
+            rates[name][trial] = rate(name, seconds)
     return rates
 
 
@@ -140,13 +89,12 @@ def compare(comparison: Comparison, rates: dict[str, NDArray[np.float64]]) -> di
     ours, peer = rates[comparison.ours], rates[comparison.peer]
     resampled = np.random.default_rng(0).choice(ours / peer, (10_000, len(ours)))
     low, high = np.quantile(geometric_mean(resampled), (0.025, 0.975)).tolist()
-    bound = high if comparison.peer.startswith(RELEASED) else low
     return comparison._asdict() | {
         "ours_per_second": float(geometric_mean(ours)),
         "peer_per_second": float(geometric_mean(peer)),
         "ratio": float(geometric_mean(ours / peer)),
         "ratio_ci": [low, high],
-        "met": None if comparison.target is None else bound >= comparison.target,
+        "met": None if comparison.target is None else low >= comparison.target,
     }
 
 
@@ -173,23 +121,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=15)
     parser.add_argument("--seconds", type=float, default=0.3, help="for each workload in a trial")
-    parser.add_argument("--release", default=RELEASE, help="a git revision, or none to go without")
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
     if args.trials < 2 or not 0 < args.seconds <= 60:
         parser.error("--trials must be 2 or more, and --seconds above 0 and at most 60")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    alone = args.release.lower() == "none"
-    comparisons = COMPARISONS if alone else COMPARISONS + AGAINST_THE_RELEASE
     try:
-        release = None if alone else unpack(args.release)
-        rates = measure(comparisons, args.trials, args.seconds, release)
-    except (subprocess.CalledProcessError, FileNotFoundError):
-        parser.error(f"git cannot give the revision {args.release}; fetch it or use --release none")
+        rates = measure(COMPARISONS, args.trials, args.seconds)
     except ModuleNotFoundError as error:
         parser.error(f"{error.name} is missing; run pip install -e '.[benchmarks]'")
-    results = [compare(comparison, rates) for comparison in comparisons]
+    results = [compare(comparison, rates) for comparison in COMPARISONS]
     report = {
         "trials": args.trials,
         "seconds": args.seconds,

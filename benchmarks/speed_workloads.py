@@ -2,13 +2,11 @@
 
 Every workload deals its own cards and chooses its own moves inside the timed call. Where moves are
 random, they are uniform over the legal ones, and an episode is one round, as it is for the peers.
-An earlier release runs this file too, so its imports use only what that release has.
 """
 
 import random
 from collections.abc import Callable, Sequence
 from itertools import count
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import gymnasium
@@ -19,11 +17,9 @@ import rlcard
 from numpy.typing import NDArray
 from open_spiel.python.observation import make_observation
 
-import gin_agents
 import gin_env
 from gin_agents.bots.simple import simple_move
-from gin_agents.levels import shipped_checkpoint
-from gin_agents.search import grandmaster_move, load_searcher, sample_games
+from gin_agents.search import sample_games
 from gin_env.core.cards import CARDS
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.state import ROUND_OVER, Games, Views
@@ -85,8 +81,8 @@ def compiled_bots() -> Work:
     return lambda: _play_rounds(games, views, stream, 1000)
 
 
-def batch(size: int = 1024, observation: str = "planes") -> Work:
-    games = gin_env.Batch(size, episode="round", observation=observation)
+def batch(size: int = 1024) -> Work:
+    games = gin_env.Batch(size, episode="round")
     stream = np.ones(1, np.uint64)
     masks = games.reset(seed=0).action_mask
 
@@ -100,11 +96,6 @@ def batch(size: int = 1024, observation: str = "planes") -> Work:
 def large_batch() -> Work:
     """Its 8 MB of observations no longer fit the core's own caches."""
     return batch(4096)
-
-
-def cards_batch() -> Work:
-    """The trainer's encoding, at the trainer's size."""
-    return batch(256, "cards")
 
 
 def aec() -> Work:
@@ -286,24 +277,3 @@ def single_redeals() -> Work:
 def openspiel_redeals() -> Work:
     state, sampler = _openspiel_mid_round(), pyspiel.UniformProbabilitySampler(0.0, 1.0)
     return _repeated(lambda: state.resample_from_infostate(0, sampler))
-
-
-def _decisions(decide: Callable[[Views], object]) -> Work:
-    """One call a position, over a round that `expert` plays."""
-    expert, game, views = gin_agents.load("expert"), gin_env.Game(seed=0), []
-    while not game.results:
-        views.append(game.view(game.to_move or 0))
-        game.play(expert.choose(views[-1]))
-    return lambda: len([decide(view.data) for view in views])
-
-
-def policy_decisions() -> Work:
-    agent, rng = gin_agents.load("champion-1"), np.random.default_rng(0)
-    return _decisions(lambda views: agent.act(views, rng))
-
-
-def search_decisions() -> Work:
-    """With the first networks, which every release has, though not under the same names."""
-    first = [shipped_checkpoint(f"{name}-1") for name in ("hands", "critic")]
-    searcher = load_searcher("champion", "champion-1", *filter(Path.exists, first))
-    return _decisions(lambda views: grandmaster_move(searcher, views[0], np.zeros(1, np.uint64)))

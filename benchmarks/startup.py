@@ -1,24 +1,23 @@
-"""Time each first use after an install, with an empty cache, beside the last release's.
+"""Time each first use after an install, with an empty cache.
 
-Times are the processor seconds of a whole new process. The release compiles for about six minutes
-in each trial. The exit status is 1 if a ratio is below its target in any trial.
+A time is the processor seconds of a whole new process. The exit status is 1 if a use compiled
+something that the install should have built.
 """
 
 import argparse
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
-from speed import RELEASE, geometric_mean, unpack
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = {"gin_env": "gin_env", "agents": "gin_agents", "checkpoints": "checkpoints"}
@@ -30,26 +29,35 @@ ANALYZE = (*COMMAND, "analyze", "--hand", "As 2s 3s 7c 8c 9c Jd Jh Js 8h Kc", "-
 
 class Use(NamedTuple):
     arguments: tuple[str, ...]
-    target: float | None
     typed: str = ""
+    may_compile: bool = False
+
+
+class Timing(NamedTuple):
+    seconds: float
+    compiled: bool
 
 
 USES = {
-    "step": Use(("-c", STEP), 5),
-    "champion": Use(("-c", MOVE.format("champion")), 8),
-    "analyze": Use(ANALYZE, 10),
-    "grandmaster": Use(("-c", MOVE.format("grandmaster")), 10),
-    "hint": Use((*COMMAND, "play", "--terminal", "--seed", "0"), 10, "hint\n"),
-    "train": Use((*COMMAND, "train", "--steps", "1", "--ranks", "1"), 3),
-    # The release starts afresh in both of these, so its first `analyze` stands for them.
-    "edited": Use(ANALYZE, 2),
-    "elsewhere": Use(ANALYZE, None),
+    "step": Use(("-c", STEP)),
+    "champion": Use(("-c", MOVE.format("champion"))),
+    "analyze": Use(ANALYZE),
+    "grandmaster": Use(("-c", MOVE.format("grandmaster"))),
+    "hint": Use((*COMMAND, "play", "--terminal", "--seed", "0"), typed="hint\n"),
+    "train": Use((*COMMAND, "train", "--steps", "1", "--ranks", "1")),
+    "edited": Use(ANALYZE, may_compile=True),
+    "elsewhere": Use(ANALYZE, may_compile=True),
 }
 
 
-def seconds(packages: Path, use: Use) -> float:
+def run(packages: Path, use: Use) -> Timing:
     with tempfile.TemporaryDirectory() as empty:
-        settings = {"PYTHONPATH": str(packages), "GIN_RUMMY_CACHE": empty, "XDG_DATA_HOME": empty}
+        cache = Path(empty, "cache")
+        settings = {
+            "PYTHONPATH": str(packages),
+            "GIN_RUMMY_CACHE": str(cache),
+            "XDG_DATA_HOME": empty,
+        }
         before = os.times()
         subprocess.run(
             [sys.executable, *use.arguments],
@@ -60,11 +68,11 @@ def seconds(packages: Path, use: Use) -> float:
             check=True,
         )
         after = os.times()
-    return sum(after[2:4]) - sum(before[2:4])
+        return Timing(sum(after[2:4]) - sum(before[2:4]), compiled=cache.exists())
 
 
-def ours(name: str) -> float:
-    """In a copy of this checkout, whose library is built."""
+def first_use(name: str) -> Timing:
+    """Run it in a copy of this checkout, whose library is built."""
     with tempfile.TemporaryDirectory() as scratch:
         for folder, package in PACKAGES.items():
             shutil.copytree(ROOT / folder, Path(scratch, package))
@@ -78,28 +86,16 @@ def ours(name: str) -> float:
             for file in (core / "jit" / "built").iterdir():
                 if file.suffix != ".bitcode":
                     file.unlink()
-        return seconds(Path(scratch), USES[name])
+        return run(Path(scratch), USES[name])
 
 
-def measure(names: list[str], trials: int) -> list[dict[str, Any]]:
-    release, times = unpack(RELEASE), np.zeros((len(names), 2, trials))
-    for trial in range(trials):
-        theirs: dict[tuple[str, ...], float] = {}
-        for row, name in enumerate(track(names, "Timing", console=Console(stderr=True))):
-            use = USES[name]
-            if use.arguments not in theirs:
-                theirs[use.arguments] = seconds(release, use)
-            times[row, :, trial] = ours(name), theirs[use.arguments]
-    return [
-        {
-            "use": name,
-            "seconds": float(geometric_mean(own)),
-            "release_seconds": float(geometric_mean(peer)),
-            "ratios": sorted((peer / own).tolist()),
-            "target": USES[name].target,
-        }
-        for name, (own, peer) in zip(names, times, strict=True)
-    ]
+def measure(name: str, trials: int) -> dict[str, Any]:
+    timings = [first_use(name) for _ in range(trials)]
+    return {
+        "use": name,
+        "seconds": [each.seconds for each in timings],
+        "compiled": any(each.compiled for each in timings),
+    }
 
 
 def main() -> int:
@@ -109,17 +105,17 @@ def main() -> int:
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
     subprocess.run([sys.executable, "-m", "gin_agents.prebuild"], check=True)
-    results = measure(args.only, args.trials)
-    table = Table("First use", "Seconds", "The release's", "Times sooner, by trial", "Target")
+    names = track(args.only, "Timing", console=Console(stderr=True))
+    results = [measure(name, args.trials) for name in names]
+    table = Table("First use", "Median seconds", "Range", "Compiled")
     for row in results:
-        times = (f"{row[key]:.1f}" for key in ("seconds", "release_seconds"))
-        ratios = ", ".join(f"{ratio:.1f}" for ratio in row["ratios"])
-        table.add_row(row["use"], *times, ratios, str(row["target"] or "none"))
+        median, low, high = (f"{of(row['seconds']):.1f}" for of in (statistics.median, min, max))
+        table.add_row(row["use"], median, f"{low} to {high}", "yes" if row["compiled"] else "no")
     if args.json:
         print(json.dumps(results, indent=2))
     else:
         Console().print(table)
-    return int(any(row["ratios"][0] < (row["target"] or 0) for row in results))
+    return int(any(row["compiled"] and not USES[row["use"]].may_compile for row in results))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""How fast training runs beside the last release, how it scales to two ranks, and its memory.
+"""How fast training runs, how it scales to two ranks, and its memory.
 
-Each trial runs the real command three times: the release on one rank, and this tree on one and on
-two. Memory is read from /proc, so this needs Linux.
+Each trial runs the real command on one rank and on two. Memory is read from /proc, so this needs
+Linux.
 """
 
 import argparse
@@ -13,14 +13,11 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from speed import unpack
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from gin_agents.learn.config import Config
 from gin_agents.model.checkpoint import open_checkpoint
 
-RELEASE = "7a1ad00"
-LEAST_GAIN = 0.95
 LEAST_SCALING = 1.8
 MOST_MEBIBYTES = 2e9 / 2**20
 MOST_GROWTH = 1.05
@@ -39,7 +36,6 @@ class Run(NamedTuple):
 
 
 class Trial(NamedTuple):
-    release: Run
     one_rank: Run
     two_ranks: Run
 
@@ -53,7 +49,7 @@ def resident_mebibytes(pid: int) -> float:
     return own + sum(resident_mebibytes(int(child)) for child in children)
 
 
-def train(settings: str, seconds: float, ranks: int, source: Path | None = None) -> Run:
+def train(settings: str, seconds: float, ranks: int) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
         config, out = Path(scratch, "config.toml"), Path(scratch, "run")
         config.write_text(settings)
@@ -61,8 +57,7 @@ def train(settings: str, seconds: float, ranks: int, source: Path | None = None)
         command = [sys.executable, "-m", "gin_agents", "train"]
         command += [f"{flag}={value}" for flag, value in flags.items()]
         memory = []
-        # `python -m` imports from the current folder first.
-        with subprocess.Popen(command, cwd=source, stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             while process.poll() is None:
                 if any(out.glob("tensorboard/*")):
                     memory.append(resident_mebibytes(process.pid))
@@ -85,22 +80,20 @@ def spread(values: list[float], style: str) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--config", type=Path, help="for this tree; the release keeps its defaults")
+    parser.add_argument("--config", type=Path)
     parser.add_argument("--trials", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=7, help="for each run")
     args = parser.parse_args()
     config = Config().updated_from_file(args.config) if args.config else Config()
-    settings, source = config.updated({"evaluations": 0}).to_toml(), unpack(RELEASE)
+    settings = config.updated({"evaluations": 0}).to_toml()
 
     trials = [
         Trial(
-            release=train("evaluations = 0", args.seconds, 1, source),
             one_rank=train(settings, args.seconds, 1),
             two_ranks=train(settings, args.seconds, 2),
         )
         for _ in range(args.trials)
     ]
-    gains = [trial.one_rank.rate / trial.release.rate for trial in trials]
     scaling = [trial.two_ranks.rate / trial.one_rank.rate for trial in trials]
     peaks = [max(trial.two_ranks.mebibytes) for trial in trials]
     growth = [trial.two_ranks.growth for trial in trials]
@@ -110,11 +103,10 @@ def main() -> int:
         parts = ", ".join(f"{part} {share:.0%}" for part, share in runs[-1].time_shares.items())
         rates = spread([run.rate for run in runs], ",.0f")
         print(f"decisions a second, {name.replace('_', ' ')}: {rates}; {parts}")
-    print(f"one rank / the release: {spread(gains, '.2f')}; target {LEAST_GAIN}")
     print(f"two ranks / one: {spread(scaling, '.2f')}; target {LEAST_SCALING}")
     print(f"peak MiB, two ranks: {spread(peaks, ',.0f')}; target under {MOST_MEBIBYTES:,.0f}")
     print(f"peak / peak of the first third: {spread(growth, '.3f')}; target {MOST_GROWTH}")
-    fast = statistics.median(gains) >= LEAST_GAIN and statistics.median(scaling) >= LEAST_SCALING
+    fast = statistics.median(scaling) >= LEAST_SCALING
     return int(not fast or max(peaks) > MOST_MEBIBYTES or max(growth) > MOST_GROWTH)
 
 

@@ -33,7 +33,7 @@ def test_the_exit_status_needs_each_whole_interval_to_meet_its_target(
     monkeypatch.setattr(speed, "measure", lambda *_: rates)
     monkeypatch.setattr(speed, "version", lambda _: "0")
     monkeypatch.delattr("os.sched_setaffinity", raising=False)
-    monkeypatch.setattr(sys, "argv", ["speed.py", "--json", "--release", "none"])
+    monkeypatch.setattr(sys, "argv", ["speed.py", "--json"])
     assert speed.main() == status
     bots = json.loads(capsys.readouterr().out)["results"][0]
     assert bots["ratio_ci"] == pytest.approx(bot_ratios)
