@@ -88,11 +88,6 @@ class Rules:
         return bool(self.box_bonus or self.game_bonus or self.shutout_doubles)
 
     @property
-    def uses_house_rules(self) -> bool:
-        """Whether these rules are beyond version 1 of the formats and the encodings."""
-        return self.version > 1
-
-    @property
     def version(self) -> int:
         """The first version of `gin-record` that can hold these rules."""
         changed = (rule for rule in RULE_FIELDS if getattr(self, rule.name) != rule.default)

@@ -97,13 +97,6 @@ def lay_down(table: TableRecord, hand: int, defender: int) -> tuple[int, int, in
 
 
 @compiled
-def knock_points(table: TableRecord, hand: int, defender: int) -> int:
-    """What showing `hand` would score, negative for an undercut. Eleven cards are big gin."""
-    _, _, own, other = lay_down(table, hand, defender)
-    return showdown_points(table, own, other, count(hand) > HAND_SIZE)
-
-
-@compiled
 def score_showdown(
     result: ResultRecord, table: TableRecord, seat: int, hand: int, defender: int
 ) -> None:

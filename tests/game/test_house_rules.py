@@ -7,7 +7,6 @@ import pytest
 from support.driving import NoisyPlayer, deck_starting
 
 from gin_env import PRESETS, Game, GinError, Record, Rules, RulesError, settle, with_house_rules
-from gin_env.core.scoring import knock_points
 from gin_env.core.state import GAME
 from gin_env.game.stored import FIRST_LAYOUT, LAYOUT, games_from_bytes
 
@@ -39,9 +38,6 @@ def test_a_round_is_scored_alike_everywhere(changes, dealer, upcard, expected):
     game = knocked(changes, dealer, upcard)
     for outcome in (game.results[0], settle(LEADER, dealer, changes, upcard=upcard)):
         assert (outcome.kind, outcome.points, outcome.winner, outcome.multiplier) == expected
-    final = game.final_states[0][0]
-    signed = expected[1] * (-1 if expected[2] else 1)
-    assert knock_points(final["table"], *final["hands"]) == signed
 
 
 @pytest.mark.parametrize(
