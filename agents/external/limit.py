@@ -10,20 +10,21 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, TypeVar
 
-from numba.core.compiler_lock import global_compiler_lock
+from gin_env.core.jit import is_compiling
 
 from ..faults import users_line
 
 Result = TypeVar("Result")
 
-# The limit is counted in ticks of a timer, so that time spent suspended (Ctrl-Z) is one at most.
+# The limit is counted in ticks of a timer, so that time spent suspended (Ctrl-Z) costs one at most.
+# A tick that falls while Numba is compiling does not count.
 _TICKS = 10
 _LONGEST_SECONDS = 1e6
 _due = math.inf
 
 
 class OutOfTime(BaseException):
-    """Not an `Exception`, which the code that it interrupts might catch."""
+    """It is not an `Exception`, because the code that it interrupts might catch those."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -35,7 +36,7 @@ class OutOfTime(BaseException):
 
 def is_overdue() -> bool:
     """Whether a call has outlived its limit, and could not be interrupted."""
-    return time.monotonic() > _due
+    return time.monotonic() > _due and not is_compiling()
 
 
 def call_within(seconds: float, function: Callable[..., Result], *arguments: Any) -> Result:
@@ -50,7 +51,7 @@ def call_within(seconds: float, function: Callable[..., Result], *arguments: Any
     def tick(*_: object) -> None:
         global _due
         nonlocal ticks
-        if global_compiler_lock.is_locked():  # Compiling our engine is not the agent's time.
+        if is_compiling():
             _due = time.monotonic() + seconds
         elif (ticks := ticks + 1) >= _TICKS:
             raise OutOfTime(seconds)
@@ -66,7 +67,7 @@ def call_within(seconds: float, function: Callable[..., Result], *arguments: Any
         if signal.getsignal(signal.SIGALRM) is tick:
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
     if ticks >= _TICKS:
-        raise OutOfTime(seconds)  # The function caught the first.
+        raise OutOfTime(seconds)  # The function caught the one that interrupted it.
     return result
 
 
@@ -79,7 +80,7 @@ def _alarm_is_free() -> bool:
 
 
 def in_a_thread(call: Callable[[], Result]) -> Future[Result]:
-    """A call that overruns is left behind. An executor would wait for it as Python exits."""
+    """Start a call that can be abandoned. An executor would wait for it as Python exits."""
     answer: Future[Result] = Future()
     answer.set_running_or_notify_cancel()
 
@@ -94,8 +95,9 @@ def in_a_thread(call: Callable[[], Result]) -> Future[Result]:
 
 
 def result_within(seconds: float, answer: Future[Result]) -> Result:
+    """Wait for a call that runs in another thread, or raise `OutOfTime`."""
     ticks = 0
     while not wait([answer], min(seconds, _LONGEST_SECONDS) / _TICKS).done:
-        if seconds <= _LONGEST_SECONDS and (ticks := ticks + 1) >= _TICKS:
+        if seconds <= _LONGEST_SECONDS and not is_compiling() and (ticks := ticks + 1) >= _TICKS:
             raise OutOfTime(seconds)
     return answer.result()

@@ -27,11 +27,11 @@ _as_lowered: dict[Any, Any] = {}
 
 
 class _UnknownError(Exception):
-    """Something whose change might go unseen."""
+    """A kernel depends on something that cannot be hashed, so its code must not be stored."""
 
 
 def fingerprint(*values: Any) -> str | None:
-    """Of kernels, Numba's types and plain data. None if their code is not safe to keep."""
+    """Hash kernels, Numba's types and plain data, or give None if a change could go unseen."""
     functions: list[Any] = []
     try:
         texts = [_describe(values, functions)]
@@ -46,7 +46,7 @@ def fingerprint(*values: Any) -> str | None:
 
 
 def note_lowering(kernel: Any) -> None:
-    """Lowering freezes the globals that it reads, and a program may patch them before or after."""
+    """Remember the globals that a kernel was lowered with, which a program may patch later."""
     with suppress(_UnknownError):
         now = _describe_function(kernel)
         if _as_lowered.setdefault(kernel, now) != now:
@@ -54,7 +54,7 @@ def note_lowering(kernel: Any) -> None:
 
 
 def _describe(value: Any, functions: list[Any]) -> Any:
-    """A function is added to `functions`, and described by its place there."""
+    """Plain data that stands for a value. A function joins `functions`, and is its index there."""
     if isinstance(value, tuple | list | types.BaseTuple):
         kind = getattr(value, "instance_class", type(value))
         return [_describe(each, functions) for each in (kind, *value)]
@@ -90,7 +90,7 @@ def _package(value: Any) -> str:
 
 
 def _describe_function(wrapper: Any) -> tuple[Any, list[Any]]:
-    """Its own description, and the functions that it names."""
+    """The description of a function without its callees, and a list of those callees."""
     function = getattr(wrapper, "__wrapped__", wrapper)
     text, paths = _source(function.__code__, function.__code__.co_filename)
     used = [function.__defaults__, *(cell.cell_contents for cell in function.__closure__ or ())]
@@ -107,13 +107,9 @@ def _describe_function(wrapper: Any) -> tuple[Any, list[Any]]:
     return (text, str(options), _describe(used, callees)), callees
 
 
-@cache
-def _source(code: CodeType, filename: str) -> tuple[str, list[list[str]]]:
-    """The statement that defines this code, and the dotted global names in it."""
-    if code not in _statements(filename):  # The file is missing, or was edited since its import.
-        raise _UnknownError
-    statement, ordinal = _statements(filename)[code]
-    for node in ast.walk(statement):
+def bare_text(tree: ast.AST) -> str:
+    """Source without comments, docstrings or functions' annotations. The tree is changed."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             node.returns = None
         elif isinstance(node, ast.arg):
@@ -121,7 +117,16 @@ def _source(code: CodeType, filename: str) -> tuple[str, list[list[str]]]:
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             node.value.value = None
     # Unparsed, a docstring is now a line that says only `None`.
-    text = re.sub(r"(?m)^ *None\n", "", ast.unparse(statement))
+    return re.sub(r"(?m)^ *None\n", "", ast.unparse(tree))
+
+
+@cache
+def _source(code: CodeType, filename: str) -> tuple[str, list[list[str]]]:
+    """The statement that defines this code, and the dotted global names in it."""
+    if code not in _statements(filename):  # The file is missing, or was edited since its import.
+        raise _UnknownError
+    statement, ordinal = _statements(filename)[code]
+    text = bare_text(statement)
     names = {name for each in (code, *_nested(code)) for name in each.co_names}
     paths = (path.split(".") for path in sorted(set(re.findall(r"(?<![\w.])\w[\w.]*", text))))
     return f"{code.co_qualname} {ordinal} {text}", [path for path in paths if path[0] in names]

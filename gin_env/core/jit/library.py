@@ -5,6 +5,7 @@ is named for all that went into it and carries a checksum, so one that is stale,
 be written only costs compiling again. Processes never wait for each other.
 """
 
+import ast
 import ctypes
 import hashlib
 import os
@@ -14,47 +15,40 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import llvmlite.binding as llvm
 import numba
 from numba import _dynfunc
-from numba.core.environment import Environment, lookup_environment
+from numba.core.environment import Environment
 from platformdirs import user_cache_path
 
 from ...errors import GinError
 from ...storage.files import write_atomically
-from .fingerprint import fingerprint
-from .lowering import Lowered, with_python_wrapper
+from .fingerprint import bare_text, fingerprint
+from .lowering import Code, Lowered, our_settings, portable_code
 from .progress import compiling
-from .targets import ADDRESSES, LANES, host, simplify
+from .targets import host
 
 BUILT = Path(__file__).with_name("built")
 used: set[str] = set()
 """The name of each entry that this process has run, without a suffix."""
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-
-
-class Code(NamedTuple):
-    content: bytes
-    """Bitcode, or an object file."""
-    constants: dict[str, list[Any]]
-    """Python objects that the code needs, by the variable that Numba reaches them through."""
-    imports: list[str]
-    keepable: bool
+_GENERATORS = ("lowering.py", "targets.py")
 
 
 def entry(kernel: Lowered, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     """A function that runs the kernel on arguments of these types."""
-    key = fingerprint(kernel, kinds, _compiler(), bool(numba.config.BOUNDSCHECK))
+    key = fingerprint(kernel, kinds, _compiler(), _python_abi(), bool(numba.config.BOUNDSCHECK))
     name = f"{kernel.__name__.strip('<>')}-{key}"
     native = f"{name}.{fingerprint(host())}"
     used.add(name)
     if (code := _read(native)) is None:
         with compiling():
             if (code := _read(f"{name}.bitcode")) is None:
-                code = _lower(kernel, kinds, keepable=key is not None)
+                code = portable_code(kernel, kinds)
+                code = code._replace(keepable=code.keepable and key is not None)
                 _write(f"{name}.bitcode", code)
             code = code._replace(content=host().object_code(llvm.parse_bitcode(code.content)))
             _write(native, code)
@@ -63,26 +57,22 @@ def entry(kernel: Lowered, kinds: tuple[Any, ...]) -> Callable[..., Any]:
 
 @cache
 def _compiler() -> tuple[Any, ...]:
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return numba.version_info.short, [path.read_text(encoding="utf-8") for path in sources]
+    """Numba's and LLVM's versions, and the code of our two modules that generate what is stored."""
+    sources = (Path(__file__).with_name(name).read_bytes() for name in _GENERATORS)
+    texts = [bare_text(ast.parse(source)) for source in sources]
+    return numba.version_info.short, llvm.llvm_version_info, texts
 
 
-def _lower(kernel: Lowered, kinds: tuple[Any, ...], keepable: bool) -> Code:
-    module, constants = with_python_wrapper(kernel.lowered(kinds)), {}
-    simplify(module, ["entry"])
-    for variable in module.global_variables:
-        if environment := lookup_environment(variable.name):
-            variable.linkage, constants[variable.name] = "external", environment.consts
-        keepable &= not variable.name.startswith(ADDRESSES)
-    values = (*module.functions, *module.global_variables)
-    imports = [each.name for each in values if each.is_declaration and each.name != LANES]
-    return Code(module.as_bitcode(), constants, imports, keepable)
+def _python_abi() -> tuple[Any, ...]:
+    """The sizes that Numba writes into code. They differ on Windows and in free-threaded Python."""
+    return sorted(_dynfunc._impl_info.items()), ctypes.sizeof(ctypes.c_long)
 
 
 def _load(kernel: Lowered, code: Code) -> Callable[..., Any]:
     # Numba declares some of its runtime only once it has loaded all its modules, which is slow.
     if not all(name.startswith("llvm.") or llvm.address_of_symbol(name) for name in code.imports):
-        kernel.targetctx.refresh()
+        with our_settings():
+            kernel.targetctx.refresh()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host().machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.content))
     engine.finalize_object()

@@ -5,29 +5,67 @@ this processor. For code that is then optimised as a whole, that is most of the 
 """
 
 import gc
-from typing import Any
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 import numba
 from numba.core.codegen import JITCodeLibrary, RuntimeLinker
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.environment import lookup_environment
 from numba.core.registry import CPUDispatcher, cpu_target
 
 from .fingerprint import note_lowering
-from .targets import host
+from .targets import ADDRESSES, LANES, host, simplify
 
-_RARELY = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_our_subroutines: dict[Any, Any] = {}
 
 
-class _Keeping(JITCodeLibrary):
-    """For Numba's own helpers, whose IR would otherwise be left fit only for this processor."""
+class Code(NamedTuple):
+    """An entry, in the form that is stored."""
+
+    content: bytes
+    """Bitcode, or an object file."""
+    constants: dict[str, list[Any]]
+    """Python objects that the code needs, by the variable that Numba reaches them through."""
+    imports: list[str]
+    """The symbols that the process must supply."""
+    keepable: bool
+    """False if the code is right only in this process."""
+
+
+class _KeepingIR(JITCodeLibrary):
+    """A library for Numba's own helpers, which keeps their IR from before it was optimised."""
 
     def finalize(self) -> None:
         self.own_ir = self._final_module.clone()
         super().finalize()
 
 
-cpu_target.target_context.codegen()._library_class = _Keeping
+@contextmanager
+def our_settings() -> Iterator[None]:
+    """Set Numba up for our kernels, and put it back afterwards.
+
+    The lock is held meanwhile, so that no other thread compiles a user's code with these settings.
+    """
+    context = cpu_target.target_context
+    with global_compiler_lock, ExitStack() as undo:
+        for owner, name, value in (
+            (context.codegen(), "_library_class", _KeepingIR),
+            # Numba would reuse for the user's code a subroutine that counts no references.
+            (context, "cached_internal_func", _our_subroutines),
+            # Our intrinsics cannot run as Python, so NUMBA_DISABLE_JIT is for the user's code only.
+            (numba.config, "DISABLE_JIT", False),
+        ):
+            undo.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, value)
+        # Lowering makes many lasting objects, which the collector would walk again and again.
+        undo.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        yield
 
 
 class Unlinked(JITCodeLibrary):
@@ -44,13 +82,13 @@ class Unlinked(JITCodeLibrary):
         self._finalized = True
 
     def _get_module_for_linking(self) -> Any:
-        """For a user's own Numba function, which optimises a copy of all this with itself."""
+        """Numba asks for this when a user's own function calls a kernel."""
         module = linked(self)
         host().adopt(module)
         called = {each.name for each in self.own_ir.functions if not each.is_declaration}
         for function in module.functions:
             if not function.is_declaration and function.name not in called:
-                function.linkage = "internal"  # So that LLVM may drop the checks of its status.
+                function.linkage = "internal"  # LLVM may then drop the checks for its errors.
         for value in (*module.functions, *module.global_variables):
             if not value.is_declaration and value.linkage == llvm.Linkage.external:
                 value.linkage = "linkonce_odr"
@@ -66,7 +104,7 @@ class _LowerOnly(Compiler):
 
 
 class Lowered(CPUDispatcher):
-    """A function that other Numba code can call."""
+    """A function that has IR but no machine code, so that only other Numba code can call it."""
 
     def __init__(self, function: Any, local_types: Any, options: Any) -> None:
         super().__init__(function, local_types, options, _LowerOnly)
@@ -81,31 +119,36 @@ class Lowered(CPUDispatcher):
         self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
         note_lowering(self)
 
+    def compile(self, signature: Any) -> Any:
+        with our_settings():
+            return super().compile(signature)
+
     def lowered(self, kinds: tuple[Any, ...]) -> Any:
         """Numba's `CompileResult` for arguments of these types."""
-        # Our intrinsics cannot run as Python, so NUMBA_DISABLE_JIT is only for the user's own code.
-        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
-        # Lowering makes many lasting objects, which the collector would walk again and again.
-        thresholds = gc.get_threshold()
-        gc.set_threshold(_RARELY)
-        try:
-            self.compile(kinds)
-        finally:
-            gc.set_threshold(*thresholds)
-            numba.config.DISABLE_JIT = disabled
+        self.compile(kinds)
         return self.overloads[kinds]
 
 
-def with_python_wrapper(result: Any) -> Any:
-    """A module whose function `entry` takes and returns Python's objects."""
+def portable_code(kernel: Lowered, kinds: tuple[Any, ...]) -> Code:
+    """Bitcode whose function `entry` runs the kernel on Python objects of these types."""
+    result = kernel.lowered(kinds)
     library = Unlinked(result.library.codegen, "entry")
     library.add_linking_library(result.library)
-    result.target_context.create_cpython_wrapper(
-        library, result.fndesc, result.environment, result.call_helper, release_gil=True
-    )
+    with our_settings():
+        result.target_context.create_cpython_wrapper(
+            library, result.fndesc, result.environment, result.call_helper, release_gil=True
+        )
     module = linked(library)
     module.get_function(result.fndesc.llvm_cpython_wrapper_name).name = "entry"
-    return module
+    simplify(module, ["entry"])
+    constants, keepable = {}, True
+    for variable in module.global_variables:
+        if environment := lookup_environment(variable.name):
+            variable.linkage, constants[variable.name] = "external", environment.consts
+        keepable &= not variable.name.startswith(ADDRESSES)
+    values = (*module.functions, *module.global_variables)
+    imports = [each.name for each in values if each.is_declaration and each.name != LANES]
+    return Code(module.as_bitcode(), constants, imports, keepable)
 
 
 def linked(*libraries: Any) -> Any:
@@ -113,7 +156,8 @@ def linked(*libraries: Any) -> Any:
     module, waiting, seen = llvm.parse_assembly(""), list(libraries), set()
     while waiting:
         library = waiting.pop()
-        if not hasattr(library, "own_ir"):  # Numba had it already, linked with all that it calls.
+        if not hasattr(library, "own_ir"):
+            # Numba compiled this helper for the user's code, already linked with all that it calls.
             module.link_in(library._get_module_for_linking(), preserve=True)
         elif library not in seen:
             seen.add(library)

@@ -1,4 +1,4 @@
-"""Says on standard error that the process is compiling, when that keeps a person waiting."""
+"""Whether the process is compiling, and the notice of it for a person who is kept waiting."""
 
 import sys
 import threading
@@ -6,18 +6,31 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from numba.core.compiler_lock import global_compiler_lock
+
+# The notice appears after this many seconds of compiling in all, and is redrawn at each tick.
 _PATIENCE, _TICK = 1.5, 0.25
 _waited, _tell_logs = 0.0, False
 
 
+def is_compiling() -> bool:
+    """Whether any thread of this process is compiling, for us or for the user's own Numba code."""
+    # Numba's own `is_locked` answers only for the thread that asks.
+    if global_compiler_lock.is_locked() or not global_compiler_lock._lock.acquire(blocking=False):
+        return True
+    global_compiler_lock._lock.release()
+    return False
+
+
 def announce_compilation() -> None:
-    """Say it even where standard error is not a terminal, there in one line."""
+    """Give the notice even where standard error is not a terminal, as one line."""
     global _tell_logs
     _tell_logs = True
 
 
 @contextmanager
 def compiling() -> Iterator[None]:
+    """Show the notice on standard error while the block runs, and erase it afterwards."""
     global _waited
     done, started = threading.Event(), time.monotonic() - _waited
     reporter = threading.Thread(target=_report, args=(done, started), daemon=True)

@@ -14,23 +14,29 @@ _ENVIRONMENTS = "_ZN08NumbaEnv"
 
 
 class Target(NamedTuple):
+    """A system and a processor, in LLVM's names."""
+
     triple: str
     cpu: str = ""
     features: str = ""
 
     def machine(self) -> Any:
-        """With the settings that Numba's own code is loaded with."""
+        """LLVM's code generator, with the settings that Numba uses for its own code."""
         jit = not self.triple.startswith("wasm")
-        return llvm.Target.from_triple(self.triple).create_target_machine(
+        # LLVM loads only ELF objects on Windows. llvmlite's "jitdefault" code model is "large" with
+        # this suffix, but it goes by the system that is running, and not by the target.
+        triple = f"{self.triple}-elf" if "windows" in self.triple else self.triple
+        return llvm.Target.from_triple(triple).create_target_machine(
             self.cpu,
             self.features,
             opt=3,
             reloc="static" if self.triple.startswith(("x86", "wasm")) else "default",
-            codemodel="jitdefault" if jit else "default",
+            codemodel="large" if jit else "default",
             jit=jit,
         )
 
     def adopt(self, module: Any) -> None:
+        """Tie a portable LLVM module to this target."""
         lanes = 16 if "+avx512f" in self.features else 8 if "+avx2" in self.features else 4
         module.triple, module.data_layout = self.triple, str(self.machine().target_data)
         module.link_in(llvm.parse_assembly(f"@{LANES} = linkonce_odr constant i64 {lanes}"))
@@ -48,10 +54,11 @@ def host() -> Target:
 
 
 def simplify(module: Any, exported: Container[str]) -> None:
-    """Hide all other names, and optimise as far as suits every processor."""
+    """Make all but the exported names private, and optimise as far as suits every processor."""
     for value in (*module.functions, *module.global_variables):
         if value.name.startswith((ADDRESSES, _ENVIRONMENTS)):
-            value.linkage = "linkonce_any"  # Dropped if unused, but never taken for a constant.
+            # With this linkage LLVM drops it if it is unused, but never takes it for a constant.
+            value.linkage = "linkonce_any"
         elif not value.is_declaration and value.name not in exported:
             value.linkage = "internal"
     _optimise(module, Target(host().triple).machine(), for_processor=False)
@@ -63,5 +70,5 @@ def _optimise(module: Any, machine: Any, for_processor: bool) -> None:
     tuning.slp_vectorization = machine.triple.startswith("wasm")
     builder = llvm.create_pass_builder(machine, tuning)
     passes = builder.getModulePassManager()
-    passes.add_refprune_pass()  # Drops reference counts that cancel.
+    passes.add_refprune_pass()  # It drops changes of reference counts that cancel.
     passes.run(module, builder)

@@ -1,15 +1,18 @@
 """A kernel behaves as Numba's own functions do, and its fingerprint follows only its meaning."""
 
 import copy
+import ctypes
 import pickle
 import runpy
+import shutil
 from collections import namedtuple
+from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
 
-from gin_env.core.jit import allocating, compiled
+from gin_env.core.jit import allocating, compiled, library
 from gin_env.core.jit.fingerprint import fingerprint
 from gin_env.core.melds import points
 
@@ -83,6 +86,42 @@ def test_a_kernel_that_calls_an_overload_has_no_fingerprint(tmp_path):
 def test_tuples_that_differ_only_in_the_order_of_their_names_differ():
     swapped = namedtuple("Pair", "high low")
     assert fingerprint(numba.typeof(Pair(1, 2))) != fingerprint(numba.typeof(swapped(1, 2)))
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "matters"),
+    [
+        ("lowering.py", "  # ", "  # Now ", False),
+        ("targets.py", '"""A ', '"""One ', False),
+        ("progress.py", "1.5", "2.5", False),
+        ("targets.py", "opt=3", "opt=2", True),
+        ("lowering.py", "release_gil=True", "release_gil=False", True),
+    ],
+)
+def test_only_a_change_to_the_code_generator_makes_every_entry_stale(
+    file, old, new, matters, tmp_path, monkeypatch
+):
+    before = library._compiler()
+    for source in Path(library.__file__).parent.glob("*.py"):
+        shutil.copy(source, tmp_path)
+    text = (tmp_path / file).read_text(encoding="utf-8")
+    assert old in text
+    (tmp_path / file).write_text(text.replace(old, new), encoding="utf-8")
+    monkeypatch.setattr(library, "__file__", str(tmp_path / "library.py"))
+    assert (library._compiler.__wrapped__() != before) == matters
+
+
+@pytest.mark.parametrize("python", ["the same", "free-threaded", "with another C long"])
+def test_code_is_shared_only_by_pythons_with_one_abi(python, monkeypatch):
+    first, second = (compiled(lambda: 1) for _ in range(2))
+    first()
+    if python == "free-threaded":  # Its objects have a longer header.
+        monkeypatch.setitem(numba._dynfunc._impl_info, "offsetof_env_body", 32)
+    if python == "with another C long":
+        other = ctypes.c_int32 if ctypes.sizeof(ctypes.c_long) == 8 else ctypes.c_int64
+        monkeypatch.setattr(ctypes, "c_long", other)
+    library.entry(second, ())
+    assert bool(second.signatures) == (python != "the same")
 
 
 def test_a_function_is_lowered_once_whatever_constants_it_is_given():

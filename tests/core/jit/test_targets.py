@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import llvmlite.binding as llvm
 import pytest
@@ -46,8 +47,7 @@ def test_no_bitcode_needs_one_kind_of_processor(bitcode):
     ("target", "magic", "sign"),
     [
         (Target("arm64-apple-darwin", "apple-m1"), MACH_O, r"fmla\.4s"),
-        # LLVM loads only ELF objects, even there.
-        (AVX2._replace(triple="x86_64-pc-windows-msvc-elf"), ELF, "vfmadd.*ymm"),
+        (AVX2._replace(triple="x86_64-pc-windows-msvc"), ELF, "vfmadd.*ymm"),
         (AVX_512._replace(triple="x86_64-unknown-linux-gnu"), ELF, "vfmadd.*zmm"),
     ],
     ids=["arm64 macOS", "Windows", "AVX-512"],
@@ -61,6 +61,16 @@ def test_the_library_compiles_for(target, magic, sign, bitcode):
     # The last of them is the search, whose dense layers should use the widest vectors.
     target.adopt(module := llvm.parse_bitcode(content))
     assert re.search(sign, target.machine().emit_assembly(module))
+
+
+@pytest.mark.parametrize("running_on", ["posix", "nt"])
+def test_the_format_of_objects_follows_the_target_alone(running_on, monkeypatch):
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    monkeypatch.setattr(llvm.targets, "os", SimpleNamespace(name=running_on))
+    # LLVM loads only ELF objects on Windows.
+    for triple, magic in (("arm64-apple-darwin", MACH_O), ("x86_64-pc-windows-msvc", ELF)):
+        assert Target(triple).object_code(llvm.parse_assembly("")).startswith(magic)
 
 
 @pytest.mark.parametrize("target", [AVX2, AVX_512], ids=["AVX2", "AVX-512"])

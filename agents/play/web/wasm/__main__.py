@@ -16,13 +16,13 @@ import llvmlite.binding as llvm
 import numba
 
 from gin_env.core.jit.fingerprint import fingerprint
+from gin_env.core.jit.frames import framed, result_dtype, word_kinds
 from gin_env.core.jit.lowering import linked
 from gin_env.core.jit.targets import Target, simplify
 from gin_env.storage.files import write_atomically
 
 from . import DESCRIPTION, MODULE
 from .entries import CONSTANTS, RECORDS, entry_points
-from .frames import framed, result_dtype, word_kinds
 from .layout import layout
 
 WASM = Target("wasm64-unknown-unknown", "", "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext")

@@ -1,4 +1,4 @@
-"""One calling convention for every entry point: its arguments as a frame of 8-byte words.
+"""How JavaScript calls a kernel in WebAssembly: with its arguments in a frame of 8-byte words.
 
 A number is one word. A record is its address, an array its address and then its shape, and a tuple
 its members in order. Results come back through Numba's own convention, as a struct.
@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 from numba.np.numpy_support import as_dtype
 
-from gin_env.core.jit import compiled
+from . import compiled
 
 FRAME = types.CPointer(types.int64)
 
