@@ -54,6 +54,15 @@ class OutsideAgent(Agent):
         return self.begin(views, rng, lenient=False)()
 
 
+def begin_asking(
+    agent: Agent, views: Views, rng: np.random.Generator, lenient: bool
+) -> Callable[[], Actions]:
+    """`OutsideAgent.begin` for any agent. One of another kind acts when its actions are awaited."""
+    if isinstance(agent, OutsideAgent):
+        return agent.begin(views, rng, lenient)
+    return lambda: checked_actions(agent.name, agent.act(views, rng), len(views), lenient)
+
+
 def ask(agent: Agent, views: Views, rng: np.random.Generator) -> Actions:
     """`agent.act`, checked to be one action id a view. Whether they are legal is not checked."""
     return checked_actions(agent.name, agent.act(views, rng), len(views))

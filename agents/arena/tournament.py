@@ -4,7 +4,9 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import reduce
 from itertools import combinations
+from operator import add
 from pathlib import Path
 from typing import TypeAlias
 
@@ -13,10 +15,11 @@ from gin_env.game.rules import RulesLike, resolve_rules
 
 from ..registry import ENGINE_TIMEOUT, MAX_CONCURRENCY
 from .entrants import names_and_specs, numbered_if_repeated
-from .play.jobs import Job, Judge, Lineup, Played
+from .play.jobs import Job, Judge, Played
 from .play.matches import group_blocks, plan_blocks
+from .play.seating import Lineup
 from .stats.sprt import Sprt
-from .stats.standings import Skill, Standings
+from .stats.standings import Standings
 from .stats.statistics import MatchStats
 from .workers import play_jobs
 
@@ -92,6 +95,8 @@ class Tournament:
         calls = workers if concurrency is None else concurrency
         workers = min(workers, whole_number(calls, "concurrency", 1, MAX_CONCURRENCY))
         lineup = Lineup(self.specs, engine_timeout, engine_log, calls // workers)
+        # The first pairing's agents are loaded at once in any case.
+        lineup.check([spec for spec in dict.fromkeys(self.specs) if spec not in self.specs[:2]])
         if records is not None:
             _claim_folder(Path(records))
         jobs = []
@@ -102,9 +107,8 @@ class Tournament:
             folder = None if records is None else Path(records, f"{pairing + 1}-{slug}")
             # A sequential test looks after every block.
             groups = group_blocks(self._blocks[pairing], 1 if self.sprt else lineup.concurrency)
-            jobs += [
-                Job(pairing, specs, names, each, self._luck, folder, self._judge) for each in groups
-            ]
+            terms = self._luck, folder, self._judge, not self.sprt
+            jobs += [Job(pairing, specs, names, blocks, *terms) for blocks in groups]
         self._sheet = _ScoreSheet(self, progress)
         try:
             play_jobs(jobs, workers, lineup, self._sheet)
@@ -115,7 +119,10 @@ class Tournament:
         return self.standings()
 
     def standings(self) -> Standings:
-        rows = list(zip(self.pairings, self._sheet.totals, self._sheet.over, strict=True))
+        rows = [
+            (pair, self._sheet.so_far(pairing), self._sheet.over[pairing])
+            for pairing, pair in enumerate(self.pairings)
+        ]
         return Standings(
             self.names,
             self.specs,
@@ -125,10 +132,12 @@ class Tournament:
             self.matches,
             self.round_robin,
             self.sprt,
-            results={pair: stats for pair, stats, over in rows if over},
-            unfinished={pair: stats for pair, stats, over in rows if stats.pairs and not over},
+            results={pair: each.stats for pair, each, over in rows if over},
+            unfinished={
+                pair: each.stats for pair, each, over in rows if each.stats.pairs and not over
+            },
             episode=self.episode,
-            skills={self.pairings[pairing]: each for pairing, each in self._sheet.skills.items()},
+            skills={pair: each.skill for pair, each, _ in rows if each.skill is not None},
         )
 
 
@@ -137,12 +146,20 @@ class _ScoreSheet:
 
     def __init__(self, tournament: Tournament, progress: Progress | None = None) -> None:
         self._matches, self._sprt, self._progress = tournament.matches, tournament.sprt, progress
-        self.totals = [MatchStats() for _ in tournament.pairings]
         self.over = [False for _ in tournament.pairings]
         self.unsaved: GinError | None = None
+        self._counted = [Played(MatchStats()) for _ in tournament.pairings]
         self._uncounted: dict[Job, float] = {}
+        """How many matches' worth is done of each job that has begun."""
         self._early: dict[tuple[int, int], tuple[Job, Played]] = {}
-        self.skills: dict[int, Skill] = {}
+        """By pairing and first pair, the results that wait for an earlier job's."""
+        self._partial: dict[Job, Played] = {}
+
+    def so_far(self, pairing: int) -> Played:
+        """Every pair that finished. A sequential test holds only for those that it has counted."""
+        rest = {} if self._sprt else self._partial | dict(self._early.values())
+        others = (played for job, played in rest.items() if job.pairing == pairing)
+        return reduce(_pooled, others, self._counted[pairing])
 
     def wants(self, job: Job) -> bool:
         return not self.over[job.pairing]
@@ -150,21 +167,23 @@ class _ScoreSheet:
     def take_up(self, job: Job) -> None:
         self._uncounted[job] = 0
 
-    def note_progress(self, job: Job, matches: float) -> None:
-        self._uncounted[job] = matches
-        self._report(job.pairing)
+    def note_progress(self, job: Job, progress: float | Played) -> None:
+        if isinstance(progress, Played):
+            self._partial[job] = progress
+        else:
+            self._uncounted[job] = progress
+            self._report(job.pairing)
 
     def note_result(self, job: Job, played: Played) -> None:
         pairing, self.unsaved = job.pairing, self.unsaved or played.unsaved
         self._uncounted[job] = played.stats.matches
         self._early[pairing, job.first_pair] = job, played
-        while self.wants(job) and (pairing, self.totals[pairing].pairs) in self._early:
-            counted, (stats, _, skill) = self._early.pop((pairing, self.totals[pairing].pairs))
-            del self._uncounted[counted]
-            total = self.totals[pairing] = self.totals[pairing] + stats
-            if skill is not None:
-                earlier = self.skills.get(pairing)
-                self.skills[pairing] = skill if earlier is None else earlier + skill
+        self._partial.pop(job, None)
+        while self.wants(job) and (pairing, self._counted[pairing].stats.pairs) in self._early:
+            next_job, results = self._early.pop((pairing, self._counted[pairing].stats.pairs))
+            del self._uncounted[next_job]
+            self._counted[pairing] = _pooled(self._counted[pairing], results)
+            total = self._counted[pairing].stats
             decided = self._sprt is not None and self._sprt.decision(total) is not None
             self.over[pairing] = decided or total.matches == self._matches
         self._report(pairing)
@@ -172,16 +191,21 @@ class _ScoreSheet:
     def remove_surplus_records(self) -> None:
         """Other workers may have played on past the block that decided a sequential test."""
         for job in self._uncounted:
-            for path in [] if self.wants(job) else job.record_paths():
+            for path in [] if self.wants(job) else job.record_paths().values():
                 with suppress(OSError):
                     path.unlink()
 
     def _report(self, pairing: int) -> None:
         if self._progress:
-            total = self.totals[pairing]
+            total = self._counted[pairing].stats
             begun = sum(done for job, done in self._uncounted.items() if job.pairing == pairing)
             done = self._matches if self.over[pairing] else total.matches + begun
             self._progress(pairing, done, total)
+
+
+def _pooled(one: Played, other: Played) -> Played:
+    skills = [each.skill for each in (one, other) if each.skill is not None]
+    return Played(one.stats + other.stats, skill=reduce(add, skills) if skills else None)
 
 
 def _claim_folder(folder: Path) -> None:

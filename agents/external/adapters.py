@@ -44,7 +44,7 @@ class FunctionAgent(OutsideAgent):
         self._rng_by_name = accepts(function, None, rng=None) and "rng" in parameters(function)
         self._rng_by_place = "rng" in parameters(function) or not accepts(function, None)
         self._is_async = any(map(inspect.iscoroutinefunction, (function, function.__call__)))
-        self.concurrency = concurrency
+        self.concurrency, self._overlaps = concurrency, self._is_async or concurrency > 1
         self._pools: dict[int, CallPool] = {}
 
     @property
@@ -54,10 +54,12 @@ class FunctionAgent(OutsideAgent):
             self._pools[os.getpid()] = CallPool(self.concurrency)
         return self._pools[os.getpid()]
 
-    def _call(self, view: View, rng: np.random.Generator) -> Any:
+    def _call(self, view: View, seed: int) -> Any:
         if self._rng_by_name:
-            return self._function(view, rng=rng)
-        return self._function(view, rng) if self._rng_by_place else self._function(view)
+            return self._function(view, rng=np.random.default_rng(seed))
+        if self._rng_by_place:
+            return self._function(view, np.random.default_rng(seed))
+        return self._function(view)
 
     def _finished(self, function: Callable[..., Any], *arguments: Any) -> Any:
         answer = call_within(self._timeout, function, *arguments)
@@ -67,12 +69,12 @@ class FunctionAgent(OutsideAgent):
 
     def begin(self, views: Views, rng: np.random.Generator, lenient: bool) -> Callable[[], Actions]:
         each = [View(views[index : index + 1].copy()) for index in range(len(views))]
-        if not self._is_async and self.concurrency == 1:
-            replies = [partial(self._finished, self._call, view, rng) for view in each]
+        # Each call has a generator of its own, or the order of the calls would decide their chance.
+        seeds = rng.integers(2**63, size=len(each))
+        calls = [partial(self._call, view, seed) for view, seed in zip(each, seeds, strict=True)]
+        if not self._overlaps:
+            replies = [partial(self._finished, call) for call in calls]
             return partial(self._actions, replies, [], lenient)
-        # Calls that overlap need a generator each, or their order would decide their chance.
-        owns = map(np.random.default_rng, rng.integers(2**63, size=len(each)))
-        calls = [partial(self._call, view, own) for view, own in zip(each, owns, strict=True)]
         futures = [self._pool.submit(call, blocks=not self._is_async) for call in calls]
         replies = [partial(CallPool.result, future, self._timeout) for future in futures]
         return partial(self._actions, replies, futures, lenient)

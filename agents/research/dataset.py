@@ -18,8 +18,8 @@ from gin_env.game.rules import RulesLike, resolve_rules
 from gin_env.observations import resolve_encoding
 from gin_env.storage.files import replacing
 
-from ..arena.play.jobs import Lineup
 from ..arena.play.referee import Block
+from ..arena.play.seating import Lineup
 from ..arena.workers import play_jobs
 from ..registry import ENGINE_TIMEOUT, runs_code
 from .decisions import DecisionsJob, Rows
@@ -77,7 +77,10 @@ def write_dataset(
         _OBSERVATION_BYTES_PER_BLOCK / space.low.nbytes,
         wanted / _FEWEST_BLOCKS,
     )
-    lineup = Lineup(specs, engine_timeout, None)
+    # A user's network stays beside the referee, which also asks it for probabilities and values.
+    programs = [spec for spec in specs if spec.strip().lower().startswith(("py:", "exec:"))]
+    networks = [spec for spec in specs if runs_code(spec) and spec not in programs]
+    lineup = Lineup(specs, engine_timeout, trusted=networks)
     with replacing(path) as file, ExitStack() as cleanup:
         sink = _Sink(file, cleanup, wanted, json.dumps(details), progress)
         # One pair of matches goes first, to show how many decisions a pair holds.
@@ -118,7 +121,7 @@ class _Sink:
     def take_up(self, job: DecisionsJob) -> None:
         pass
 
-    def note_progress(self, job: DecisionsJob, matches: float) -> None:
+    def note_progress(self, job: DecisionsJob, progress: float) -> None:
         pass
 
     def note_result(self, job: DecisionsJob, played: Rows) -> None:

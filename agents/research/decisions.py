@@ -17,6 +17,7 @@ from gin_env.observations import encode
 
 from ..agent import Actions, Agent
 from ..arena.play.referee import Block, Referee, play_together
+from ..arena.play.seating import Seating
 from ..faults import ask
 from ..model.policy.agent import PolicyAgent
 from ..model.policy.batch import sample_slots
@@ -43,8 +44,8 @@ class DecisionsJob:
     def names(self) -> tuple[str, str]:
         return self.specs[0], self.specs[-1]
 
-    def play(self, agents: dict[str, Agent], progress: Callable[[float], None]) -> Rows:
-        scribe = _Scribe(self, [agents[spec] for spec in self.names])
+    def play(self, seating: Seating, report: Callable[[float], None]) -> Rows:
+        scribe = _Scribe(self, seating.agents(self.pairing, 0, self.names, self.names))
         play_together([scribe])
         return Rows(scribe.table())
 
@@ -75,7 +76,7 @@ class _Scribe(Referee):
 
     def _match_seeds(self) -> list[int]:
         """A deal for each match. In a pair on one deal, a policy would only repeat its moves."""
-        return [2 * seed + half for seed in self._block.pair_seeds() for half in range(2)]
+        return [2 * seed + half for seed in self.block.pair_seeds() for half in range(2)]
 
     def _ask(self, side: int, indices: Actions, views: Views) -> Callable[[], Actions]:
         if side == 1 and len(self._job.specs) > 1:
@@ -113,7 +114,7 @@ class _Scribe(Referee):
         texts = pa.concat_arrays(self._texts).take(order) if self._texts else None
         values = rows.get("value")
         columns = {
-            "match": matches + self._block.match_numbers.start,
+            "match": matches + self.block.match_numbers.start,
             "round": rows["round"] + 1,
             "seat": seats,
             "text": pa.nulls(count, pa.string()) if texts is None else texts,

@@ -21,6 +21,11 @@ import asyncio
 async def sloppy(view, rng):
     await asyncio.sleep(0)
     return rng.choice([None, "fold", "big-gin"]) if rng.random() < 0.1 else view.legal_moves()[-1]
+
+async def tires(view):
+    if len(view.history) > 30:
+        raise ConnectionError("rate limit")
+    return view.legal_moves()[-1]
 """
 
 
@@ -141,6 +146,23 @@ def test_rounds_with_illegal_moves_add_up_to_the_report(tmp_path, monkeypatch, c
         f"{result['illegal_moves']} of the {result['moves_by']['agent']:,} moves"
         in capsys.readouterr().out
     )
+
+
+@pytest.mark.parametrize("options", ["--concurrency 8", "--workers 2"])
+def test_a_failure_keeps_every_pair_that_finished(options, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sloppy_bot.py").write_text(SOURCE)
+    command = "evaluate py:sloppy_bot.py:tires simple --matches 100 --episode round --json"
+    assert main([*command.split(), *options.split(), "--records", "saved"]) == 2
+    (result,) = json.loads(capsys.readouterr().out)["unfinished"]
+    paths = sorted(tmp_path.glob("saved/*/*.json"))
+    records = [Record.load(path) for path in paths]
+    won = sum(each.replay().results[0].winner == at % 2 for at, each in enumerate(records))
+    assert 0 < result["matches"] == result["rounds"] == len(records) < 100
+    assert [int(path.stem) + 1 for path in paths[::2]] == [int(path.stem) for path in paths[1::2]]
+    assert result["wins"] == won
+    assert sum(result["moves_by"].values()) == sum(len(each.rounds[0].moves) for each in records)
+    assert sum(result["endings"]["opponent"].values()) == result["losses"]
 
 
 def test_an_agent_is_shown_the_memory_of_its_own_match_and_not_of_the_paired_one():

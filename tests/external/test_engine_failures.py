@@ -90,7 +90,7 @@ def test_an_engine_plays_on_after_an_illegal_move_if_asked(fault, capsys):
     options = "--matches 4 --workers 1 --episode round --on-illegal forfeit --json"
     assert main(["evaluate", engine(fault), "simple", *options.split()]) == 0
     (result,) = json.loads(capsys.readouterr().out)["results"]
-    assert (result["matches"], result["illegal_moves"]) == (4, 1)
+    assert (result["matches"], result["illegal_moves"]) == (4, 2)  # One from each seat's program.
 
 
 def test_more_than_any_pipe_holds_goes_both_ways_without_deadlock(tmp_path):
@@ -147,7 +147,7 @@ def test_an_interrupted_run_leaves_no_process(number, workers, tmp_path):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
-        assert eventually(lambda: len(list(tmp_path.glob("*.pid"))) == 2 * workers)
+        assert eventually(lambda: len(list(tmp_path.glob("*.pid"))) >= 2 * workers)
     finally:
         os.killpg(run.pid, number)
     # The pipe closes only when every worker, which inherits it, has gone.

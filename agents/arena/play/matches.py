@@ -10,6 +10,7 @@ from ...agent import Agent
 from ...faults import OutsideAgent
 from ..stats.statistics import MatchStats
 from .referee import EPISODES, ON_ILLEGAL, Block, Referee, play_together
+from .seating import BySeat
 
 PAIRS_PER_BLOCK = 256
 FEWEST_PAIRS_PER_LOOK = 16
@@ -76,8 +77,16 @@ def play_matches(
     `scores` are the agent's and the opponent's as each match begins. With `luck`, the cards' luck
     is measured too, for `MatchStats.luck_adjusted`. With `episode="round"` each match is one round.
     An illegal move is an error, unless `on_illegal` is `forfeit` or `random`.
+
+    The one object that is given plays both seats, so it must remember nothing. A `Tournament`,
+    which takes specs, keeps the seats in separate processes.
     """
-    agents, names = (agent, opponent), (agent.name, opponent.name)
+    names = agent.name, opponent.name
+    # Split as `evaluate` splits them, so that an agent gets the same batches and the same chance.
+    agents = [
+        BySeat([each, each], each.concurrency) if isinstance(each, OutsideAgent) else each
+        for each in (agent, opponent)
+    ]
     blocks = plan_blocks(matches, rules, seed, 0, scores, False, episode, on_illegal)
     concurrency = max(each.concurrency if isinstance(each, OutsideAgent) else 1 for each in agents)
     total = MatchStats()

@@ -20,17 +20,17 @@ from gin_env.game.seeding import deal_streams, new_games
 from gin_env.game.view import View
 
 from ...agent import Actions, Agent, AgentError
-from ...faults import MoveError, OutsideAgent, checked_actions
+from ...faults import MoveError, OutsideAgent, begin_asking
 from ..stats.luck import measure_luck
 from ..stats.statistics import CUT_OFF, LOST, WON, MatchStats
-from .seating import final_margins, note_moves, sort_by_mover
+from .bookkeeping import final_margins, note_moves, sort_by_mover
 
 EPISODES = ("match", "round")
 ON_ILLEGAL = ("stop", "forfeit", "random")
 
 _DEALS, _CHOICES = range(2)
 _REFEREE = 2
-"""After the two sides: whose chance replaces an illegal move."""
+"""The sides' generators are 0 and 1. This one draws the moves that replace illegal ones."""
 _FIRST_TRACE_LENGTH = 512
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -72,17 +72,20 @@ class Block:
 
 class Referee:
     def __init__(self, block: Block, agents: Sequence[Agent], names: Sequence[str]) -> None:
-        self._block, self._agents, self._names = block, agents, names
+        self.block, self._agents, self._names = block, agents, names
         self._seeds = self._match_seeds()
         streams = {seed: deal_streams(seed, 1) for seed in set(self._seeds)}
         self._streams = np.concatenate([streams[seed] for seed in self._seeds])
         self._schedule = Schedule(by_round=block.episode == "round")
         self._generators = [block.generator(side) for side in range(_REFEREE + 1)]
-        self._moves, self._illegal = np.zeros((2, 2), np.int64)
         self._unplayed_deals: list[int] = []
         self._games = self._dealt()
         self._reports = blank_reports(len(self._games))
-        self._endings = np.zeros((2, ENDINGS), np.int64)
+        # These three are by match, and then by side.
+        self._moves, self._illegal = np.zeros((2, len(self._games), 2), np.int64)
+        self._endings = np.zeros((len(self._games), 2, ENDINGS), np.int64)
+        self._half_noted = np.empty(0, np.int64)
+        """The matches whose latest move is played but not yet counted, as after a Ctrl-C."""
         # Every action of every match, a byte each, so that any match can become a record.
         self._trace = np.zeros((len(self._games), _FIRST_TRACE_LENGTH), np.int8)
         self._traced = np.zeros(len(self._games), np.int64)
@@ -119,11 +122,14 @@ class Referee:
                 raise self._abort(side, int(indices[error.index]), error) from error
 
     def _ask(self, side: int, indices: Actions, views: Views) -> Callable[[], Actions]:
-        agent, rng = self._agents[side], self._generators[side]
-        lenient = self._block.on_illegal != "stop"
-        if isinstance(agent, OutsideAgent):
-            return agent.begin(views, rng, lenient)
-        return lambda: checked_actions(agent.name, agent.act(views, rng), len(views), lenient)
+        lenient = self.block.on_illegal != "stop"
+        return begin_asking(self._agents[side], views, self._generators[side], lenient)
+
+    def finished(self) -> NDArray[np.int64]:
+        """The indices of both matches of each pair that is over."""
+        over = self._games["table"]["phase"] >= ROUND_OVER
+        over[self._half_noted] = False
+        return np.flatnonzero(over.reshape(-1, 2).all(1).repeat(2))
 
     def record(self, index: int) -> Record:
         return Record.from_game(self._rebuild(index), self._names[:: -1 if index % 2 else 1])
@@ -137,24 +143,24 @@ class Referee:
         return self._dealt(), trace, lengths
 
     def _match_seeds(self) -> list[int]:
-        return [seed for seed in self._block.pair_seeds() for _ in range(2)]
+        return [seed for seed in self.block.pair_seeds() for _ in range(2)]
 
     def _dealt(self) -> Games:
-        games = new_games(self._block.rules, self._streams)
+        games = new_games(self.block.rules, self._streams)
         scores = games["table"]["scores"]
-        scores[0::2], scores[1::2] = self._block.scores, self._block.scores[::-1]
+        scores[0::2], scores[1::2] = self.block.scores, self.block.scores[::-1]
         return games
 
     def played(self) -> float:
-        """The matches all end at about the same time, so each counts by its way to the target."""
-        table, rules, start = self._games["table"], self._block.rules, max(self._block.scores)
+        """How many matches' worth is done. They end together, so each counts by its score."""
+        table, rules, start = self._games["table"], self.block.rules, max(self.block.scores)
         by_score = (table["scores"].max(1) - start) / (rules.target_score - start)
         way = np.maximum(by_score, self._games["rounds"] / rules.max_rounds)
         return float(np.where(table["phase"] >= ROUND_OVER, 1, way).sum())
 
     def _rebuild(self, index: int) -> Game:
-        scores = self._block.scores[:: -1 if index % 2 else 1]
-        game = Game(self._block.rules, self._seeds[index], scores=scores)
+        scores = self.block.scores[:: -1 if index % 2 else 1]
+        game = Game(self.block.rules, self._seeds[index], scores=scores)
         for action in self._trace[index, : self._traced[index]].tolist():
             game.play(action)
         return game
@@ -162,21 +168,23 @@ class Referee:
     def _apply(self, side: int, indices: Actions, actions: Actions) -> None:
         if self._traced.max() + 1 == self._trace.shape[1]:
             self._trace = np.hstack([self._trace, np.zeros_like(self._trace)])
-        self._moves[side] += len(indices)
+        self._half_noted = indices
+        self._moves[indices, side] += 1
         games, schedule, reports = self._games, self._schedule, self._reports
         while (place := play_moves(games, indices, actions, schedule, reports)) != ALL_LEGAL:
             index = int(indices[place])
             view = View.of(games, index, int(games["table"]["to_move"][index]))
-            if self._block.on_illegal == "stop":
+            if self.block.on_illegal == "stop":
                 objection = view.objection(int(actions[place]))
                 raise MoveError(self._names[side], f"made an illegal move: {objection}", place)
-            self._illegal[side] += 1
-            if self._block.on_illegal == "random":
+            self._illegal[index, side] += 1
+            if self.block.on_illegal == "random":
                 actions[place] = self._generators[_REFEREE].choice(view.legal_actions())
             else:
                 self._forfeit(index, view)
                 indices, actions = np.delete(indices, place), np.delete(actions, place)
         note_moves(indices, actions, reports, self._endings, self._trace, self._traced)
+        self._half_noted = indices[:0]
 
     def _forfeit(self, index: int, view: View) -> None:
         """The match is lost. The round costs as much as a gin would, so quitting never pays."""
@@ -193,7 +201,7 @@ class Referee:
         game = self._rebuild(index)
         view = game.view(game.to_move or 0)
         aborted = MatchAbortedError(
-            f"{self._names[side]} {error.reason}; in match {self._block.match_numbers[index]} "
+            f"{self._names[side]} {error.reason}; in match {self.block.match_numbers[index]} "
             f"against {self._names[1 - side]}, round {len(game.rounds)}, "
             f"move {len(view.history) + 1}, holding {' '.join(view.hand)}"
         )
@@ -201,22 +209,23 @@ class Referee:
         return aborted
 
     def stats(self, luck: bool) -> MatchStats:
-        games = self._games
+        """The results of the pairs that are over."""
+        games, over = self._games, self.finished()
         each = np.arange(len(games))
         seats, scores = each % 2, games["table"]["scores"]
         winners = games["result"]["winner"] if self._schedule.by_round else games["winner"]
         results = np.select([winners == NOBODY, winners == seats], [CUT_OFF, WON], LOST)
         points = scores[each, seats] - scores[each, 1 - seats]
-        points -= self._block.scores[0] - self._block.scores[1]
+        points -= self.block.scores[0] - self.block.scores[1]
         stats = MatchStats.from_matches(
-            results,
-            points,
-            games["rounds"],
-            self._endings,
-            points if self._schedule.by_round else final_margins(games),
-            measure_luck(*self.replays()) if luck else None,
+            results[over],
+            points[over],
+            games["rounds"][over],
+            self._endings[over].sum(0),
+            (points if self._schedule.by_round else final_margins(games))[over],
+            measure_luck(*self.replays())[over] if luck else None,
         )
-        return replace(stats, moves=self._moves, illegal=self._illegal)
+        return replace(stats, moves=self._moves[over].sum(0), illegal=self._illegal[over].sum(0))
 
 
 def play_together(

@@ -45,7 +45,8 @@ def print_standings(standings: Standings) -> None:
 
 def _notes(standings: Standings, pair: tuple[int, int], stats: MatchStats) -> Iterator[str]:
     if pair in standings.unfinished:
-        yield f"unfinished, after {stats.matches:,} of the {standings.episodes}"
+        done = f"{stats.matches:,} of the {standings.episodes}"
+        yield f"unfinished, after {done}, which may be the shorter ones"
     for agent, illegal, moves in zip(pair, stats.illegal, stats.moves, strict=True):
         if illegal:
             name = printable(standings.names[agent], 200)

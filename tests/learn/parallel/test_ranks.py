@@ -78,7 +78,7 @@ def train_two(run, monkeypatch):
     """Forked, so that the second rank imports nothing and has the test's patches."""
     if sys.platform != "linux":
         pytest.skip("only Linux forks safely")
-    monkeypatch.setattr(processes, "START_METHOD", "fork")
+    monkeypatch.setattr(processes.children, "START_METHOD", "fork")
     yield lambda *flags, **more: main(tiny_arguments(run, "--ranks", 2, *flags, **more))
     assert not multiprocessing.active_children()
 

@@ -1,9 +1,7 @@
-"""Child processes that cannot outlive us, the signals that end a command, and printed commands."""
+"""Child processes that cannot outlive this one."""
 
 import multiprocessing
 import os
-import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -11,80 +9,16 @@ import threading
 import time
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from multiprocessing import resource_tracker
 from typing import IO, Any, cast
 
+from .signals import STOP_SIGNALS, Signals, signals_held
+
 START_METHOD = "spawn"
-"""Not fork: a caller may already hold threads or a GPU."""
+"""A fork is unsafe, since the caller may already hold threads or a GPU."""
 GRACE_SECONDS = 3.0
-
-# Ctrl-C, a closed terminal, and what schedulers send as a job's time runs out.
-_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGXCPU")
-STOP_SIGNALS = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
-ECHO_SECONDS = 1.0
-"""A second Ctrl-C within this time is a launcher passing on the first, and does not count."""
-
-
-class Stopped(KeyboardInterrupt):
-    """A signal ended the work at once."""
-
-    def __init__(self, number: int) -> None:
-        self.number = number
-
-
-def say(text: str) -> None:
-    """Write to standard error. A closed terminal or a full log must not stop the work."""
-    with suppress(OSError, RuntimeError):
-        print(text, file=sys.stderr, flush=True)
-
-
-@dataclass
-class Signals:
-    """The first signal raises `Stopped`, unless `deferring`. A second Ctrl-C always does."""
-
-    notice: str = ""
-    """What to say when a Ctrl-C has to wait."""
-    deferring: bool = False
-    received: int = 0
-    _received_at: float = 0.0
-    _raised: bool = False
-
-    @contextmanager
-    def watched(self) -> Iterator["Signals"]:
-        numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
-        previous = {
-            number: signal.signal(number, self._note)
-            for number in numbers
-            if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN  # As by nohup.
-        }
-        try:
-            yield self
-        except Exception:
-            if self._raised:  # Inside native code, such as the compiler, it becomes another error.
-                raise Stopped(self.received) from None
-            raise
-        finally:
-            self.deferring = False
-            for number, handler in previous.items():
-                signal.signal(number, handler)
-
-    def give_up_if_asked(self) -> None:
-        if self.received:
-            self._raised = True
-            raise Stopped(self.received)
-
-    def _note(self, number: int, _frame: object) -> None:
-        if not self.received:
-            self.received, self._received_at = number, time.monotonic()
-            if not self.deferring:
-                self.give_up_if_asked()
-            if number == signal.SIGINT and self.notice:
-                say(self.notice)
-        elif number == signal.SIGINT and time.monotonic() > self._received_at + ECHO_SECONDS:
-            self.give_up_if_asked()
 
 
 class Child(ABC):
@@ -164,18 +98,19 @@ class Program(Child):
     """
 
     def __init__(self, command: Sequence[str], *, pipe_stderr: bool = False) -> None:
-        process = self._process = subprocess.Popen(
-            command,
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE if pipe_stderr else None,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        with signals_held():  # Otherwise a signal could leave it started, with nobody to kill it.
+            process = self._process = subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE if pipe_stderr else None,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+            self._finalise = weakref.finalize(self, _kill_group, process, os.getpid())
         pipes = process.stdin, process.stdout, process.stderr
         self.stdin, self.stdout, self.stderr = cast(tuple[IO[bytes], ...], pipes)
-        self._finalise = weakref.finalize(self, _kill_group, process, os.getpid())
 
     def status(self, wait: float = 0) -> int | None:
         with suppress(subprocess.TimeoutExpired):
@@ -183,7 +118,8 @@ class Program(Child):
         return None
 
     def kill(self) -> None:
-        self._finalise()
+        with signals_held():
+            self._finalise()
 
 
 def _kill_group(process: subprocess.Popen[bytes], owner: int) -> None:
@@ -206,19 +142,5 @@ def stop(children: Sequence[Child], patience: float = 0) -> None:
 
 
 def count_cores() -> int:
-    """Those that this process may use."""
+    """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def shell_command(words: Iterable[object]) -> str:
-    """A command as the user would type it, in a POSIX shell, or in cmd or PowerShell on Windows."""
-    if sys.platform != "win32":
-        return shlex.join(map(str, words))
-    return " ".join(_quoted_for_windows(str(word)) for word in words)
-
-
-def _quoted_for_windows(word: str) -> str:
-    if re.fullmatch(r"[\w./\\:=+-]+", word):
-        return word
-    # `list2cmdline` quotes only for spaces, but the shells also split at marks like & and (.
-    return '"' + subprocess.list2cmdline([f" {word}"])[2:]
