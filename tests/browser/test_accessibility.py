@@ -15,6 +15,10 @@ def screens(player):
     yield "lobby with a notice"
     player.open(stacked.MATCH_POINT).draw().card("Kd").click()
     yield "table"
+    for dialog in ("Menu", "Rules"):
+        player.click(dialog)
+        yield dialog
+        player.press("Escape")
     for tool, content in (("Hint", "#hint-sentence.refined"), ("Card map", ".map")):
         expect(player.click(tool)[content]).to_be_visible()
         yield tool
@@ -58,6 +62,17 @@ def test_no_screen_has_a_serious_finding_or_scrolls_sideways(visitor, viewport):
         for area in player["html, dialog[open], dialog[open] > .scrolls, .panel.open > div"].all():
             assert area.evaluate("area => area.scrollWidth <= area.clientWidth"), screen
     assert findings == []
+
+
+def test_the_menu_works_by_keyboard_and_its_entries_keep_their_keys(visitor):
+    player = visitor(PHONE, reduced_motion="reduce").open(stacked.KNOCK)
+    player.button("Menu").focus()
+    player.press("Enter").button("Settings").focus()
+    expect(player.press("Enter")["dialog[open] > h2"]).to_have_text(["Settings"])
+    expect(player.press("Escape").button("Menu")).to_be_focused()
+    for key, panel in (("m", "#panel-map"), ("l", "#panel-history")):
+        expect(player.press(key)[panel]).to_be_visible()
+    assert player.press("s").stored["settings"]["sort"] == "rank"
 
 
 def test_the_focus_is_visible_and_survives_a_turn(player):

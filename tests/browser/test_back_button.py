@@ -45,7 +45,11 @@ def context(browser, launch_options, tmp_path_factory):
 
 @pytest.mark.parametrize(
     "opened",
-    [["New match", "House rules"], ["Hint"], ["Card map", "Hint", "New match", "Is it fair?"]],
+    [
+        ["New match", "House rules"],
+        ["Replay deal"],
+        ["Card map", "Hint", "New match", "Is it fair?"],
+    ],
     ids=str,
 )
 def test_back_closes_one_thing_at_a_time_and_only_then_leaves(context, server, opened):

@@ -12,8 +12,7 @@ DIGITS = hashlib.sha256(DECK.encode()).hexdigest()
 
 
 def test_the_fingerprint_comes_first_and_the_deck_only_after_the_round(player):
-    expect(player.open(stacked.KNOCK)["#fingerprint"]).to_have_text(DIGITS[:8])
-    player["#is-it-fair"].click()
+    player.open(stacked.KNOCK).click("Is it fair?")
     expect(player["#fair-fingerprint"]).to_have_text(DIGITS)
     expect(player["#fair :is(.chip, textarea)"]).to_have_count(0)
     assert DECK[-20:] not in player.page.content()

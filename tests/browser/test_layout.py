@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from support import stacked
 from support.driving import deck_starting
-from support.player import PHONE, SIDEWAYS, sample
+from support.player import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, sample
 
 SMALL_SIDEWAYS = {"width": 740, "height": 360}
 IS_UNCOVERED = """(element) => {
@@ -86,12 +86,62 @@ def test_on_a_phone_the_scores_are_equal_and_the_hint_and_the_question_stand_cle
     assert player["#question-yes"].bounding_box()["y"] > PHONE["height"] * 0.75
 
 
-@pytest.mark.parametrize("size", ["100%", "200%"])
-@pytest.mark.parametrize("viewport", [PHONE, SMALL_SIDEWAYS], ids=str)
-def test_the_header_shows_every_label_at_any_size_of_text(visitor, viewport, size):
-    player = visitor(viewport).open(stacked.KNOCK)
-    player["html"].evaluate("(page, size) => page.style.fontSize = size", size)
-    for label in player["header .tool span"].all():
-        assert label.bounding_box()["width"] > 30
-        assert in_sight(label)
-    assert player["html"].evaluate("page => page.scrollWidth <= page.clientWidth")
+def test_a_phone_shows_at_most_five_controls_besides_the_cards_and_the_move(visitor):
+    player = visitor(PHONE).open(stacked.KNOCK).draw()
+    controls = player["button:visible:not(.slot, .pile *, #actions *, #knock)"]
+    expect(controls).to_have_text(["Rules", "Undo", "Hint", "Menu"])
+
+
+PARTS = """.seat > *, #round-label, #rival p, .pile > *, #terms, #panel-hint, #prompt,
+  #actions button, #hand .row, #deadwood, #knock, #tools button"""
+FAULTS = """(parts) => {
+  const name = (part) => part.id || part.className.baseVal || part.className || part.tagName;
+  const shown = parts.filter((part) => part.getBoundingClientRect().width);
+  const box = (part) => part.getBoundingClientRect();
+  const isCut = (part) => {
+    const { left, top, right, bottom } = box(part);
+    const isText = !part.matches("svg, .pile button, .row");
+    const inner = part.querySelector("#hint-body") ?? part;
+    const spills = inner.scrollWidth > inner.clientWidth + 1 ||
+      (inner !== part && inner.scrollHeight > inner.clientHeight + 1);
+    return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight || (isText && spills);
+  };
+  const overlap = (a, b) =>
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  return shown.flatMap((part, place) => [
+    ...(isCut(part) ? [`${name(part)} is cut`] : []),
+    ...shown.slice(place + 1).filter((other) => overlap(box(part), box(other)))
+      .map((other) => `${name(part)} overlaps ${name(other)}`),
+  ]);
+}"""
+SCREENS = [(SMALL_PHONE, "100%"), (SMALL_PHONE, "150%"), (PHONE, "150%"), (DESKTOP, "150%")]
+
+
+def test_on_a_small_phone_and_with_large_text_nothing_is_cut_or_overlaps(visitor):
+    player = visitor(reduced_motion="reduce")
+
+    def check(position):
+        for viewport, size in SCREENS:
+            player.page.set_viewport_size(viewport)
+            player["html"].evaluate("(page, size) => page.style.fontSize = size", size)
+            player.page.evaluate("new Promise(requestAnimationFrame)")
+            assert player[PARTS].evaluate_all(FAULTS) == [], (position, viewport, size)
+            assert player["html"].evaluate("page => page.scrollWidth <= page.clientWidth")
+
+    # The longest name, and every sign that can stand beside the piles.
+    deck = stacked.OPENING["rounds"][0]["deck"].split()
+    ten = deck.index("Ts")
+    deck[20], deck[ten] = deck[ten], deck[20]
+    played = {"first": 0, "deck": " ".join(deck), "moves": []}
+    rules = {"upcard_sets_limit": True, "spades_double": True}
+    player.open(stacked.record_of(played, rival="grandmaster", rules=rules))
+    check("the opening offer")
+    player.open(stacked.KNOCK).draw().discard("Kd")
+    check("after the rival's pickup")
+    player.draw().card("5d").click()
+    check("with a card chosen")
+    expect(player.click("Hint")["#hint-sentence.refined"]).to_be_visible()
+    check("with a hint")
+    player.open(stacked.LAST_DRAW)
+    check("at the last draw")

@@ -133,7 +133,7 @@ def test_with_storage_full_another_tab_does_not_wipe_the_unsaved_rounds(player):
     player.fill_storage().draw().end_round().click("Next round")
     hand = player.hand
     other.click("Rank")
-    expect(player.button("Rank")).to_have_attribute("aria-pressed", "true")
+    expect(player["[data-sort=rank]"]).to_have_attribute("aria-pressed", "true")
     assert sorted(player.wait().hand) == sorted(hand)
     player.page.evaluate("localStorage.removeItem(0)")
     player.click("Suit")

@@ -1,7 +1,8 @@
 """Two people on one device."""
 
+import pytest
 from playwright.sync_api import expect
-from support.player import PHONE
+from support.player import PHONE, SIDEWAYS, SMALL_PHONE, centre
 
 import gin_agents
 from gin_env import Record
@@ -56,17 +57,43 @@ def test_no_key_reload_or_other_tab_lifts_the_screen_between_turns(player):
     assert (player.screen, player.moves) == ("handover", [])
     player.press("Tab", "Enter", "t")
     assert (player.screen, player.moves) == ("table", ["take"])
+    player.click("Menu")
     for tool in ("Hint", "Card map", "Undo", "Replay deal"):
         expect(player.button(tool)).to_be_hidden()
     assert player.another_tab().screen == player.visit().screen == "handover"
     assert player.hand == []
 
 
+@pytest.mark.parametrize("viewport", [PHONE, SMALL_PHONE, SIDEWAYS], ids=str)
+def test_more_taps_on_the_spot_that_ended_a_turn_never_show_the_next_hand(visitor, viewport):
+    player = begin(visitor(viewport, reduced_motion="reduce"))
+    player["#handover-show"].click()
+    for way in ("#hand [aria-pressed=true]", "#discard", "#pile"):
+        player.wait().press("t")["#hand .slot:not(.locked)"].first.click()
+        spot = centre(player[way])
+        for _ in range(3):
+            player.page.mouse.click(*spot)
+            assert player.wait().screen == "handover", way
+        player["#handover-show"].click()
+
+
+def test_the_cards_are_hidden_again_by_a_button_or_when_the_page_is_left(player):
+    begin(player)["#handover-show"].click()
+    assert (player.wait().click("Hide cards").screen, player.hand) == ("handover", [])
+    player["#handover-show"].click()
+    assert player.wait().screen == "table"
+    player.page.evaluate("""() => {
+      Object.defineProperty(document, "hidden", { value: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+    assert (player.screen, player.hand) == ("handover", [])
+
+
 def test_each_player_keeps_their_own_order(player):
     begin(player)["#handover-show"].click()
     arranged = player.press("Home", "Shift+ArrowLeft").hand
     player.press("p")["#handover-show"].click()
-    expect(player.button("Melds")).to_have_attribute("aria-pressed", "true")
+    expect(player["[data-sort=melds]"]).to_have_attribute("aria-pressed", "true")
     player.press("s", "p")["#handover-show"].click()
     assert player.wait().hand == arranged
 

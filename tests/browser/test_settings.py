@@ -1,5 +1,7 @@
 """Settings, house rules, and what the command line preselects."""
 
+import re
+
 from playwright.sync_api import expect
 from support import stacked
 from support.player import sample
@@ -40,7 +42,8 @@ def test_house_rules_change_the_preset_for_the_rematch_and_its_help(player):
     for rule in RULE_FIELDS:
         control = player["#house"].get_by_label(rule.label, exact=True)
         assert control.is_visible() == (rule.name not in ("max_turns", "max_rounds"))
-        expect(player[f"#house-{rule.name}-about"]).to_contain_text(rule.meaning)
+        expect(player[f"#house-{rule.name}-about"]).to_contain_text(re.compile(r"^[A-Z].+\.$"))
+    expect(player["#house-gin_bonus-about"]).to_have_text("Gin pays 25.")
     player.page.get_by_label("Next dealer").select_option("Loser")
     player.page.get_by_label("A tie undercuts").uncheck()
     for typed in ("7", "101", "2.5", ""):
@@ -52,8 +55,11 @@ def test_house_rules_change_the_preset_for_the_rematch_and_its_help(player):
     assert record.rules == with_house_rules(
         "classic", ["knock_limit=7", "tie_undercuts=false", "next_dealer=loser"]
     )
-    for told in ("7 deadwood or less", "A tie scores nothing", "adds 25 for each", "loser deals"):
-        expect(player.press("Escape").click("How to play")["#help"]).to_contain_text(told)
+    for button, dialog in (("Rules", "#rules"), ("How to play", "#help")):
+        player.press("Escape").click(button)
+        for told in ("Knock with 7 or less.", "A tie scores nothing", "adds 25", "loser deals"):
+            expect(player[dialog]).to_contain_text(told)
+        expect(player[dialog]).not_to_contain_text("alternates")
     player.press("Escape").click("New match").click("House rules").click("Reset to the preset")
     assert player.click("Close").click("Deal").stored["match"]["record"]["rules"] == "classic"
 
@@ -89,7 +95,8 @@ def test_a_house_rule_outlasts_a_preset_that_shares_it_and_the_description_follo
         player["#settings"].get_by_role("radio", name=preset).check()
         player.page.get_by_label("Spades double").click()
     expect(player["#settings [data-setting=rules] .aside"]).to_have_text(
-        "With 2 house rules: Knock with 10 deadwood or less. First to 40. Box bonus 25."
+        "With 2 house rules: Knock with 10 or less. Gin pays 25. First to 40 wins. "
+        "The final tally adds 25 for each round in which a player scored."
     )
     rules = dealt(player.click("Close").click("Deal")).rules
     assert rules == with_house_rules("standard", ["box_bonus=25", "target_score=40"])
@@ -121,7 +128,7 @@ def test_a_real_table_remembers_nothing_for_the_player(player):
     expect(player["#rival-known"]).to_be_empty()
     expect(player["#pile [data-face]"]).to_have_count(1)
     expect(player[".panel:visible h2"]).to_have_text(["Score sheet"])
-    expect(player["#tools button:visible"]).to_have_count(0)
+    expect(player["#tools button:visible"]).to_have_text(["Rules", "Menu"])
 
 
 def test_a_third_win_in_a_row_offers_the_next_level(player):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from support import stacked
-from support.player import DESKTOP, PHONE, SIDEWAYS, centre
+from support.player import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, centre, overlap
 
 TOUCH = {"has_touch": True, "is_mobile": True}
 KNOCK_ON_OFFER = stacked.record_of(
@@ -14,16 +14,21 @@ KNOCK_ON_OFFER = stacked.record_of(
 """Taking the upcard allows a knock."""
 
 
-@pytest.mark.parametrize("viewport", [PHONE, {"width": 390, "height": 844}, SIDEWAYS], ids=str)
-def test_taps_on_one_spot_never_knock_however_slow(visitor, viewport):
-    player = visitor(viewport, **TOUCH).open(KNOCK_ON_OFFER)
-    spot, questions = centre(player["#take"]), 0
-    for _ in range(4):
-        player.page.touchscreen.tap(*spot)
-        player.page.wait_for_timeout(550)
-        questions += player["#question"].is_visible()
-    assert questions > 0
-    assert player.wait().moves == ["take"]
+def test_no_button_that_ends_a_round_is_where_one_is_tapped_every_turn(visitor):
+    player = visitor(PHONE, reduced_motion="reduce").open(KNOCK_ON_OFFER)
+
+    def boxes(selector):
+        by_screen = []
+        for viewport in (PHONE, SMALL_PHONE, SIDEWAYS, DESKTOP):
+            player.page.set_viewport_size(viewport)
+            by_screen.append([each.bounding_box() for each in player[selector].all()])
+        return by_screen
+
+    every_turn = "#actions button:visible, .pile button, #hand .slot"
+    picking_up = boxes(every_turn)
+    player.press("t")
+    for before, after, (knock,) in zip(picking_up, boxes(every_turn), boxes("#knock"), strict=True):
+        assert not any(overlap(knock, box) for box in before + after)
 
 
 UNDER_THE_FINGER = """async () => {
@@ -81,9 +86,8 @@ def test_giving_up_gin_asks_first_by_every_way_of_discarding(player, record, end
 def test_a_lesser_ending_says_what_it_gives_up(player):
     player.open(stacked.GIN).draw().card("Jd").click()
     expect(player.click("Knock")["#question"]).to_contain_text("This gives up gin.")
-    expect(player.open(stacked.BIG_GIN).draw().click("Gin")["#question"]).to_contain_text(
-        "gives up big gin"
-    )
+    player.open(stacked.BIG_GIN).draw().card("As").click()
+    expect(player.click("Knock")["#question"]).to_contain_text("This gives up big gin.")
 
 
 def test_the_turn_limit_voids_a_round_only_after_a_question(player):
@@ -179,7 +183,7 @@ def test_a_control_that_has_just_appeared_takes_no_tap(visitor, record, card, co
 def test_closing_a_dialog_does_not_put_the_table_under_the_same_finger(visitor):
     player = visitor(PHONE, **TOUCH).open(stacked.KNOCK).click("Settings")
     player.page.evaluate("""() => document.getElementById("settings").onclose = () => {
-      window.reachable = getComputedStyle(document.querySelector("header .tool")).pointerEvents;
+      window.reachable = getComputedStyle(document.querySelector("#tool-menu")).pointerEvents;
     }""")
     player.click("Close").page.wait_for_function("() => window.reachable")
     assert player.page.evaluate("reachable") == "none"

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from support import stacked
 from support.player import PHONE, centre
 
+from gin_agents.levels import RIVALS
 from gin_env import Record
 from gin_env.game.notation import pretty_card
 
@@ -16,8 +17,9 @@ def faces_on(player):
 
 
 def test_a_whole_match_by_mouse_and_a_rematch(player):
-    player.open(rival="beginner")
-    player.click("Deal")
+    # A short match has every step of a long one: several rounds, the sheet, the result.
+    short = {"rules": {"target_score": 31}, "players": ["you", "beginner"]}
+    player.open(stacked.KNOCK | short, rival="beginner")
     while not player.button("Rematch").is_visible():
         if player.screen == "result":
             player.click("Next round")
@@ -37,7 +39,7 @@ def test_a_whole_match_by_mouse_and_a_rematch(player):
         False,
     )
     player.click("Rematch")
-    expect(player["#scoreboard"]).to_have_text(re.compile(r"You 0\s*Round 1.*Beginner 0", re.S))
+    expect(player["#scoreboard"]).to_have_text(re.compile(r"You 0.*Round 1.*Beginner 0", re.S))
 
 
 def test_a_round_by_keyboard_alone(player):
@@ -94,6 +96,32 @@ def test_each_showdown(player, record, button, headline, arithmetic):
     expect(player["#result-title"]).to_contain_text(headline)
     expect(player[".arithmetic"]).to_contain_text(arithmetic)
     expect(player["#result .card"]).to_have_count(21 if button == "#big-gin" else 20)
+
+
+@pytest.mark.parametrize("key", ["k", "b"])
+def test_eleven_melded_cards_claim_gin_where_it_pays_more_than_big_gin(player, key):
+    rival = "Kh Ks Kc 2h 8d 9h Qd 6h Td Jh"
+    played = stacked.stacked_round("As 2s 3s 4s 7c 8c 9c 5d 5h 5s", rival, "5c")
+    player.open(stacked.record_of(played, rules={"gin_bonus": 50})).draw()
+    expect(player["#prompt"]).to_contain_text("You have gin!")
+    expect(player["#hand-bar button:visible"]).to_have_text(["Gin"])
+    player.press(key).answer("Go gin")
+    expect(player[".arithmetic"]).to_contain_text("50 for gin")
+
+
+def test_the_table_shows_who_deals_and_each_rivals_face_and_line(player):
+    def face():
+        return player["#seat-1 use"].get_attribute("href").partition("#")[2]
+
+    player.open(stacked.OPENING | {"players": ["you", "hard"]})
+    expect(player["#seat-1 .dealer"]).to_be_visible()
+    expect(player["#rival-said"]).to_have_text("Punishes loose discards.")
+    assert face() == "hard"
+    player.open(stacked.MATCH_POINT)
+    expect(player[".seat:has(.dealer) .name"]).to_have_text(["You"])
+    assert face() == "other"
+    faces = player.page.request.get(f"{player.url}art/faces.svg").text()
+    assert all(f'id="{name}"' in faces for name in (*RIVALS, "other", "person"))
 
 
 def test_the_rival_knocks_and_layoffs_join_their_melds(player):
@@ -157,7 +185,8 @@ def test_on_a_phone_taps_and_swipes_work(visitor):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(player["#draw"]).to_be_enabled()
     assert player.moves[3] == "discard 5d"
-    player.button("Discards").tap()
+    player.button("Menu").tap()
+    player.wait().button("Discards").tap()
     expect(player["#panel-history"].get_by_label("5 of diamonds").first).to_be_visible()
 
 
@@ -219,6 +248,9 @@ def test_a_limit_that_changes_each_round_stands_out(player):
     expect(player["#terms"]).to_have_text("Knock at 7 Points ×2")
     size = "text => parseFloat(getComputedStyle(text).fontSize)"
     assert player["#terms b"].evaluate(size) > player["#prompt strong"].evaluate(size)
+    expect(player.click("Rules")["#rules"]).to_contain_text(
+        "Simple dealt round 1. In this round, knock with 7 or less. Its points double."
+    )
 
 
 def test_the_score_sheet_ends_with_the_final_tally(player):
@@ -264,5 +296,5 @@ def test_a_move_is_heard_and_felt_until_the_table_is_muted(player):
     heard = player.draw().discard("5d").page.evaluate("heard")
     assert heard["sounds"] >= 4
     assert heard["ticks"] == 2
-    assert player.click("Sound").draw().page.evaluate("heard") == heard
-    expect(player.visit().button("Sound")).to_have_attribute("aria-pressed", "false")
+    assert player.click("Sound").click("Close").draw().page.evaluate("heard") == heard
+    expect(player.visit().click("Menu").button("Sound")).to_have_attribute("aria-pressed", "false")

@@ -10,6 +10,7 @@ from gin_env import Record
 
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 360, "height": 740}
+SMALL_PHONE = {"width": 320, "height": 568}
 SIDEWAYS = {"width": 844, "height": 390}
 KEY = "gin-rummy"
 SAMPLES = Path(__file__).parents[1] / "data"
@@ -54,6 +55,14 @@ def stored_data(record=None, results=(), **settings):
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def overlap(one, other):
+    """Whether two bounding boxes share more than a pixel each way."""
+    return all(
+        min(one[at] + one[size], other[at] + other[size]) - max(one[at], other[at]) > 1
+        for at, size in (("x", "width"), ("y", "height"))
+    )
 
 
 class Player:
@@ -111,6 +120,10 @@ class Player:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def click(self, name):
+        """Press a button, by way of the menu if that is where it is."""
+        in_menu = self["#menu"].get_by_role("button", name=name, exact=True, include_hidden=True)
+        if in_menu.count() and not self.button(name).is_visible():
+            self.click("Menu")
         self.button(name).click()
         return self.wait()
 

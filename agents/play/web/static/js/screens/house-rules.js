@@ -2,7 +2,13 @@
 
 import { setup } from "../state.js";
 import { fill, h } from "../ui/dom.js";
-import { differences, fitsField, hasNoEffect, ruleValues } from "../ui/rule-words.js";
+import {
+  differences,
+  fitsField,
+  hasNoEffect,
+  ruleSentences,
+  ruleValues,
+} from "../ui/rule-words.js";
 import { capitalised, counted } from "../ui/words.js";
 import { choose, settingsInForce } from "./next-match.js";
 
@@ -67,7 +73,8 @@ function row(field) {
     if (value === shown?.value && isIdle === shown.isIdle) return; // Whatever is being typed stays.
     shown = { value, isIdle };
     write(value);
-    fill(note, `${meaning}.`, isIdle && " It has no effect under these rules.").className = "";
+    const sentence = ruleSentences(rules, [name]) || `${meaning}.`;
+    fill(note, sentence, isIdle && " It has no effect under these rules.").className = "";
   }
   input.onchange = () => {
     if (fitsField(field, read())) {

@@ -1,7 +1,7 @@
 // The end of a round, and of a match. The cards show the deadwood, so the words do not repeat it.
 
 import { nameAt, shown, state } from "../state.js";
-import { hasBonuses } from "../table/scoresheet.js";
+import { hasBonuses } from "../table/scores.js";
 import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";

@@ -1,10 +1,9 @@
-// The table of screens. Each has an element with its name for an id, and one is shown at a time.
+// Shows one screen at a time. Each screen is the element whose id is the screen's name.
 
 import { renderLesson } from "../practice/banner.js";
 import { currentScreen, state } from "../state.js";
 import { renderPanels } from "../table/panels.js";
-import { renderScoreboard } from "../table/scoreboard.js";
-import { renderScoreSheet } from "../table/scoresheet.js";
+import { renderScoreboard, renderScoreSheet } from "../table/scores.js";
 import { renderTable } from "../table/table.js";
 import { $, all } from "../ui/dom.js";
 import { guard, guardIfTapped } from "../ui/guard.js";
@@ -20,7 +19,7 @@ const REACTION_MS = 700;
 
 /**
  * @typedef {object} Layout
- * @property {() => void} [render]
+ * @property {(before?: string) => void} [render] It is told which screen was on show.
  * @property {string} [focus] What takes the focus, if whatever had it is gone.
  * @property {boolean} [inRoom] It stands between the scoreboard and the tools.
  * @property {boolean} [unasked] It can arrive while the player is reaching for something else.
@@ -45,7 +44,7 @@ export function render() {
   $("room").hidden = !inRoom;
   renderSettings();
   renderLesson();
-  draw?.();
+  draw?.(before);
   if (inRoom) {
     renderScoreboard();
     renderPanels();

@@ -3,8 +3,9 @@
 import { setup } from "../state.js";
 import { $, fill, h } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
+import { faceOf, lineOf } from "../ui/rivals.js";
 import { differences, rulesSummary, ruleValues } from "../ui/rule-words.js";
-import { counted, LEVELS, presetName } from "../ui/words.js";
+import { counted, presetName } from "../ui/words.js";
 import { COMPETITION, houseRules } from "./house-rules.js";
 import { choose, settingsInForce } from "./next-match.js";
 
@@ -43,7 +44,7 @@ function choices(setting, legend, values, describe) {
       value,
       onchange: () => choose(setting, value),
     });
-    const label = h("label", {}, input, presetName(value));
+    const label = h("label", {}, input, setting === "rival" && faceOf(value), presetName(value));
     refreshers.push((settings) => {
       input.checked = value === settings[setting];
       label.hidden = value === COMPETITION.preset && !input.checked;
@@ -83,7 +84,7 @@ function describeRules({ rules, house }) {
 }
 
 const matchChoices = () => [
-  choices("rival", "Rival", setup().rivals, ({ rival }) => LEVELS[rival] ?? "Chosen with --rival."),
+  choices("rival", "Rival", setup().rivals, ({ rival }) => lineOf(rival)),
   choices("rules", "Rules", setup().rules, describeRules),
 ];
 

@@ -8,19 +8,19 @@ import { splitMove } from "../ui/words.js";
 
 /** @import { Panel } from "../state.js" */
 
-/** There is room for the panels beside the table. */
-const roomy = matchMedia("(min-width: 1000px)");
+/** It matches where the panels have room beside the table. */
+export const roomy = matchMedia("(min-width: 1000px)");
 
-/** A real table remembers nothing for you. A lesson is no real table. */
+/** Whether past discards and pickups are listed. "Real table" hides them, except in exercises. */
 export const remindsPlayer = () => !saved().settings.realTable || Boolean(state.exercise);
 
-/** The hint, the card map and undo. A test of the player, or a match of two, has none of them. */
+/** Whether the hint, card map and undo are on offer: not in the guide, puzzles or pass and play. */
 export const helpsPlayer = () =>
   remindsPlayer() &&
   !state.reply?.friend &&
   !["guide", "puzzle"].includes(state.exercise?.kind ?? "");
 
-/** What to light up: the hint's moves, or else the lesson's. */
+/** The verbs and cards to light up: those of the hint's moves, or else of the lesson's move. */
 export function advice() {
   const moves = (state.hint?.moves ?? [state.exercise?.lesson().move ?? ""]).map(splitMove);
   return { verbs: moves.map(({ verb }) => verb), cards: moves.map(({ card }) => card) };

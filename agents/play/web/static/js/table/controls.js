@@ -2,8 +2,8 @@
 
 import { openFair, playItsCards } from "../screens/fair.js";
 import { openFriends } from "../screens/friends.js";
-import { showCards } from "../screens/handover.js";
-import { openHelp } from "../screens/help.js";
+import { hideCards, showCards } from "../screens/handover.js";
+import { openHelp, openRules } from "../screens/help.js";
 import { choose, nextMatch } from "../screens/next-match.js";
 import { openHouseRules, openSettings } from "../screens/settings.js";
 import { set, shown, state } from "../state.js";
@@ -19,7 +19,7 @@ import {
 import { saved } from "../storage/store.js";
 import { addCommands } from "../ui/commands.js";
 import { confirm } from "../ui/dialogs.js";
-import { h } from "../ui/dom.js";
+import { $, h } from "../ui/dom.js";
 import { wakeSound } from "../ui/sound.js";
 import { togglePanel } from "./aids.js";
 import { sortBy } from "./hand.js";
@@ -37,6 +37,12 @@ function rematch() {
   if (!state.busy) beginMatch(friend ? { friends: record.players, rules } : { rival, rules });
 }
 
+/** At an idle table it opens in the same task as the menu closes, and takes its history entry. */
+async function openLobby() {
+  if (state.busy) await whenIdle();
+  set({ lobby: true });
+}
+
 export function addTableControls() {
   addCommands({
     draw: () => attempt("draw"),
@@ -44,10 +50,11 @@ export function addTableControls() {
     pass: () => attempt("pass"),
     pile: tapPile,
     discard: () => discard(state.selected),
-    knock,
+    knock: () => knock(state.selected),
     bigGin,
     sort: (button) => sortBy(button?.dataset.sort),
     showCards,
+    hideCards,
 
     hint: () => (state.panels.has("hint") || !state.busy) && togglePanel("hint"),
     map: () => togglePanel("map"),
@@ -61,16 +68,20 @@ export function addTableControls() {
 
     nextRound,
     rematch,
-    lobby: () => whenIdle().then(() => set({ lobby: true })),
+    lobby: openLobby,
     back: leaveLobby,
     deal: () => state.busy || beginMatch(nextMatch()),
     friends: openFriends,
     leave: showStoredMatch,
 
+    menu: () => $("menu", HTMLDialogElement).showModal(),
+    rules: openRules,
     settings: openSettings,
     houseRules: openHouseRules,
     help: openHelp,
     close: (button) => button?.closest("dialog")?.close(),
   });
   for (const gesture of ["click", "pointerup", "keydown"]) addEventListener(gesture, wakeSound);
+  // Whoever wakes a phone may not be the player who put it down.
+  document.addEventListener("visibilitychange", () => document.hidden && hideCards());
 }

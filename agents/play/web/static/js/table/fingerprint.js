@@ -1,6 +1,6 @@
 // A deck's fingerprint: the SHA-256 of its cards from the top, as a record writes them.
 
-/** Enough digits to note down. A changed deck shares them once in four thousand million. */
+/** The hex digits to note down. A changed deck has the same ones once in four billion times. */
 export const SHORT_LENGTH = 8;
 
 /**
@@ -22,18 +22,4 @@ export async function fingerprint(deck) {
 export async function hasFingerprint(deck, noted) {
   const digits = noted.replace(/\s/g, "").toLowerCase();
   return digits.length >= SHORT_LENGTH && Boolean((await fingerprint(deck))?.startsWith(digits));
-}
-
-/** @type {WeakMap<Element, string>} */
-const decksShown = new WeakMap();
-
-/**
- * @param {Element} element
- * @param {string} deck
- */
-export async function showFingerprint(element, deck) {
-  if (decksShown.get(element) === deck) return;
-  decksShown.set(element, deck);
-  const digits = await fingerprint(deck);
-  if (decksShown.get(element) === deck) element.textContent = digits?.slice(0, SHORT_LENGTH) ?? "";
 }

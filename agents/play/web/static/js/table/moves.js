@@ -1,4 +1,4 @@
-// From what the player does to a move, or to the reason why not. Every tap gets one or the other.
+// Turns a tap or a key into a move, or tells the player why that move cannot be made.
 
 import {
   canPlay,
@@ -21,6 +21,7 @@ import { announce } from "../ui/notices.js";
 import { playSound } from "../ui/sound.js";
 import { spread } from "../ui/spread.js";
 import { moveLabel } from "../ui/words.js";
+import { sureWin } from "./prompt.js";
 
 /**
  * @import { Card, Hand, Move } from "../engine/types.js"
@@ -87,12 +88,6 @@ async function attemptIfSure(move, title, body, answers) {
   if (isSure && samePosition(asked, state.match)) await attempt(move);
 }
 
-/** The ending that wins the round outright, if the player has one. */
-function sureWin() {
-  if (canPlay("big-gin")) return "big gin";
-  return shownTable().discards[0].ending === "gin" ? "gin" : null;
-}
-
 /** @param {Card | null} card */
 export async function discard(card) {
   const move = `discard ${card}`;
@@ -101,14 +96,10 @@ export async function discard(card) {
   /** @type {(title: string, ...sentence: Child[]) => Promise<void>} */
   const asking = (title, ...sentence) => attemptIfSure(move, title, h("p", {}, sentence), answers);
   const { discard_voids: voids, discards } = shownTable();
-  if (sureWin()) {
+  const win = sureWin(shownTable());
+  if (win) {
     const outcome = voids ? " ends it with no score." : " plays on instead.";
-    await asking(
-      `Give up ${sureWin()}?`,
-      "You can win this round now. Discarding ",
-      chip(card),
-      outcome,
-    );
+    await asking(`Give up ${win}?`, "You can win this round now. Discarding ", chip(card), outcome);
   } else if (voids && discards[0].ending) {
     await asking(
       "Void the round?",
@@ -131,46 +122,58 @@ export function tapCard(card) {
 export const tapPile = () =>
   state.table?.phase === "discard" ? discard(state.selected) : attempt("take");
 
-/** The chosen card if it can end the round, and otherwise the best one that can. */
-export function knockOption() {
-  return [discardOption(state.selected), shownTable().discards[0]].find((each) => each?.ending);
-}
-
 /**
- * @param {Move} move
- * @param {string} label
- * @param {Hand} hand
- * @param {Child} sentence
- * @param {string | null} [forgone] The better ending that this one gives up.
+ * How the knock button would end the round: with `card` if that allows a knock, or else with the
+ * best card. Of gin and big gin, it is always the one that pays more.
+ * @param {Card | null} card
+ * @returns {{name: string, move: Move, hand: Hand, thrown: Card | null} | null}
  */
-function confirmEnding(move, label, hand, sentence, forgone) {
-  if (!saved().settings.askToKnock && !forgone) return attempt(move);
-  const body = [
-    spread(hand, { owner: "Your hand" }),
-    h("p", {}, sentence, forgone && h("b.objection", {}, ` This gives up ${forgone}.`)),
-  ];
-  return attemptIfSure(move, `${label}?`, body, { yes: label, no: "Not yet" });
+export function chosenEnding(card = state.selected) {
+  const table = shownTable();
+  const option = [discardOption(card), table.discards[0]].find((each) => each?.ending);
+  if (!option?.ending) return null;
+  if (option.ending === "gin" && sureWin(table) === "big gin") {
+    return { name: "big gin", move: "big-gin", hand: table.hand, thrown: null };
+  }
+  return {
+    name: option.ending,
+    move: `knock ${option.card}`,
+    hand: option.hand,
+    thrown: option.card,
+  };
 }
 
-export async function knock() {
-  const { discards, knock_limit: limit } = shownTable();
-  const option = knockOption();
-  if (!state.busy && discards.length && !option) {
+/** @param {NonNullable<ReturnType<typeof chosenEnding>>} ending */
+function whatHappens({ name, hand, thrown }) {
+  if (!thrown) return "You lay down all eleven cards.";
+  const beaten = shown().reply.standing.rule_values.tie_undercuts ? "no more than" : "less than";
+  const risk = `If ${rivalName()} has ${beaten} that after layoffs, you are undercut.`;
+  const rest = name === "gin" ? "no deadwood." : `${hand.deadwood} deadwood. ${risk}`;
+  return ["You throw ", chip(thrown), ` and lay down ${rest}`];
+}
+
+/** @param {Card | null} card The card to throw, if it allows a knock. */
+export async function knock(card) {
+  const table = shownTable();
+  const { discards, knock_limit: limit } = table;
+  const ending = chosenEnding(card);
+  if (!state.busy && discards.length && !ending) {
     const needed = limit ? `Knocking needs ${limit} deadwood or less` : "Gin needs no deadwood";
     return object(`${needed}; your best is ${discards[0].hand.deadwood}.`);
   }
-  if (!allows(`knock ${option?.card}`) || !option) return;
-  const { card, hand, ending } = option;
-  const beaten = shown().reply.standing.rule_values.tie_undercuts ? "no more than" : "less than";
-  const risk = `. If ${rivalName()} has ${beaten} that after layoffs, you are undercut.`;
-  const rest = ending === "gin" ? "no deadwood." : `${hand.deadwood} deadwood${risk}`;
-  const sentence = ["You throw ", chip(card), ` and lay down ${rest}`];
-  const label = ending === "gin" ? "Go gin" : "Knock";
-  const forgone = sureWin() === ending ? null : sureWin();
-  await confirmEnding(`knock ${card}`, label, hand, sentence, forgone);
+  if (!allows(ending?.move ?? "knock") || !ending) return;
+  const forgone = ending.name === "knock" && sureWin(table);
+  if (!saved().settings.askToKnock && !forgone) return attempt(ending.move);
+  const warning = forgone && h("b.objection", {}, ` This gives up ${forgone}.`);
+  const body = [
+    spread(ending.hand, { owner: "Your hand" }),
+    h("p", {}, whatHappens(ending), warning),
+  ];
+  const label = ending.name === "knock" ? "Knock" : `Go ${ending.name}`;
+  await attemptIfSure(ending.move, `${label}?`, body, { yes: label, no: "Not yet" });
 }
 
+/** With all eleven cards melded, claim whichever of gin and big gin pays more. */
 export async function bigGin() {
-  if (!allows("big-gin")) return;
-  await confirmEnding("big-gin", "Go big gin", shownTable().hand, "You lay down all eleven cards.");
+  if (allows("big-gin")) await knock(null);
 }

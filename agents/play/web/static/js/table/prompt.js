@@ -1,12 +1,23 @@
 // Whose turn it is and what can be done, in words.
 
-import { rivalName } from "../state.js";
+import { rivalName, shown } from "../state.js";
 import { pretty } from "../ui/cards.js";
 import { counted } from "../ui/words.js";
 
 /** @import { Table } from "../engine/types.js" */
 
 export const FEW_DRAWS = 4;
+
+/**
+ * The ending that wins the round outright, if there is one. Eleven melded cards always hold a gin
+ * as well, and house rules can make that pay more than big gin.
+ * @param {Table} table
+ */
+export function sureWin({ legal, discards }) {
+  const rules = shown().reply.standing.rule_values;
+  if (legal.includes("big-gin") && rules.big_gin_bonus >= rules.gin_bonus) return "big gin";
+  return discards[0]?.ending === "gin" ? "gin" : null;
+}
 
 /**
  * A headline and a detail.
@@ -35,9 +46,10 @@ function stockWarning({ draws_left: left }) {
 }
 
 /** @param {Table} table */
-function discardPrompt({ legal, discards, just_taken: taken, discard_voids: voids }) {
+function discardPrompt(table) {
+  const { discards, just_taken: taken, discard_voids: voids } = table;
   const { ending, card } = discards[0];
-  if (legal.includes("big-gin")) return ["You have big gin!", "Press Big gin to win the round."];
+  if (sureWin(table) === "big gin") return ["You have big gin!", "Press Big gin to win the round."];
   if (ending === "gin")
     return ["You have gin!", `Press Gin to throw the ${pretty(card)} and win the round.`];
   const headline = ending ? "Discard, or knock." : "Your turn: discard.";

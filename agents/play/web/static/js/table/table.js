@@ -1,15 +1,14 @@
 // The table during a round: the rival, the piles, the prompt and the buttons.
 
 import { canPlay, rivalName, shown, shownTable, state } from "../state.js";
-import { saved } from "../storage/store.js";
 import { cardName, chip, picture, withChips } from "../ui/cards.js";
-import { $, enable, fill, h, icon } from "../ui/dom.js";
+import { $, enable, fill, h } from "../ui/dom.js";
 import { guardIfTapped } from "../ui/guard.js";
-import { capitalised, counted, lastTurn } from "../ui/words.js";
+import { lineOf } from "../ui/rivals.js";
+import { capitalised, counted, lastTurn, rivalOf } from "../ui/words.js";
 import { advice, remindsPlayer } from "./aids.js";
-import { showFingerprint } from "./fingerprint.js";
 import { renderHand } from "./hand.js";
-import { knockOption } from "./moves.js";
+import { chosenEnding } from "./moves.js";
 import { FEW_DRAWS, promptFor } from "./prompt.js";
 
 /** @import { Card, Table } from "../engine/types.js" */
@@ -47,16 +46,18 @@ function stack(id, cards) {
 function renderRival({ seat, rival_cards: count, rival_known: known, history }) {
   stack("rival-hand", Array(count).fill(null));
   $("rival-hand").setAttribute("aria-label", `${rivalName()} holds ${count} cards`);
-  fill($("rival-said"), withChips(capitalised(lastTurn(history, 1 - seat))));
+  const { friend, record } = shown().reply;
+  const turn = lastTurn(history, 1 - seat);
+  fill($("rival-said"), turn ? withChips(capitalised(turn)) : !friend && lineOf(rivalOf(record)));
   fill($("rival-known"), remindsPlayer() && known.length > 0 && ["Holds ", known.map(chip)]);
 }
 
 /**
- * Under some rules these change from round to round, so they stand beside the piles.
+ * Where the upcard sets the knock limit or doubles the points, a sign beside the piles says so.
  * @param {Table} table
  */
 function renderTerms({ knock_limit: limit, doubled }) {
-  $("terms").hidden = shown().reply.standing.rules === "standard";
+  $("terms").hidden = !doubled && !shown().reply.standing.rule_values.upcard_sets_limit;
   fill(
     $("terms"),
     limit ? ["Knock at ", h("b", {}, limit)] : [h("b", {}, "Gin"), " only"],
@@ -87,31 +88,38 @@ function renderPiles({ stock, draws_left: left, pile, phase }) {
   $("pile").classList.toggle("advised", advice().verbs.includes("take"));
 }
 
-/** @param {Table} table */
-function renderActions({ seat, legal, phase, pile, to_move: mover, knock_limit: limit }) {
-  const isDiscarding = mover === seat && phase === "discard";
-  const option = knockOption();
+/**
+ * The buttons that are tapped every turn.
+ * @param {Table} table
+ */
+function renderActions({ legal, phase, pile, to_move: mover, discards }) {
   const chosen = legal.includes(`discard ${state.selected}`) ? state.selected : null;
-  const offered = isDiscarding ? [...legal, "discard", "knock"] : legal;
-  const unready = [!chosen && "discard", !option && "knock"];
   for (const button of $("actions").querySelectorAll("button")) {
-    button.hidden = !offered.includes(button.id);
+    const isDiscard = button.id === "discard";
+    button.hidden = isDiscard ? !discards.length : !legal.includes(button.id);
     button.classList.toggle("advised", advice().verbs.includes(button.id));
-    enable(button, !unready.includes(button.id) && !state.busy);
+    enable(button, !state.busy && (!isDiscard || Boolean(chosen)));
   }
   fill($("take"), "Take ", pile.slice(-1).map(chip));
   fill($("discard"), "Discard ", chosen && chip(chosen));
-  fill($("knock"), option?.ending === "gin" || !limit ? "Gin" : "Knock");
   // A tap on these meant something else a moment ago.
   if (hasChanged("turn", [phase, mover]))
     for (const id of ["actions", "pile"]) guardIfTapped($(id));
 }
 
-function renderSoundSwitch() {
-  const { sound } = saved().settings;
-  if (!hasChanged("sound", sound)) return;
-  fill($("sound"), icon(sound ? "sound" : "mute"), h("span", {}, "Sound"));
-  $("sound").setAttribute("aria-pressed", String(sound));
+/**
+ * The button that ends the round. It has a place of its own, on the other side of the hand.
+ * @param {Table} table
+ */
+function renderEnding({ discards, knock_limit: limit }) {
+  const ending = chosenEnding();
+  const shownId = ending?.name === "big gin" ? "big-gin" : "knock";
+  for (const id of ["knock", "big-gin"]) {
+    $(id).hidden = !discards.length || id !== shownId;
+    $(id).classList.toggle("advised", advice().verbs.includes(id));
+    enable($(id), Boolean(ending) && !state.busy);
+  }
+  fill($("knock"), ending?.name === "gin" || !limit ? "Gin" : "Knock");
 }
 
 export function renderTable() {
@@ -124,11 +132,10 @@ export function renderTable() {
     " ",
     h("span", { class: objection && "objection" }, withChips(objection ?? detail)),
   );
-  showFingerprint($("fingerprint"), shown().match.record.rounds.at(-1)?.deck ?? "");
-  renderSoundSwitch();
   renderRival(table);
   renderTerms(table);
   renderPiles(table);
   renderActions(table);
+  renderEnding(table);
   renderHand();
 }

@@ -23,6 +23,8 @@ export function listenToButtons() {
     const button = targetOf(event, "[data-command]");
     // A double click is one request, except on a button that is often wanted twice in a row.
     if (!button?.dataset.command || (event.detail > 1 && !("repeats" in button.dataset))) return;
+    if (!("repeats" in button.dataset))
+      /** @type {HTMLDialogElement} */ (button.closest("#menu"))?.close();
     runCommand(button.dataset.command, button);
   });
 }

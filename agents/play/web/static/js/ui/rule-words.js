@@ -1,7 +1,7 @@
-// The rules in words. Each rule's label and meaning come from its one declaration, in Python.
+// The rules in words. Every sentence is made from the values in force, never from a preset's name.
 
 import { setup } from "../state.js";
-import { capitalised, presetName } from "./words.js";
+import { capitalised, counted, presetName } from "./words.js";
 
 /**
  * @import { RecordJson, RuleField, Rules } from "../engine/types.js"
@@ -68,29 +68,97 @@ function changesText(changes) {
 }
 
 /**
- * What a knock needs under these rules, or null if there is no knocking.
+ * The most deadwood that may knock, in words, or null if there is no knocking.
  * @param {Rules} rules
  */
-export function knockLimit({ upcard_sets_limit: byUpcard, ace_limit: ace, knock_limit: limit }) {
-  if (!byUpcard) return limit ? `${limit} deadwood or less` : null;
-  return `no more deadwood than the first upcard's value (under an ace, ${ace || "gin only"})`;
+export function knockLimit({ upcard_sets_limit: byUpcard, knock_limit: limit }) {
+  if (byUpcard) return "the first upcard's value or less";
+  return limit ? `${limit} or less` : null;
+}
+
+/** @type {(ending: string, bonus: unknown) => string} */
+const pays = (ending, bonus) => `${ending} pays ${bonus || "no bonus"}.`;
+
+/**
+ * Each rule's sentence. It is falsy where the rule adds nothing to the game.
+ * @type {Record<string, (rules: Rules) => unknown>}
+ */
+const SENTENCES = {
+  knock_limit: (rules) =>
+    rules.knock_limit ? `Knock with ${knockLimit(rules)}.` : "No knocking: play for gin.",
+  upcard_sets_limit: (rules) => rules.upcard_sets_limit && `Knock with ${knockLimit(rules)}.`,
+  ace_limit: ({ ace_limit: limit }) =>
+    `If that card is an ace, ${limit ? `knock with ${limit} or less` : "play for gin"}.`,
+  gin_bonus: ({ gin_bonus: bonus }) => pays("Gin", bonus),
+  big_gin: ({ big_gin: isOn }) => !isOn && "There is no big gin.",
+  big_gin_bonus: ({ big_gin_bonus: bonus }) => pays("Big gin", bonus),
+  undercut_bonus: ({ undercut_bonus: bonus }) => pays("An undercut", bonus),
+  tie_undercuts: ({ tie_undercuts: isOn }) =>
+    `A tie ${isOn ? "is an undercut" : "scores nothing"}.`,
+  spades_double: ({ spades_double: isOn }) =>
+    isOn && "If the first upcard is a spade, the round's points double.",
+  stock_reserve: ({ stock_reserve: left }) =>
+    `A round is void if nobody goes out by the time the stock is ${left ? `down to ${counted(left, "card")}` : "empty"}.`,
+  max_turns: ({ max_turns: turns }) => `No round goes on past ${counted(turns, "discard")}.`,
+  next_dealer: ({ next_dealer: who }) =>
+    who === "alternate" ? "The deal alternates." : `A round's ${who} deals the next.`,
+  swap_after_void: ({ swap_after_void: isOn, next_dealer: who }) =>
+    isOn
+      ? who !== "alternate" && "After a void round, the deal passes."
+      : "After a void round, the same player deals again.",
+  target_score: ({ target_score: target }) => `First to ${target} wins.`,
+  max_rounds: ({ max_rounds: rounds }) =>
+    `A match that nobody has won stops after ${counted(rounds, "round")}.`,
+  shutout_doubles: ({ shutout_doubles: isOn }) =>
+    isOn && "If the loser never scored, the winner's points double.",
+  box_bonus: ({ box_bonus: bonus }) =>
+    bonus && `The final tally adds ${bonus} for each round in which a player scored.`,
+  game_bonus: ({ game_bonus: bonus }) => bonus && `Winning the match pays ${bonus} more.`,
+};
+
+/** The names of the rules by topic, in the order of telling. */
+export const TOPICS = {
+  "Going out": [
+    "knock_limit",
+    "upcard_sets_limit",
+    "ace_limit",
+    "gin_bonus",
+    "big_gin",
+    "big_gin_bonus",
+    "undercut_bonus",
+    "tie_undercuts",
+    "spades_double",
+  ],
+  Winning: ["target_score", "shutout_doubles", "box_bonus", "game_bonus", "max_rounds"],
+  "Void rounds": ["stock_reserve", "max_turns"],
+  Dealing: ["next_dealer", "swap_after_void"],
+};
+
+/**
+ * The sentences of the named rules as one text. Rules that have no effect are left out.
+ * @param {Rules} rules
+ * @param {string[]} names
+ */
+export function ruleSentences(rules, names) {
+  const told = names.filter((name) => !hasNoEffect(name, rules));
+  return told
+    .map((name) => SENTENCES[name]?.(rules))
+    .filter(Boolean)
+    .join(" ");
 }
 
 /**
- * A few sentences. They are made from the values and not the preset, so house rules fit them.
+ * The knock, gin and the target, and whatever else is not as in the standard game.
  * @param {Rules} rules
  */
 export function rulesSummary(rules) {
-  const told = ["knock_limit", "upcard_sets_limit", "ace_limit", "target_score"];
-  const rest = Object.entries(differences(rules, setup().presets.standard)).filter(
-    ([name]) => !told.includes(name) && !hasNoEffect(name, rules),
+  const always = ["knock_limit", "upcard_sets_limit", "ace_limit", "gin_bonus", "target_score"];
+  const changed = differences(rules, setup().presets.standard);
+  const names = Object.values(TOPICS).flat();
+  return ruleSentences(
+    rules,
+    names.filter((name) => always.includes(name) || name in changed),
   );
-  const limit = knockLimit(rules);
-  return [
-    limit ? `Knock with ${limit}.` : "No knocking: only gin ends a round.",
-    `First to ${rules.target_score}.`,
-    ...(rest.length ? [`${capitalised(changesText(Object.fromEntries(rest)))}.`] : []),
-  ].join(" ");
 }
 
 /**

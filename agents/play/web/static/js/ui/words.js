@@ -7,14 +7,14 @@ import { pretty } from "./cards.js";
 export const YOU = 0;
 export const RIVAL = 1;
 
-/** @type {Record<string, string>} The weakest first. */
+/** @type {Record<string, string>} Each level's line about how it plays, the weakest first. */
 export const LEVELS = {
-  beginner: "A gentle start: it overlooks things, as new players do.",
+  beginner: "Overlooks things, as new players do.",
   easy: "Never misses a meld, but has no plan.",
   medium: "Sound play, with gaps to find.",
   hard: "Punishes loose discards.",
   champion: "Strong play, on instinct alone.",
-  grandmaster: "The champion, thinking ahead. The strongest.",
+  grandmaster: "Thinks ahead, and is the strongest.",
 };
 
 /** @type {Record<string, string>} */

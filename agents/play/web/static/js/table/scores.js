@@ -1,16 +1,52 @@
-// The score sheet: each round, the total, and the final tally.
+// The scoreboard above the table, and the score sheet of rounds, totals and the final tally.
 
 import { nameAt, shown, state } from "../state.js";
+import { dayOf } from "../storage/deals.js";
 import { sameJson } from "../storage/merging.js";
 import { saved } from "../storage/store.js";
 import { $, fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
-import { ENDINGS, RIVAL, YOU } from "../ui/words.js";
+import { faceOf } from "../ui/rivals.js";
+import { ENDINGS, RIVAL, rivalOf, YOU } from "../ui/words.js";
 
 /** @import { RoundEnd, Standing } from "../engine/types.js" */
 
-/** @type {unknown} */
+/** @type {unknown} What the score sheet last showed. */
 let drawn;
+
+/** The seat that dealt the round on show. */
+export const dealer = () => 1 - (shown().reply.record.rounds.at(-1)?.first ?? YOU);
+
+/** @param {number} seat */
+function renderSeat(seat) {
+  const { standing, record, friend } = shown().reply;
+  const element = $(`seat-${seat}`);
+  const [rival, score] = [seat === YOU || friend ? null : rivalOf(record), standing.scores[seat]];
+  const content = JSON.stringify([rival, nameAt(seat), score, dealer()]);
+  if (element.dataset.content !== content) {
+    element.dataset.content = content;
+    const badge = seat === dealer() && h("span.dealer", {}, "Dealer");
+    fill(
+      element,
+      faceOf(rival),
+      h("span.name", {}, nameAt(seat)),
+      " ",
+      h("b", {}, score),
+      " ",
+      badge,
+    );
+  }
+  element.style.setProperty("--share", String(Math.min(1, score / standing.target)));
+  element.classList.toggle("to-move", state.table?.to_move === seat);
+}
+
+export function renderScoreboard() {
+  const { standing, record } = shown().reply;
+  for (const seat of [YOU, RIVAL]) renderSeat(seat);
+  const isDaily = !state.exercise && Boolean(dayOf(saved().match?.deal ?? null));
+  const goal = h("small", {}, " ", isDaily && "Daily · ", `to ${standing.target}`);
+  fill($("round-label"), `Round ${record.rounds.length}`, goal);
+}
 
 /**
  * @param {RoundEnd} round
