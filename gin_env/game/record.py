@@ -6,9 +6,10 @@ rule declares the version that brought it.
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from typing import Any
 
 from ..core.state import MOVE_CAPACITY
@@ -24,6 +25,8 @@ FORMAT = f"gin-record/{VERSION}"
 NEWEST_FORMAT = f"gin-record/{max(rule.since for rule in RULE_FIELDS)}"
 MAX_RECORD_BYTES = 16 * 2**20
 DEFAULT_PLAYERS = ("player 0", "player 1")
+_KEYS = ("format", "rules", "players", "start_scores", "rounds")
+_ROUND_KEYS = ("first", "deck", "moves")
 
 
 @contextmanager
@@ -42,6 +45,10 @@ def _unquoted(value: Any) -> Any:
     return int(value) if is_number else value
 
 
+def _extras(data: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if str(key).strip().lower() not in known}
+
+
 @dataclass(frozen=True)
 class Record:
     rules: Rules
@@ -49,11 +56,19 @@ class Record:
     rounds: tuple[Round, ...]
     """The last may be unfinished."""
     start_scores: tuple[int, int] = (0, 0)
+    extras: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """Keys that other programs added to the record. They are written back as they were read."""
+    round_extras: tuple[Mapping[str, Any], ...] = field(default=(), compare=False)
+    """Likewise for each of the first rounds."""
 
     @classmethod
     def from_game(cls, game: Game, players: Sequence[str] = DEFAULT_PLAYERS) -> "Record":
         rounds = tuple(Round(each.first, each.deck, list(each.moves)) for each in game.rounds)
         return cls(game.rules, (players[0], players[1]), rounds, game.start_scores)
+
+    def continued(self, game: Game) -> "Record":
+        """This record with the moves of `game`, which was replayed from it and has gone on."""
+        return replace(self, rounds=Record.from_game(game).rounds)
 
     @classmethod
     def from_json(cls, data: Any) -> "Record":
@@ -75,7 +90,8 @@ class Record:
         if len(rounds) > rules.max_rounds:
             raise RecordError(f"{len(rounds)} rounds, but a match has at most {rules.max_rounds}")
         parsed = tuple(_parse_round(each, number) for number, each in enumerate(rounds, 1))
-        return cls(rules, (players[0], players[1]), parsed, scores)
+        of_rounds = tuple(_extras(each, _ROUND_KEYS) for each in rounds)
+        return cls(rules, (players[0], players[1]), parsed, scores, _extras(data, _KEYS), of_rounds)
 
     @classmethod
     def loads(cls, text: str) -> "Record":
@@ -99,8 +115,12 @@ class Record:
             **taken_up,
             "rounds": [
                 {"first": each.first, "deck": " ".join(each.deck), "moves": list(each.moves)}
-                for each in self.rounds
+                | dict(extras)
+                for each, extras in zip(
+                    self.rounds, chain(self.round_extras, repeat({})), strict=False
+                )
             ],
+            **self.extras,
         }
 
     def dumps(self) -> str:
@@ -137,7 +157,7 @@ class Record:
 def _parse_round(data: Any, number: int) -> Round:
     with _blaming(f"round {number}"):
         fields = object_fields(data, "a round")
-        check_keys(fields, ["first", "deck", "moves"])
+        check_keys(fields, _ROUND_KEYS)
         first, deck, moves = _unquoted(fields["first"]), fields["deck"], fields["moves"]
         if isinstance(first, bool) or first not in (0, 1):
             raise RecordError(f'"first" must be 0 or 1, not {quote(first)}')

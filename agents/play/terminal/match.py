@@ -32,7 +32,7 @@ class Match:
     ) -> None:
         self.game: Game = record.replay(seed)
         self._screen, self._saves, self._rival, self._seed = screen, saves, rival, seed
-        self._players = record.players
+        self._resumed, self._players = record, record.players
         self._names = display.short_names(("you", record.players[RIVAL]))
         self._at_keyboard = sys.stdin is not None and sys.stdin.isatty()
 
@@ -72,7 +72,7 @@ class Match:
             self._screen.say(told or phrase("unchanged"))
 
     def _record(self) -> Record:
-        return Record.from_game(self.game, self._players)
+        return self._resumed.continued(self.game)
 
     def _rival_rng(self) -> np.random.Generator:
         """Seeded afresh for each move, so that a resumed match goes as an unbroken one would."""

@@ -1,7 +1,10 @@
 """Before and after a match: resume or start one, and say where it is kept."""
 
 import os
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from gin_env.errors import GinError, quote
@@ -19,6 +22,8 @@ from .saves import SaveFile
 from .screen import Screen
 
 DEFAULT_RIVAL = "champion"
+RIVAL_FOLDER = "rival_folder"
+"""A key of the saved record: where a rival that runs code was named, and so what its spec means."""
 
 
 def play(
@@ -46,12 +51,18 @@ def play(
     )
     record = saved if saved and resuming else wanted
     spec = record.players[RIVAL]
-    agent = _saved_rival(spec, saves) if resuming and rival is None else load_on_one_thread(spec)
-    with agent:
+    with ExitStack() as cleanup:
+        is_from_save = resuming and rival is None
+        if is_from_save and runs_code(spec):
+            cleanup.enter_context(_in_rivals_folder(record, saves))
+        notes = {RIVAL_FOLDER: str(Path.cwd())} if runs_code(spec) and not saves.is_named else {}
+        agent = _saved_rival(spec, saves) if is_from_save else load_on_one_thread(spec)
+        cleanup.enter_context(agent)
         try:
             if saved and not resuming:
                 _keep(saved.replay(), saves)
             while True:
+                record = replace(record, extras={**record.extras, **notes})
                 opening = "Resuming your match" if resuming else "A new match"
                 screen.say(f"{opening} against {spec}, with {rules_phrase(record.rules)}.")
                 screen.say("Type help for the commands, or hint for advice.")
@@ -87,13 +98,28 @@ def _lasting_spec(spec: str) -> str:
     return prefix + (str(Path(path).absolute()) if os.path.lexists(path) else spec)
 
 
-def _saved_rival(spec: str, saves: SaveFile) -> Agent:
+@contextmanager
+def _in_rivals_folder(record: Record, saves: SaveFile) -> Iterator[None]:
+    """Go back to where the saved rival was named, so that its spec means the same code."""
+    spec, folder = record.players[RIVAL], record.extras.get(RIVAL_FOLDER)
     # A named file may have come from someone else, and must not choose a program to run.
-    if saves.is_named and runs_code(spec):
+    if saves.is_named or not isinstance(folder, str):
         raise GinError(
             f"the rival in {saves.path} is a program, {quote(spec, 200)}; "
             "if you trust it, name it with --rival"
         )
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path's own can raise)
+        raise GinError(
+            f"the rival in {saves.path}, {quote(spec, 200)}, ran in {folder}, which has gone; "
+            "name it with --rival, or start another match with --new"
+        )
+    # `python -m` lets modules be imported from the current folder, where a namesake may lie.
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
+    with chdir(folder):
+        yield
+
+
+def _saved_rival(spec: str, saves: SaveFile) -> Agent:
     try:
         return load_on_one_thread(spec)
     except GinError as error:

@@ -37,6 +37,9 @@ class SaveFile:
 
     def load(self) -> Record | None:
         """The saved match, finished or not. Our own file, if damaged, is set aside."""
+        if os.path.isdir(self.path):  # noqa: PTH112 (Path's own can raise)
+            example = self.path / "match.json"
+            raise GinError(f"{self.path} is a folder; --save takes a file, such as {example}")
         content = self._content()
         if content is None:
             return None
@@ -99,7 +102,7 @@ class SaveFile:
             return int(found[1]) <= int(NEWEST_FORMAT.partition("/")[2])
         if self.is_named or not self.path.is_file() or not os.access(self.path, os.R_OK):
             return False
-        try:  # Nothing else belongs in our own place, but whole JSON is somebody's, and no wreck.
+        try:  # Even in the default place, valid JSON is some other program's, and not damage.
             parse_json(read_text(self.path, MAX_RECORD_BYTES), MAX_RECORD_BYTES)
         except GinError:
             return True

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from itertools import chain, islice
@@ -135,7 +136,7 @@ def test_some_other_file_is_not_touched(play, tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("milk")
     assert "is not a saved match" in play([], *START, "--save", notes, status=2)
-    assert "is not a saved match" in play([], *START, "--save", tmp_path, status=2)
+    assert "is a folder; --save takes a file" in play([], *START, "--save", tmp_path, status=2)
     assert notes.read_text() == "milk"
 
 
@@ -179,6 +180,53 @@ def test_a_named_file_cannot_choose_a_program_to_run(play, tmp_path, monkeypatch
     Record.from_game(Game(seed=0), ("you", rival)).save("shared.json")
     assert "name it with --rival" in play([], "--save", "shared.json", status=2)
     assert not (tmp_path / "ran").exists()
+
+
+RIVAL = """
+import json, sys
+open(__file__ + ".ran", "w").close()
+play = lambda view: view.legal_moves()[-1]
+for request in map(json.loads, sys.stdin if __name__ == "__main__" else ()):
+    print(json.dumps({"id": request["id"], "move": request["legal"][-1]}), flush=True)
+"""
+
+
+@pytest.mark.parametrize(
+    "rival",
+    ["py:saved_rival:play", "py:saved_rival.py:play", f"exec:{sys.executable} saved_rival.py"],
+)
+def test_the_default_save_runs_the_code_that_was_named(play, save, tmp_path, monkeypatch, rival):
+    def play_in(folder, *arguments, **options):
+        monkeypatch.chdir(tmp_path / folder)
+        monkeypatch.setattr(sys, "path", [str(tmp_path / folder), *plain_path])
+        try:
+            return play(islice(moves_for(save), 2), *arguments, **options)
+        finally:
+            sys.modules.pop("saved_rival", None)
+
+    plain_path = list(sys.path)
+    for folder in ("mine", "download"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "saved_rival.py").write_text(RIVAL)
+    play_in("mine", "--rival", rival, "--seed", 1)
+    for _ in range(2):
+        (tmp_path / "mine/saved_rival.py.ran").unlink()
+        assert "Resuming" in play_in("download")
+    (tmp_path / "mine/saved_rival.py").unlink()
+    play_in("download", status=2)
+    Record.from_game(Game(seed=0), ("you", rival)).save(save)  # An older save names no folder.
+    assert "name it with --rival" in play_in("download", status=2)
+    assert not (tmp_path / "download/saved_rival.py.ran").exists()
+
+
+def test_other_programs_keys_are_kept(play, save):
+    stored = Record.from_game(Game(seed=1), ("you", "simple")).to_json() | {"Event": {"club": 7}}
+    stored["rounds"][0]["note"] = "é"
+    save.parent.mkdir()
+    save.write_text(json.dumps(stored))
+    play(["take"])
+    stored["rounds"][0]["moves"] = ["take"]
+    assert json.loads(save.read_text()) == stored
 
 
 def test_a_rival_that_has_gone_is_named(play, save, tmp_path):
