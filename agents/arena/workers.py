@@ -95,7 +95,7 @@ class _Worker:
     def pass_on(self, scorer: Scorer) -> Any:
         """Give the scorer the next message, if it is about a job, and return it."""
         message = self.receive()
-        if isinstance(message, Exception) or message == _CLOSED:
+        if isinstance(message, Exception) or (isinstance(message, str) and message == _CLOSED):
             self.is_active = False
         elif isinstance(message, _Progress):
             scorer.note_progress(self.job, message.reported)

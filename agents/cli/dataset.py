@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("opponent", nargs="?", metavar="OPPONENT", help="default: AGENT, with rows for both seats")
     add("--decisions", type=int, required=True, metavar="N", help="the least number of rows")
     add("--out", type=Path, required=True, metavar="FILE.parquet")
+    add("--overwrite", action="store_true", help="replace the file if it exists")
     add("--observation", default="planes", metavar="E", help="an encoding (default: planes)")
     add_rules(parser)
     add("--seed", type=int, default=0, metavar="S", help="decides every deal (default: 0)")
@@ -53,6 +54,7 @@ def run(args: argparse.Namespace) -> None:
             text=not args.no_text,
             workers=count_cores() if args.workers is None else args.workers,
             engine_timeout=checked_timeout(args),
+            overwrite=args.overwrite,
             progress=show,
         )
     print(f"Wrote {args.out}. Decisions: {written.decisions:,}. Matches: {written.matches:,}.")

@@ -112,7 +112,7 @@ def _coach() -> "Judge":
 
 
 def _report(standings: "Standings", args: argparse.Namespace) -> None:
-    """Whatever has been played, however the run ended. Neither form's failure costs the other."""
+    """Print and draw what was played, however the run ended. If one fails, the other is done."""
     from ..arena.reports.tables import print_standings
 
     if not standings.results and not standings.unfinished:
@@ -142,6 +142,10 @@ def _check_options(args: argparse.Namespace) -> None:
         raise GinError("--picture draws a round robin; add --round-robin")
     if args.picture and args.picture.suffix.lower() not in PICTURE_SUFFIXES:
         raise GinError(f"--picture {args.picture} must end in {', '.join(PICTURE_SUFFIXES)}")
+    if args.picture:
+        from ..arena.reports.figures import check_replaceable
+
+        check_replaceable(args.picture)
     for name in RISKS:
         if getattr(args, name) is not None and not args.sprt:
             raise GinError(f"--{name} is a risk of the sequential test; add --sprt ELO0 ELO1")

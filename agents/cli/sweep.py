@@ -4,6 +4,7 @@ The same command resumes a sweep. A run that fails costs only its own result.
 """
 
 import argparse
+import json
 import os
 import re
 import sys
@@ -18,8 +19,12 @@ from ._training import KILLED_BY_SIGNAL, add_training_arguments, positive, reque
 if TYPE_CHECKING:
     from ..learn.sweeps.sweep import Judge, Trial
 
-MAX_BRACKETS = 100
 DEFAULT_OPPONENTS = ("simple", "champion")
+# In the values of --set: what is TOML as it stands, a parenthesis, or a bare or empty word.
+_TOKEN = re.compile(
+    r"""\s*+(?P<toml>"[^"]*"|'[^']*'|\{[^{}]*\})|(?P<bracket>[()])"""
+    r"|\s*+[^,()\[\]]+|(?<![^,])(?![^,])"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
     from gin_env.errors import GinError
 
     from ..learn.parallel.launch import under_torchrun
+    from ..learn.sweeps.report import check_folder
     from ..learn.sweeps.sweep import make_judge, plan_trials
     from ..processes import Stopped, count_cores, say
     from .evaluate import MAX_DEFAULT_WORKERS
@@ -53,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
     if under_torchrun():
         raise GinError("a sweep starts its own ranks, so use --ranks in place of torchrun")
     out = Path(os.path.expanduser(args.out))  # noqa: PTH111 (Path's own can raise)
+    check_folder(out)
     seeds, grid = _parse_seeds(args.seeds), _parse_grid(args.set)
     workers = args.workers or min(count_cores(), MAX_DEFAULT_WORKERS)
     with redirect_stdout(sys.stderr):  # A user's print() must not land among the results.
@@ -95,9 +102,14 @@ def _run_all(trials: Sequence["Trial"], judge: "Judge", failures: dict[str, str]
 def _report(
     trials: Sequence["Trial"], judge: "Judge", failures: dict[str, str], out: Path, as_json: bool
 ) -> None:
-    from gin_env.storage.files import write_atomically
-
-    from ..learn.sweeps.report import print_table, save_plot, summarise, to_json
+    from ..learn.sweeps.report import (
+        JSON_FILE,
+        PLOT_FILE,
+        print_table,
+        save_report,
+        summarise,
+        to_json,
+    )
     from ..learn.sweeps.sweep import known_results
     from ..processes import say
 
@@ -107,9 +119,8 @@ def _report(
     elif rows:
         print_table(rows)
     if rows:
-        write_atomically(out / "sweep.json", to_json(rows, failures))
-        save_plot(rows, out / "sweep.png")
-        say(f"The plot is {out / 'sweep.png'}, and every figure is in sweep.json beside it.")
+        save_report(rows, failures, out)
+        say(f"The plot is {out / PLOT_FILE}, and every figure is in {JSON_FILE} beside it.")
 
 
 def _parse_seeds(words: Sequence[str]) -> list[int]:
@@ -145,35 +156,21 @@ def _parse_grid(items: Sequence[str]) -> dict[str, list[Any]]:
             raise GinError("give the seeds with --seeds")
         if re.search(r"\d,0\d\d\b", values):
             raise GinError(f"commas part the values in {quote(item)}, so write 1000, not 1,000")
-        if len(re.findall(r"[\[({]", values)) > MAX_BRACKETS:
-            raise GinError(f"--set takes {MAX_BRACKETS} brackets at most")
-        grid.setdefault(key, []).extend(map(_parse_value, _split_values(values)))
+        try:
+            listed = tomllib.loads(f"values = [{_TOKEN.sub(_as_toml, values)}]")["values"]
+        except (tomllib.TOMLDecodeError, RecursionError):
+            raise GinError(f"check the brackets and quotes in {quote(item, 200)}") from None
+        grid.setdefault(key, []).extend(listed)
     return grid
 
 
-def _split_values(text: str) -> list[str]:
-    """At each comma that is outside brackets and quotes."""
-    from gin_env.errors import GinError, quote
-
-    values, depth = [""], 0
-    for token in re.findall(r"""(?<!\w)"[^"]*"|(?<!\w)'[^']*'|.""", text, re.DOTALL):
-        depth += (token in ("[", "(", "{")) - (token in ("]", ")", "}"))
-        if token == "," and depth == 0:
-            values.append("")
-        else:
-            values[-1] += token
-    if depth:
-        raise GinError(f"a bracket has no partner in {quote(text)}")
-    return [value.strip() for value in values]
-
-
-def _parse_value(text: str) -> Any:
-    if text[:1] + text[-1:] in ("[]", "()"):
-        return [_parse_value(each) for each in _split_values(text[1:-1]) if each]
-    if text[:1] in ("{", '"', "'"):
-        with suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(f"value = {text}")["value"]
+def _as_toml(token: re.Match[str]) -> str:
+    """The shell has taken the user's quotes, so a word that is no number or switch is text."""
+    if token["toml"] or token["bracket"]:
+        return token["toml"] or {"(": "[", ")": "]"}[token["bracket"]]
+    word = token[0].strip()
     for kind in (int, float):
         with suppress(ValueError):
-            return kind(text)
-    return {"true": True, "false": False}.get(text.lower(), text)
+            return repr(kind(word))
+    is_switch = word.lower() in ("true", "false")
+    return word.lower() if is_switch else json.dumps(word, ensure_ascii=False)

@@ -7,7 +7,7 @@ from gin_env.game.hands import Arrangement
 from gin_env.game.match import Game
 from gin_env.game.notation import pretty_card
 from gin_env.game.record import Record
-from gin_env.game.rules import Rules
+from gin_env.game.rules import Rules, idle_causes
 from gin_env.storage.jsontext import printable
 
 from ..narration import card_list, narrate, narrate_match, narrate_move, narrate_tally
@@ -30,20 +30,6 @@ def rules_phrase(rules: Rules) -> str:
     """Such as `oklahoma rules`, or `oklahoma rules (ace_limit=1)`."""
     preset, _, changes = rules.describe().partition(" with ")
     return f"{preset} rules ({changes})" if changes else f"{preset} rules"
-
-
-def idle_causes(rules: Rules) -> dict[str, str]:
-    """The rules that others leave with no effect, and why."""
-    causes = {}
-    if rules.upcard_sets_limit:
-        causes["knock_limit"] = "the opening upcard sets the limit"
-    else:
-        causes["ace_limit"] = "the opening upcard does not set the limit"
-    if not (rules.upcard_sets_limit or rules.knock_limit):
-        causes["undercut_bonus"] = causes["tie_undercuts"] = "only gin ends a round"
-    if not rules.big_gin:
-        causes["big_gin_bonus"] = "there is no big gin"
-    return causes
 
 
 def idle_rules(rules: Rules) -> list[str]:

@@ -22,12 +22,13 @@ from ..arena.play.referee import Block
 from ..arena.play.seating import Lineup
 from ..arena.workers import play_jobs
 from ..registry import ENGINE_TIMEOUT, runs_code
-from .decisions import DecisionsJob, Rows
+from .decisions import DecisionsJob
 
 FORMAT = "gin-dataset/1"
 MAX_DECISIONS = 10**10
 # Large blocks give a quick agent large batches. Small ones spread a slow agent over the cores.
 _ROWS_PER_BLOCK, _ROWS_PER_SLOW_BLOCK = 16_000, 500
+_SEARCHERS = ("grandmaster", "search:")
 _FEWEST_BLOCKS = 4
 _ROWS_PER_CHUNK = 256
 _OBSERVATION_BYTES_PER_BLOCK = 50 * 2**20
@@ -50,6 +51,7 @@ def write_dataset(
     text: bool = True,
     workers: int = 1,
     engine_timeout: float = ENGINE_TIMEOUT,
+    overwrite: bool = False,
     progress: Callable[[int], None] | None = None,
 ) -> Written:
     """Whole matches, until they hold `decisions` by `specs[0]`, against `specs[1]` or itself.
@@ -59,8 +61,7 @@ def write_dataset(
     wanted = whole_number(decisions, "the number of decisions", 1, MAX_DECISIONS)
     workers, seed = whole_number(workers, "workers", 1), whole_number(seed, "a seed", 0)
     encoding, in_force = resolve_encoding(observation), resolve_rules(rules)
-    if Path(path).is_dir():
-        raise GinError(f"{path} is a folder; name a file, such as {Path(path, 'moves.parquet')}")
+    _check_destination(Path(path), overwrite)
     space = encoding.space(in_force)
     details = {
         "format": FORMAT,
@@ -71,7 +72,7 @@ def write_dataset(
         "observation": str(encoding),
         "observation_shape": space.shape,
     }
-    is_slow = any(runs_code(spec) or spec.strip().lower() == "grandmaster" for spec in specs)
+    is_slow = any(runs_code(spec) or spec.strip().lower().startswith(_SEARCHERS) for spec in specs)
     rows_a_block = min(
         _ROWS_PER_SLOW_BLOCK if is_slow else _ROWS_PER_BLOCK,
         _OBSERVATION_BYTES_PER_BLOCK / space.low.nbytes,
@@ -95,7 +96,15 @@ def write_dataset(
             # Twice what should be enough, since a surplus job is never begun.
             enough = math.ceil((wanted - sink.decisions) / (rows_a_pair * pairs))
             count = min(2 * enough, _MOST_JOBS_AT_ONCE)
+        _check_destination(Path(path), overwrite)  # Another run may have taken the name since.
     return Written(sink.decisions, sink.matches)
+
+
+def _check_destination(path: Path, overwrite: bool) -> None:
+    if path.is_dir():
+        raise GinError(f"{path} is a folder; name a file, such as {path / 'moves.parquet'}")
+    if path.is_file() and not overwrite:
+        raise GinError(f"{path} exists; use --overwrite or another --out")
 
 
 class _Sink:
@@ -113,7 +122,7 @@ class _Sink:
         self._wanted, self._progress = wanted, progress
         self.decisions = self.matches = self.pairs = 0
         self._writer: pq.ParquetWriter | None = None
-        self._early: dict[int, tuple[int, Rows]] = {}
+        self._early: dict[int, tuple[int, pa.Table]] = {}
 
     def wants(self, job: DecisionsJob) -> bool:
         return self.decisions < self._wanted
@@ -124,10 +133,10 @@ class _Sink:
     def note_progress(self, job: DecisionsJob, progress: float) -> None:
         pass
 
-    def note_result(self, job: DecisionsJob, played: Rows) -> None:
+    def note_result(self, job: DecisionsJob, played: pa.Table) -> None:
         self._early[job.block.pairs.start] = job.block.pairs.stop, played
         while self.wants(job) and self.pairs in self._early:
-            self.pairs, (table,) = self._early.pop(self.pairs)
+            self.pairs, table = self._early.pop(self.pairs)
             matches = table["match"].to_numpy()
             self.matches = int(matches[min(self._wanted - self.decisions, len(matches)) - 1])
             table = table.slice(0, np.searchsorted(matches, self.matches, "right"))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -25,11 +25,6 @@ from ..search.agent import Grandmaster
 from ..search.choice import search_values
 
 
-class Rows(NamedTuple):
-    table: pa.Table
-    """By match, and then in the order of play."""
-
-
 @dataclass(frozen=True)
 class DecisionsJob:
     """With one agent, it plays itself, and both seats' decisions are rows."""
@@ -44,10 +39,11 @@ class DecisionsJob:
     def names(self) -> tuple[str, str]:
         return self.specs[0], self.specs[-1]
 
-    def play(self, seating: Seating, report: Callable[[float], None]) -> Rows:
+    def play(self, seating: Seating, report: Callable[[float], None]) -> pa.Table:
+        """The rows are by match, and then in the order of play."""
         scribe = _Scribe(self, seating.agents(self.pairing, 0, self.names, self.names))
         play_together([scribe])
-        return Rows(scribe.table())
+        return scribe.table()
 
 
 def _decide(agent: Agent, views: Views, rng: np.random.Generator) -> tuple[Actions, dict[str, Any]]:
@@ -67,6 +63,8 @@ def _decide(agent: Agent, views: Views, rng: np.random.Generator) -> tuple[Actio
 
 
 class _Scribe(Referee):
+    """A referee that notes each decision, with the hidden cards as labels."""
+
     def __init__(self, job: DecisionsJob, agents: Sequence[Agent]) -> None:
         super().__init__(job.block, agents, job.names)
         self._job = job
@@ -105,6 +103,7 @@ class _Scribe(Referee):
             self._first_seats_points[index, finished] = sign * reports["points"][place]
 
     def table(self) -> pa.Table:
+        """Every agent gets the same columns and types, so that a folder of files reads as one."""
         order = np.argsort(np.concatenate(self._batches["match"]), kind="stable")
         places = np.split(order.argsort(), np.cumsum([*map(len, self._batches["match"])])[:-1])
         rows = {name: _scattered(self._batches.pop(name), places) for name in [*self._batches]}
@@ -120,15 +119,14 @@ class _Scribe(Referee):
             "text": pa.nulls(count, pa.string()) if texts is None else texts,
             "observation": _fixed_lists(rows["observation"]),
             "action_mask": _fixed_lists(rows["action_mask"]),
-            "action": rows["action"],
+            "action": rows["action"].astype(np.int64),
             "probabilities": _float_lists(rows.get("probabilities"), count),
             "value": pa.nulls(count, pa.float32()) if values is None else _floats(values),
             "round_points": points,
             "won": pa.array(winners == seats, mask=winners == NOBODY),
             "rival_hand": _card_lists(rows["rival_hand"]),
+            "action_values": _float_lists(rows.get("action_values"), count),
         }
-        if "action_values" in rows:
-            columns["action_values"] = _float_lists(rows["action_values"], count)
         return pa.table(columns)
 
 

@@ -63,6 +63,20 @@ def with_house_rules(rules: RulesLike, changes: Iterable[str] | None) -> Rules:
     return replace(resolve_rules(rules), **values)
 
 
+def idle_causes(rules: Rules) -> dict[str, str]:
+    """For each rule that the other rules leave with no effect, the reason."""
+    causes = {}
+    if rules.upcard_sets_limit:
+        causes["knock_limit"] = "the opening upcard sets the limit"
+    else:
+        causes["ace_limit"] = "the opening upcard does not set the limit"
+    if not (rules.upcard_sets_limit or rules.knock_limit):
+        causes["undercut_bonus"] = causes["tie_undercuts"] = "only gin ends a round"
+    if not rules.big_gin:
+        causes["big_gin_bonus"] = "there is no big gin"
+    return causes
+
+
 def rules_in(table: Any) -> Rules:
     """The rules of a `TABLE` record, or of an array of one. Each set is checked only once."""
     return _rules_from_bytes(table["rules"].tobytes())

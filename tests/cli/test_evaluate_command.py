@@ -7,6 +7,7 @@ import tracemalloc
 from collections import Counter
 
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 import gin_agents
@@ -120,6 +121,17 @@ def test_a_round_robin_rates_everyone_and_draws_them(evaluate, tmp_path):
     won = 100 * (1 - report["results"][2]["win_rate"])
     assert row[:3] == ["1", "expert", f"{expert['rating']:+.0f}"]
     assert row[-3:] == ["·", f"{won:.1f}", "100.0"]
+
+
+@pytest.mark.parametrize("name", ["paper.pdf", "logo.png", "logo.SVG"])
+def test_a_picture_replaces_only_an_earlier_one(evaluate, tmp_path, name):
+    arguments = f"--round-robin random simple --matches 2 --picture {name}"
+    evaluate(arguments)
+    evaluate(arguments)
+    Figure().savefig(tmp_path / name)
+    theirs = (tmp_path / name).read_bytes()
+    assert "would be lost" in evaluate(arguments, status=2)
+    assert (tmp_path / name).read_bytes() == theirs
 
 
 def test_checkpoints_with_one_file_name_are_told_apart(evaluate, tmp_path):

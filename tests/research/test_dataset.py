@@ -12,7 +12,7 @@ from gin_env.game.notation import MOVE_NAMES
 pq = pytest.importorskip("pyarrow.parquet")
 COLUMNS = (
     "match round seat text observation action_mask action probabilities value round_points won "
-    "rival_hand"
+    "rival_hand action_values"
 )
 
 
@@ -72,7 +72,7 @@ def test_every_row_is_true_of_the_match_that_its_moves_replay(dataset):
 def test_against_an_opponent_only_the_agents_seat_has_rows_with_any_workers(dataset):
     arguments = "simple random --decisions 3000 --no-text --house max_rounds=2"
     table = dataset(arguments)
-    assert dataset(f"{arguments} --workers 2") == table
+    assert dataset(f"{arguments} --workers 2 --overwrite") == table
     seats = [{row["seat"] for row in rows} for rows in by_match(table)]
     assert seats == [{number % 2} for number in range(len(seats))]
     assert {table[name].null_count for name in ("text", "probabilities", "value")} == {len(table)}
@@ -88,6 +88,22 @@ def test_the_grandmaster_gives_its_searchs_values(dataset):
         )
 
 
+def test_a_folder_of_any_agents_files_reads_as_one(dataset, tmp_path):
+    (tmp_path / "mine.py").write_text("play = lambda view: view.legal_moves()[-1]")
+    agents = ("simple --no-text", "sample:easy", "py:mine.py:play simple", "grandmaster simple")
+    options = "--decisions 1 --house max_rounds=1 --house max_turns=2 --overwrite"
+    first, *others = (dataset(f"{agent} {options}").schema for agent in agents)
+    assert others == [first] * 3
+
+
+@pytest.mark.parametrize("name", ["train.py", "moves.parquet"])
+def test_no_file_is_replaced_unasked(dataset, name, tmp_path):
+    (tmp_path / name).write_text("mine")
+    (line,) = dataset(f"simple --decisions 9 --out {name}", status=2).splitlines()
+    assert f"{name} exists; use --overwrite" in line
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
 def test_a_failure_leaves_the_old_file_and_no_other(dataset, tmp_path, monkeypatch):
     def interrupt(decisions):
         if decisions > 500:
@@ -97,7 +113,7 @@ def test_a_failure_leaves_the_old_file_and_no_other(dataset, tmp_path, monkeypat
     monkeypatch.setattr(
         "gin_agents.arena.reports.progress._Display.update", lambda _, n: interrupt(n)
     )
-    dataset("simple --decisions 5000", status=130)
+    dataset("simple --decisions 5000 --overwrite", status=130)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -1,6 +1,5 @@
 """A round robin as a picture: ratings with their intervals, beside the cross-table."""
 
-import io
 import math
 import textwrap
 from pathlib import Path
@@ -9,11 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gin_env.storage.files import write_atomically
-
 from ..stats.ratings import Rating
 from ..stats.standings import Standings
-from .fonts import legible
+from .figures import check_replaceable, legible, save_figure
 
 _INK = "#1f5f8b"
 
@@ -34,9 +31,8 @@ def save_picture(standings: Standings, path: Path) -> None:
     _draw_cross_table(right, 100 * np.array(rates))
     figure.suptitle(textwrap.fill(standings.conditions(), 90))
 
-    image = io.BytesIO()
-    figure.savefig(image, format=path.suffix[1:].lower(), dpi=150)
-    write_atomically(path, image.getvalue())
+    check_replaceable(path)
+    save_figure(figure, path)
 
 
 def _draw_ratings(axes: Axes, ratings: tuple[Rating, ...]) -> None:

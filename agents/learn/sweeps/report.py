@@ -1,6 +1,5 @@
 """A sweep's results over its seeds: as JSON, as a table, and as a plot."""
 
-import io
 import json
 import math
 import statistics
@@ -19,14 +18,17 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from gin_env.storage.files import write_atomically
-from gin_env.storage.jsontext import printable
+from gin_env.errors import GinError
+from gin_env.storage.files import read_text, write_atomically
+from gin_env.storage.jsontext import check_version, object_fields, parse_json, printable
 
-from ...arena.reports.fonts import legible
+from ...arena.reports.figures import check_replaceable, legible, save_figure
 from ...arena.stats.statistics import t_95
 from .sweep import Result, Trial
 
 FORMAT = "gin-sweep/1"
+JSON_FILE, PLOT_FILE = "sweep.json", "sweep.png"
+_MAX_JSON_BYTES = 2**28
 _RANGES = {"win_rate": (0, 1), "gain": (-1, 1), "points_per_round": (-math.inf, math.inf)}
 _INK, _DOTS = "#1f5f8b", "#d9822b"
 
@@ -83,6 +85,25 @@ def to_json(rows: Sequence[Row], failures: dict[str, str]) -> str:
     return json.dumps({"format": FORMAT, "results": rows, "failures": failures}, indent=2)
 
 
+def check_folder(out: Path) -> None:
+    """Refuse a folder in which `save_report` would replace somebody's own files."""
+    if out.exists() and not out.is_dir():
+        raise GinError(f"{out} is a file, not a folder")
+    if not (path := out / JSON_FILE).exists():
+        check_replaceable(out / PLOT_FILE)
+        return
+    try:
+        fields = object_fields(parse_json(read_text(path, _MAX_JSON_BYTES), _MAX_JSON_BYTES), "it")
+        check_version(fields, "format", FORMAT)
+    except GinError as error:
+        raise GinError(f"{path} would be lost, and is no report of ours ({error})") from None
+
+
+def save_report(rows: Sequence[Row], failures: dict[str, str], out: Path) -> None:
+    write_atomically(out / JSON_FILE, to_json(rows, failures))
+    _save_plot(rows, out / PLOT_FILE)
+
+
 def print_table(rows: Sequence[Row]) -> None:
     names = (Column(title, overflow="fold") for title in ("Settings", "Against"))
     titles = ["Seeds", "Decisions", "Won, %", "Points a round"]
@@ -114,7 +135,7 @@ def _matches(rows: Sequence[Row]) -> int:
     return rows[0]["runs"][0]["matches"]
 
 
-def save_plot(rows: Sequence[Row], path: Path) -> None:
+def _save_plot(rows: Sequence[Row], path: Path) -> None:
     labels, opponents = (
         list(dict.fromkeys(row[name] for row in rows)) for name in ("settings", "opponent")
     )
@@ -137,9 +158,7 @@ def save_plot(rows: Sequence[Row], path: Path) -> None:
     names = ["Mean, with its 95% interval over seeds", f"One seed, {_matches(rows):,} matches"]
     marks = [panels[0].containers[0], panels[0].collections[-1]]
     figure.legend(marks, names, loc="outside lower center", ncols=2, frameon=False)
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=150)
-    write_atomically(path, image.getvalue())
+    save_figure(figure, path)
 
 
 def _draw_row(axes: Axes, place: int, row: Row) -> None:

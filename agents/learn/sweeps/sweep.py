@@ -7,6 +7,7 @@ import json
 import math
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from typing import Any
 
 from gin_env import RULE_FIELDS
 from gin_env.errors import GinError, quote
+from gin_env.game.rules import idle_causes
 from gin_env.storage.files import read_text, write_atomically
 from gin_env.storage.jsontext import check_version, object_fields, parse_json
 
@@ -103,7 +105,7 @@ class Judge:
 
 
 def make_judge(specs: Sequence[str], matches: int, workers: int) -> Judge:
-    """A slip is found now, and not after the first run."""
+    """Check the matches and load each opponent, so that a mistake shows before any training."""
     plan_blocks(matches, "standard", 0)
     labelled = map(split_label, dict.fromkeys(specs))
     opponents = [replace(identify(spec), typed=label or spec) for label, spec in labelled]
@@ -127,6 +129,7 @@ def plan_trials(
     if math.prod(map(len, [files, seeds, *grid.values()])) > MAX_RUNS:
         raise GinError(f"a sweep may have {MAX_RUNS:,} runs at most")
     variants: dict[str, tuple[Request, Plan]] = {}
+    effects: dict[tuple[str, str], list[Any]] = defaultdict(list)
     for file, *values in product(files, *grid.values()):
         changes = dict(zip(grid, values, strict=True))
         parts = [_name_of(file, config_files)] if file else []
@@ -135,6 +138,12 @@ def plan_trials(
             raise GinError(f"the sweep has {quote(label, 200)} twice")
         request = _changed(replace(common, config_file=file), changes)
         variants[label] = request, checked_start(request)
+        for key, value in changes.items():
+            effects[key, str(value)].append(_in_effect(variants[label][1].config))
+    seen: dict[tuple[str, str], str] = {}
+    for (key, value), runs in effects.items():
+        if (twin := seen.setdefault((key, repr(runs)), value)) != value:
+            raise GinError(f"{key}={twin} and {value} would train identical runs here")
     trials = []
     for seed, (label, (request, plan)) in product(seeds, variants.items()):
         config = plan.config
@@ -176,17 +185,50 @@ def known_results(trials: Sequence[Trial], judge: Judge) -> list[tuple[Trial, st
 
 def _changed(request: Request, changes: Mapping[str, Any]) -> Request:
     """A key is a setting, a rule, `network_args.NAME` or `opponents.NAME`."""
-    settings, house = dict(request.settings), list(request.house)
+    settings, house, shares = dict(request.settings), list(request.house), {}
     for key, value in changes.items():
         table, _, name = key.partition(".")
         if key in [rule.name for rule in RULE_FIELDS]:
             house.append(f"{key}={value}")
-        elif table in ("network_args", "opponents") and name:
-            earlier = settings.get(table, getattr(request.applied_to(Config()), table))
+        elif table == "opponents" and name:
+            shares[name] = value
+        elif table == "network_args" and name:
+            earlier = settings.get(table, request.applied_to(Config()).network_args)
             settings[table] = earlier | {name: value}
         else:
             settings[key] = value
+    if shares:
+        pool = _pool_with(shares, replace(request, settings=settings).applied_to(Config()))
+        settings = {key: value for key, value in settings.items() if key != "opponent"}
+        settings["opponents"] = pool
     return replace(request, settings=settings, house=house)
+
+
+def _pool_with(changes: Mapping[str, Any], config: Config) -> dict[str, float]:
+    """Shares are relative, so without a pool the run's one opponent keeps the rest of 1."""
+    # The config checks the shares and their names. The placeholder lets them all be 0.
+    shares = Config().updated({"opponents": {**changes, "": 1}}).opponents
+    del shares[""]
+    (only, *_), taken = config.pool, sum(shares.values())
+    if config.opponents or only in shares:
+        return config.opponents | shares
+    if taken > 1:
+        raise GinError(
+            f"the shares set in opponents add up to {taken:g}, which leaves none for {only}; "
+            f"keep them within 1, or set opponents.{only} too"
+        )
+    return {only: round(1 - taken, 12)} | shares
+
+
+def _in_effect(config: Config) -> dict[str, Any]:
+    """The settings that decide what a run learns, in a form that is equal for identical runs."""
+    pool, total = config.pool, sum(config.pool.values())
+    return config.to_json() | {
+        "opponent": "",
+        "opponents": sorted((name, round(share / total, 12)) for name, share in pool.items()),
+        "network_args": config.network and config.network_args,
+        "rules": [vars(rules) | dict.fromkeys(idle_causes(rules)) for rules in config.rules],
+    }
 
 
 def _name_of(file: Path, files: Sequence[Path]) -> str:

@@ -14,8 +14,9 @@ from support.training import ITERATION, TINY, before_iteration, one_line_error, 
 from gin_agents.cli import main
 from gin_agents.cli.sweep import _parse_grid, _parse_seeds
 from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.runs.plan import Request
 from gin_agents.learn.sweeps.report import interval_over_seeds
-from gin_agents.learn.sweeps.sweep import _read_results
+from gin_agents.learn.sweeps.sweep import _read_results, plan_trials
 from gin_env import GinError
 
 DATA = Path(__file__).parents[2] / "data"
@@ -105,6 +106,11 @@ def test_a_failed_run_or_opponent_costs_only_its_own_results(sweep, run, capsys,
         ("--set lerning_rate=1", "learning_rate"),
         ("--set games=16,16", "twice"),
         ("--set games=1,024", "write 1000"),
+        ("--set games=16,16.0", "identical runs"),
+        ("--set ace_limit=1,2", "identical runs"),
+        ("--set opponents.self=1,2", "identical runs"),
+        ("--set opponents.expert=1,2", "leaves none for self"),
+        ("--set opponents.expert=half", "must be 0 or more"),
         ("--set games", "KEY=A,B"),
         ("--set seed=1,2", "--seeds"),
         ("--seeds 1,1", "once"),
@@ -117,6 +123,28 @@ def test_a_slip_is_found_before_any_run(sweep, run, capsys, flags, cause):
     assert sweep(*flags.split()) == 2
     assert cause in one_line_error(capsys)
     assert not run.exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "pools"),
+    [
+        ({}, [{"expert": 0.1, "self": 0.9}, {"expert": 1}]),
+        ({"opponent": "simple"}, [{"expert": 0.1, "simple": 0.9}, {"expert": 1}]),
+        ({"opponents": {"self": 2}}, [{"expert": 0.1, "self": 2}, {"expert": 1, "self": 2}]),
+    ],
+)
+def test_a_swept_opponent_shares_the_pool(run, settings, pools):
+    trials = plan_trials(Request(settings=settings), run, [], {"opponents.expert": [0.1, 1]}, [0])
+    assert [trial.config.pool for trial in trials] == pools
+
+
+@pytest.mark.parametrize("name", ["sweep.json", "sweep.png"])
+def test_somebodys_own_file_is_not_replaced(sweep, run, capsys, name):
+    run.mkdir()
+    (run / name).write_text('{"lr": [1, 2]}')
+    assert sweep() == 2
+    assert "would be lost" in one_line_error(capsys)
+    assert [path.read_text() for path in run.iterdir()] == ['{"lr": [1, 2]}']
 
 
 def test_seeds_as_people_type_them():
@@ -143,6 +171,7 @@ def test_stored_results_still_open():
         ("[16,8],[32, 4]", [[16, 8], [32, 4]]),
         ("(16,8), []", [[16, 8], []]),
         ("[relu,tanh],[True]", [["relu", "tanh"], [True]]),
+        (",runs/lr=0.1/a, .5,C:\\nets", ["", "runs/lr=0.1/a", 0.5, "C:\\nets"]),
         ("'a,b',it's", ["a,b", "it's"]),
         ("{self=1,simple=2},{self=1}", [{"self": 1, "simple": 2}, {"self": 1}]),
     ],

@@ -69,16 +69,31 @@ def site_files(served: bool = False) -> dict[str, bytes]:
     return made_offline(files, script)
 
 
+def _earlier_site(folder: Path) -> set[str]:
+    """The files of a site that was written here before, which its service worker lists."""
+    worker, page = (
+        path.read_bytes() if path.is_file() else b""
+        for path in (folder / SERVICE_WORKER, folder / PAGE)
+    )
+    listing = re.match(rb'const VERSION = "\w+";\s+const FILES = (.*)', worker)
+    if not listing:
+        return set()
+    names = {SERVICE_WORKER, *re.findall(r'"([^"]+)": "', listing[1].decode(errors="replace"))}
+    return names if b'src="js/support.js"' in page else names - {PAGE}
+
+
 def write_site(folder: Path) -> int:
     """Write the site, or bring an earlier one up to date. Returns its size in bytes."""
     files = site_files()
     if folder.exists() and not folder.is_dir():
         raise GinError(f"{folder} is a file, not a folder")
-    if not (folder / DATA).exists() or not (folder / "engine" / wasm.MODULE.name).exists():
-        for name, content in files.items():
-            path = folder / name
-            if path.exists() and not (path.is_file() and path.read_bytes() == content):
-                raise GinError(f"{path} is not this game's, and would be lost; use another folder")
+    ours = _earlier_site(folder)
+    for name, content in files.items():
+        path = folder / name
+        if path.exists() and not (
+            path.is_file() and (name in ours or path.read_bytes() == content)
+        ):
+            raise GinError(f"{path} is not this game's, and would be lost; use another folder")
     for name, content in files.items():
         write_atomically(folder / name, content)
     return sum(map(len, files.values()))

@@ -48,3 +48,14 @@ def test_someone_elses_page_is_not_overwritten(tmp_path, capsys, folder, cause):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("index.html", "my blog")
     ]
+
+
+@pytest.mark.parametrize("name", ["index.html", "js/main.js"])
+def test_an_earlier_site_excuses_only_its_own_files(tmp_path, capsys, name):
+    assert main(["site", str(tmp_path)]) == 0
+    worker = tmp_path / "service-worker.js"
+    worker.write_bytes(worker.read_bytes().replace(b'"js/main.js"', b'"js/older.js"'))
+    (tmp_path / name).write_text("mine")
+    assert main(["site", str(tmp_path)]) == 2
+    assert "would be lost" in capsys.readouterr().err
+    assert (tmp_path / name).read_text() == "mine"
