@@ -4,7 +4,10 @@ import json
 import re
 import runpy
 import sys
+import threading
 from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -34,21 +37,37 @@ def run_script(monkeypatch, tmp_path):
 
 
 def test_a_language_model_plays_through_a_mock_of_its_service(monkeypatch):
-    httpx = pytest.importorskip("httpx")
+    pytest.importorskip("openai")
+    requests = count()
 
-    def answer(request):
-        prompt = json.loads(request.content)["messages"][0]["content"]
-        moves = re.search("Legal moves: (.*)", prompt)[1].split(", ")
-        reply = f"I could {moves[0]}, but no.\nMove: **{moves[-1].title()}**"
-        return httpx.Response(200, json={"choices": [{"message": {"content": reply}}]})
+    class Service(BaseHTTPRequestHandler):
+        """It refuses its first request, cuts off its second reply, and sends the third in parts."""
 
-    mocked = partial(httpx.AsyncClient, transport=httpx.MockTransport(answer))
-    monkeypatch.setattr(httpx, "AsyncClient", mocked)
-    monkeypatch.setenv("LLM_URL", "http://model.invalid/v1")
-    monkeypatch.setenv("LLM_MODEL", "mock")
-    with gin_agents.load(f"py:{EXAMPLES}/language_model.py:Player", concurrency=4) as player:
-        stats = play_matches(player, gin_agents.load("simple"), 4, episode="round")
-    assert (stats.rounds, stats.illegal_moves) == (4, 0)
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            moves = re.search("Legal moves: (.*)", body["messages"][0]["content"])[1].split(", ")
+            number, reply = next(requests), f"I could {moves[0]}.\nMove: **{moves[-1].title()}**"
+            parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": reply}]
+            choice = {
+                "message": {"content": parts if number == 2 else reply},
+                "finish_reason": "length" if number == 1 else "stop",
+            }
+            self.send_response(200 if number else 429)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Retry-After-Ms", "1")
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Service) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("LLM_URL", f"http://127.0.0.1:{server.server_port}/v1")
+        monkeypatch.setenv("LLM_MODEL", "mock")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        spec, simple = f"py:{EXAMPLES}/language_model.py:Player", gin_agents.load("simple")
+        with gin_agents.load(spec, concurrency=4) as player:
+            stats = play_matches(player, simple, 4, episode="round", on_illegal="random")
+        server.shutdown()
+    assert (stats.rounds, stats.illegal_moves, next(requests)) == (4, 1, stats.moves[0] + 1)
 
 
 def test_a_reply_becomes_a_reward(run_script):
