@@ -11,7 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rival",
         metavar="AGENT",
-        help="beginner, easy, medium, hard, champion (the default), grandmaster or any other agent",
+        help="beginner, easy, medium, hard, champion, grandmaster or any other agent "
+        "(default: beginner in the browser, and champion in the terminal)",
     )
     parser.add_argument("--seed", type=int, metavar="S", help="deal the same cards every time")
     parser.add_argument(

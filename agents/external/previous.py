@@ -40,7 +40,8 @@ def read_memory(fields: dict[str, Any], view: View) -> None:
     most = view.rules.max_rounds - 1
     if len(previous) > most:
         raise GinError(f'"previous" has {len(previous)} rounds, but these rules allow {most}')
-    record, played = view.data[0], fields.get("rounds_played", len(previous))
+    record = view.data[0]
+    played = len(previous) if fields.get("rounds_played") is None else fields["rounds_played"]
     record["rounds"] = whole_number(played, '"rounds_played"', len(previous), most)
     record["remembered"] = min(len(previous), MEMORY)
     forgotten = len(previous) - int(record["remembered"])

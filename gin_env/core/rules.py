@@ -98,7 +98,13 @@ class Rules:
 
     def describe(self) -> str:
         """The nearest preset and what differs from it: `oklahoma with ace_limit=1`."""
-        nearest = min(PRESETS, key=lambda name: len(self.changes_from(PRESETS[name])))
+
+        def distance(preset: str) -> tuple[int, int]:
+            """How the game is played names it before how the final tally is counted."""
+            changed = self.changes_from(PRESETS[preset]).keys()
+            return len(changed - {"box_bonus", "game_bonus", "shutout_doubles"}), len(changed)
+
+        nearest = min(PRESETS, key=distance)
         changes = self.changes_from(PRESETS[nearest]).items()
         listed = ", ".join(f"{name}={value}".lower() for name, value in changes)
         return f"{nearest} with {listed}" if listed else nearest

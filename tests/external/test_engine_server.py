@@ -184,7 +184,9 @@ def test_only_the_latest_rounds_of_a_long_previous_are_kept():
     view = read_request(EXAMPLE | {"previous": previous})
     assert [past.points for past in view.past_rounds] == [*range(5, 20), 0]
     assert (view.rounds_played, view.past_rounds[0].rival_took) == (21, ("4d",))
-    assert read_request(EXAMPLE | {"previous": None}) == read_request(EXAMPLE)
+    assert read_request(EXAMPLE | {"previous": None, "rounds_played": None}) == read_request(
+        EXAMPLE
+    )
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,7 @@ def test_house_rules_as_people_type_them():
     typed = ["Box-Bonus = 20", "spades_double=YES", "tie undercuts=0", "box_bonus=30"]
     rules = with_house_rules("oklahoma", typed)
     assert rules.describe() == "oklahoma with tie_undercuts=false, spades_double=true, box_bonus=30"
+    assert with_house_rules("classic", "upcard_sets_limit=on").describe().startswith("oklahoma")
     assert with_house_rules("classic", None) == PRESETS["classic"]
 
 
