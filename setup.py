@@ -1,9 +1,10 @@
 """Builds the library of compiled entries with the package. All else is in pyproject.toml."""
 
 import os
+import shutil
+import subprocess
 import sys
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+import tempfile
 from pathlib import Path
 
 from setuptools import setup
@@ -13,12 +14,15 @@ ROOT = Path(__file__).resolve().parent
 
 
 def build_library() -> None:
-    """It is built among the sources, where an editable install reads it too."""
-    sys.path.insert(0, str(ROOT))
-    spec = spec_from_file_location("gin_agents", ROOT / "agents" / "__init__.py")
-    sys.modules["gin_agents"] = package = module_from_spec(spec)
-    spec.loader.exec_module(package)
-    import_module("gin_agents.prebuild").build()
+    """Build it among the sources, where an editable install reads it too."""
+    with tempfile.TemporaryDirectory() as scratch:
+        # The processes that build it must be able to import `agents` by its installed name.
+        shutil.copytree(ROOT / "agents", Path(scratch, "gin_agents"))
+        shutil.copytree(ROOT / "checkpoints", Path(scratch, "gin_agents", "checkpoints"))
+        paths = filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+        command = [sys.executable, "-m", "gin_agents.prebuild"]
+        subprocess.run(command, cwd=scratch, env=variables, check=True)
 
 
 class BuildWithLibrary(build_py):

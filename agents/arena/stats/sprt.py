@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from scipy.special import expit
-
 from gin_env.errors import GinError
 
 from .ratings import ELO_PER_LOGIT
@@ -43,9 +41,8 @@ class Sprt:
         """For pair scores that are about normal, with the likeliest variance under each side."""
         mean, variance = stats.smoothed_without_luck()
         spread = variance * (stats.pairs + 2)
-        null, other = (
-            spread + (mean - expit(elo / ELO_PER_LOGIT)) ** 2 for elo in (self.elo0, self.elo1)
-        )
+        scores = (1 / (1 + math.exp(-elo / ELO_PER_LOGIT)) for elo in (self.elo0, self.elo1))
+        null, other = (spread + (mean - score) ** 2 for score in scores)
         return stats.pairs / 2 * math.log(null / other)
 
     def decision(self, stats: MatchStats) -> Literal["H0", "H1"] | None:

@@ -10,7 +10,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from gin_env.core.state import ENDINGS, VOID
 from gin_env.game.outcome import Ending
@@ -36,6 +35,8 @@ _RIDGE = 0.05
 
 def t_95(degrees: int) -> float:
     """Student's two-sided 95% point."""
+    from scipy.special import stdtrit  # The library is built where SciPy is not installed.
+
     return float(stdtrit(degrees, 0.975))
 
 

@@ -11,6 +11,7 @@ import hashlib
 import os
 import pickle
 import sys
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -33,6 +34,10 @@ from .targets import host
 BUILT = Path(__file__).with_name("built")
 used: set[str] = set()
 """The name of each entry that this process has run, without a suffix."""
+building = False
+"""Whether this process adds each entry that it runs to `BUILT`, and not to the cache."""
+MISSING_LOG = "GIN_RUMMY_MISSING_LOG"
+"""An environment variable that names a file, in which to list each entry that `BUILT` lacks."""
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _GENERATORS = ("lowering.py", "targets.py")
@@ -44,6 +49,8 @@ def entry(kernel: Lowered, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     name = f"{kernel.__name__.strip('<>')}-{key}"
     native = f"{name}.{fingerprint(host())}"
     used.add(name)
+    if os.environ.get(MISSING_LOG) and not (BUILT / f"{name}.bitcode").exists():
+        _log_missing(kernel, kinds)
     if (code := _read(native)) is None:
         with compiling():
             if (code := _read(f"{name}.bitcode")) is None:
@@ -52,7 +59,20 @@ def entry(kernel: Lowered, kinds: tuple[Any, ...]) -> Callable[..., Any]:
                 _write(f"{name}.bitcode", code)
             code = code._replace(content=host().object_code(llvm.parse_bitcode(code.content)))
             _write(native, code)
+    if building:  # Either file may have come from the cache.
+        for file in (native, f"{name}.bitcode"):
+            if not (BUILT / file).exists() and (cached := _read(file)):
+                _write(file, cached)
     return _load(kernel, code)
+
+
+def _log_missing(kernel: Lowered, kinds: tuple[Any, ...]) -> None:
+    """Add a line with the kernel's name, the place of the call and the types, between tabs."""
+    frames = reversed(traceback.extract_stack())
+    call = next(each for each in frames if Path(each.filename).parent != Path(__file__).parent)
+    name, types = f"{kernel.__module__}.{kernel.__name__}", [str(kind)[:30] for kind in kinds]
+    with Path(os.environ[MISSING_LOG]).open("a", encoding="utf-8") as log:
+        print(name, f"{call.filename}:{call.lineno}", ", ".join(types), sep="\t", file=log)
 
 
 @cache
@@ -107,6 +127,6 @@ def _read(name: str) -> Code | None:
 
 def _write(name: str, code: Code) -> None:
     if code.keepable:
-        pickled = pickle.dumps(code)
+        pickled, folder = pickle.dumps(code), BUILT if building else _cache()
         with suppress(GinError):
-            write_atomically(_cache() / name, _checksum(name, pickled) + pickled)
+            write_atomically(folder / name, _checksum(name, pickled) + pickled)
