@@ -1,7 +1,9 @@
 """Cards, and sets of cards as bitboards.
 
-A card is its id, `13 * suit + rank`. A set of cards is an int64 with 16 bits a suit, so that a
-shift by up to three ranks never carries a card into the next suit.
+A card is its id, `13 * suit + rank`, with the suits in the order c, d, h, s and the ace as rank 0.
+A bitboard is an int64 with one bit for each card. It gives each suit 16 bits, so that a shift by up
+to three ranks never carries a card into the next suit. In `core`, an `int` that is named for
+several cards, such as `hand` or `sets`, is a bitboard.
 """
 
 from typing import Any
@@ -26,6 +28,7 @@ ONE_SUIT = (1 << RANKS) - 1
 EVERY_SUIT = 1 | 1 << 16 | 1 << 32 | 1 << 48
 FULL_DECK = ONE_SUIT * EVERY_SUIT
 
+# By card id: its bitboard, its rank, and the points that it counts as deadwood.
 BIT = np.array([1 << 16 * (card // RANKS) + card % RANKS for card in range(CARDS)], np.int64)
 RANK = np.arange(CARDS, dtype=np.int64) % RANKS
 VALUE = np.minimum(RANK + 1, 10)
@@ -46,12 +49,12 @@ def _leading_zeros(_context: Any, _bits: Any) -> Any:
 
 @intrinsic
 def _store_bits(_context: Any, out: Any, _start: Any, _bits: Any) -> Any:
-    """`out.flat[start + i] = bits >> i & 1` for 52 places, as a few vector instructions."""
+    """Set `out.flat[start + i] = bits >> i & 1` for 52 places, in a few vector instructions."""
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         array, start, bits = args
         row = ir.VectorType(context.get_data_type(out.dtype), CARDS)
-        # Each lane tests its own bit. A vector of single bits is fast only with AVX-512.
+        # Each lane masks out its own bit. Casting to a vector of bits is fast only with AVX-512.
         size = out.dtype.bitwidth
         words = builder.bitcast(bits, ir.VectorType(ir.IntType(size), 64 // size))
         places = ir.VectorType(ir.IntType(32), CARDS)([i // size for i in range(CARDS)])

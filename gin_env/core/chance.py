@@ -1,4 +1,4 @@
-"""SplitMix64 over an explicit state: a uint64 array of length one."""
+"""Random numbers from SplitMix64. Its state, a `stream`, is an array of one uint64."""
 
 import numpy as np
 from numba import int64

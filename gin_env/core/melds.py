@@ -1,8 +1,9 @@
 """The exact least deadwood of a hand.
 
-Once the sets are chosen, every possible run is worth making, and a table gives what is left in
-each suit. The only real choices are the cards that fit both a set and a run, so the search tries
-each subset of those. Most hands have none.
+Once the sets are chosen, every possible run is worth making. The only real choices are therefore
+the contested cards, which fit both a set and a run, and the search tries each subset of those. Most
+hands have none. Here and in `scoring`, `subset - 1 & cards` steps down through the subsets of
+`cards`.
 """
 
 import numpy as np
@@ -13,6 +14,7 @@ from .jit import compiled
 
 MORE_THAN_ANY_DEADWOOD = 1000
 
+# The summed value of each 13-bit set of ranks.
 _SUIT_POINTS = ((np.arange(ONE_SUIT + 1)[:, None] >> np.arange(RANKS) & 1) @ VALUE[:RANKS]).astype(
     np.uint8
 )
@@ -31,7 +33,7 @@ def points(cards: int) -> int:
 
 @compiled
 def run_cards(cards: int) -> int:
-    """The cards that lie in three or more in sequence."""
+    """The cards that are part of a run: three or more of one suit in sequence."""
     middles = cards & cards << 1 & cards >> 1
     return middles | middles << 1 | middles >> 1
 
@@ -55,7 +57,7 @@ def completers(cards: int) -> int:
 
 @compiled
 def unmelded_beside(hand: int, sets: int) -> int:
-    """What is left of a hand after these sets and every run that they allow."""
+    """What is left of a hand once these sets, and then every possible run, are melded."""
     rest = hand ^ sets
     return rest ^ run_cards(rest)
 
@@ -86,6 +88,7 @@ def unmelded(hand: int) -> int:
 
 @compiled
 def deadwood(hand: int) -> int:
+    """The points in no meld, in the best arrangement."""
     return points(unmelded(hand))
 
 

@@ -19,7 +19,7 @@ Remembering = GameRecord | ViewRecord
 
 @compiled
 def remember_round(game: GameRecord) -> None:
-    """Add the round that has just ended. The oldest makes way for it if need be."""
+    """Add the round that has just ended. If the memory is full, the oldest is dropped."""
     if game.remembered == MEMORY:
         game.remembered -= 1
         for place in range(game.remembered):
@@ -53,7 +53,7 @@ def forget(holder: Remembering) -> None:
 
 @compiled
 def copy_memory(source: Remembering, target: Remembering) -> None:
-    """With the count of rounds. Nothing of what `target` remembered is left."""
+    """Replace all that `target` remembers, and its count of rounds, with those of `source`."""
     for place in range(max(source.remembered, target.remembered)):
         target.past[place] = source.past[place]
     target.remembered, target.rounds = source.remembered, source.rounds

@@ -9,8 +9,10 @@ from ..errors import RulesError, quote, whole_number
 from .cards import CARDS, HAND_SIZE
 
 UPCARD_PLACE = 2 * HAND_SIZE
+"""A deck lists the non-dealer's hand, the dealer's, the upcard, and then the stock from its top."""
 STOCK_SIZE = CARDS - UPCARD_PLACE - 1
 TURN_CAPACITY = 500
+"""The most discards in one round that a game's log has room for."""
 DEALERS = ("alternate", "winner", "loser")
 ALTERNATE, WINNER_DEALS, LOSER_DEALS = range(len(DEALERS))
 
@@ -23,7 +25,8 @@ def _rule(default: int | str, label: str, meaning: str, **more: Any) -> Any:
 class Rules:
     """The defaults are the `standard` preset.
 
-    A new rule goes last, with a default that leaves the game as it is, and with `since`.
+    A new rule goes last, with a default that leaves the game as it is. Its `since` is the next
+    version of the `gin-record` format.
     """
 
     knock_limit: int = _rule(
@@ -139,14 +142,14 @@ class RuleField(NamedTuple):
     since: int = 1
     """The version of `gin-record` that brought it."""
     choices: tuple[str, ...] = ()
-    """For a rule whose value is a word."""
+    """The words that it may be set to. It is empty for a number or a switch."""
 
     @property
     def is_switch(self) -> bool:
         return isinstance(self.default, bool)
 
     def describe(self, value: int | str) -> str:
-        """As in `Gin bonus: 20` or `Big gin: off`."""
+        """The rule with this value, as in `Gin bonus: 20` or `Big gin: off`."""
         return f"{self.label}: {('on' if value else 'off') if self.is_switch else value}"
 
     def number(self, value: int | str) -> int:
@@ -154,6 +157,7 @@ class RuleField(NamedTuple):
         return self.choices.index(value) if isinstance(value, str) else value
 
     def checked(self, value: Any) -> int | str:
+        """The value in its proper type, or a `RulesError` that says what is allowed."""
         if self.choices:
             if (word := str(value).strip().lower()) in self.choices:
                 return word

@@ -1,4 +1,7 @@
-"""The showdown: the knocker's melds, the defender's layoffs, and the points."""
+"""The showdown: the knocker's melds, the defender's layoffs, and the points.
+
+`sets` and `runs` are bitboards of all the cards that the knocker has melded in each way.
+"""
 
 from numba import int64
 
@@ -23,7 +26,7 @@ def open_ends(sets: int, runs: int) -> int:
 
 @compiled
 def layable(sets: int, runs: int, cards: int) -> int:
-    """Those of `cards` that can be laid off on these melds, chains included."""
+    """Those of `cards` that can be laid off on these melds, directly or on each other."""
     reach = runs
     while True:
         longer = reach | (reach << 1 | reach >> 1) & cards
@@ -34,7 +37,11 @@ def layable(sets: int, runs: int, cards: int) -> int:
 
 @compiled
 def knocker_sets(hand: int, ruled_out: int) -> int:
-    """The knocker's sets: least deadwood, then fewest open ends that the defender might hold."""
+    """The cards that the knocker melds as sets, which decides the runs too.
+
+    Among arrangements with the least deadwood, it takes the one that allows the fewest layoffs.
+    `ruled_out` holds the cards that the defender is known not to have.
+    """
     candidates = set_cards(hand)
     contested = candidates & run_cards(hand)
     best, lowest = 0, (MORE_THAN_ANY_DEADWOOD, 0)
@@ -73,7 +80,10 @@ def multiplier(table: TableRecord) -> int:
 
 @compiled
 def showdown_points(table: TableRecord, own: int, other: int, big_gin: bool) -> int:
-    """The knocker's points, negative for an undercut. `other` is the deadwood after layoffs."""
+    """The knocker's points, negative for an undercut.
+
+    `own` is the knocker's deadwood, and `other` the defender's after layoffs.
+    """
     rules = table.rules
     if own == 0:
         won = other + (rules.big_gin_bonus if big_gin else rules.gin_bonus)

@@ -14,7 +14,8 @@ from .cards import CARDS
 from .rules import RULES, STOCK_SIZE, TURN_CAPACITY, Rules
 from .rules import UPCARD_PLACE as UPCARD_PLACE
 
-# Phases. After two passes the first player is in MUST_DRAW.
+# Phases. The opening upcard is offered to the non-dealer and then to the dealer. If both pass, the
+# non-dealer must draw from the stock.
 FIRST_OFFER, SECOND_OFFER, MUST_DRAW, DRAWING, DISCARDING, ROUND_OVER, MATCH_OVER = range(7)
 
 # How a round ends.
@@ -23,6 +24,7 @@ ENDINGS = 5
 
 NOBODY = -1
 MOVE_CAPACITY = 2 * TURN_CAPACITY + 2
+"""A draw and a discard for each turn, and the two passes of the opening."""
 MEMORY = 16
 """How many of a match's finished rounds are remembered."""
 
@@ -48,16 +50,19 @@ class Fields:
 
     @classmethod
     def layout(cls) -> np.dtype[np.void]:
+        """The NumPy type that the class's annotations describe."""
         return np.dtype(
             [(name, hint.__metadata__[0]) for name, hint in cls.__annotations__.items()], align=True
         )
 
 
 class TableRecord(Fields):
-    pile_cards: Bitboard
+    """The public state of a round, with the match's scores and rules."""
+
+    pile_cards: Bitboard  # all of the discard pile
     known: BitboardBySeat  # taken from the pile and still held
     discarded: BitboardBySeat  # ever discarded this round
-    declined: BitboardBySeat  # left on top of the pile
+    declined: BitboardBySeat  # on top of the pile when the seat passed or drew from the stock
     scores: ScoreBySeat
     rules: Annotated[RulesRecord, RULES]
     knock_limit: Int16  # in force this round
@@ -66,30 +71,32 @@ class TableRecord(Fields):
     phase: Int8
     first: Int8  # the non-dealer
     to_move: Int8
-    stock: Int8  # cards left in it
-    upcard: Int8  # the opening one
+    stock: Int8  # how many cards are left in it
+    upcard: Int8  # the card turned up at the deal
     taken: Int8  # the card that cannot go back this turn, or NO_CARD
     pile_size: Int8
     pile: Annotated[NDArray[np.int8], (np.int8, STOCK_SIZE + 1)]  # bottom first
 
 
 class ResultRecord(Fields):
-    knocker_sets: Bitboard
+    """How a round ended."""
+
+    knocker_sets: Bitboard  # the cards melded as sets; the runs follow from the rest of the hand
     layoffs: Bitboard
-    points: Int16
+    points: Int16  # scored by the winner
     knocker_deadwood: Int16
-    defender_deadwood: Int16
-    kind: Int8
+    defender_deadwood: Int16  # after layoffs
+    kind: Int8  # KNOCKED to VOID
     knocker: Int8  # NOBODY in a void round
-    winner: Int8  # likewise
+    winner: Int8  # NOBODY in a void round
 
 
 class PastRoundRecord(Fields):
     """What both seats saw of a finished round."""
 
-    shown: BitboardBySeat  # before layoffs; no cards after a void round
-    took: BitboardBySeat  # from the pile
-    threw: BitboardBySeat  # with a knock's card
+    shown: BitboardBySeat  # the final hands, before layoffs; empty after a void round
+    took: BitboardBySeat  # all that the seat took from the pile
+    threw: BitboardBySeat  # all that it discarded, the card it knocked with included
     points: Int16
     turns: Int16
     kind: Int8
@@ -103,26 +110,30 @@ PastRounds = Annotated["Rows[PastRoundRecord]", (PAST_ROUND, (MEMORY,))]
 
 
 class GameRecord(Fields):
+    """The whole state of a match, hidden cards included."""
+
     table: Annotated[TableRecord, TABLE]
     hands: BitboardBySeat
-    dealt: BitboardBySeat
-    # Used for shuffling alone, so play cannot change the deals.
+    dealt: BitboardBySeat  # the hands as this round began
+    # This random state is used for shuffling alone, so play cannot change the deals.
     stream: Annotated[NDArray[np.uint64], (np.uint64, (1,))]
     result: Annotated[ResultRecord, RESULT]  # of the last finished round
-    rounds: Int16  # finished ones
-    boxes: Annotated[NDArray[np.int16], (np.int16, 2)]  # the rounds in which each seat scored
-    winner: Int8  # of the match
-    remembered: Int8
+    rounds: Int16  # how many have finished
+    boxes: Annotated[NDArray[np.int16], (np.int16, 2)]  # how many rounds each seat scored in
+    winner: Int8  # of the match, or NOBODY
+    remembered: Int8  # rows of `past` in use
     deck: Annotated[NDArray[np.int8], (np.int8, CARDS)]
-    log: Log
+    log: Log  # this round's moves
     past: PastRounds
 
 
 class ViewRecord(Fields):
+    """All that one seat may know. A field that a game has too means the same here."""
+
     table: Annotated[TableRecord, TABLE]
     hand: Bitboard
     dealt: Bitboard
-    rounds: Int16  # finished ones
+    rounds: Int16  # how many have finished
     seat: Int8
     remembered: Int8
     log: Log  # the other seat's draws hold NO_CARD

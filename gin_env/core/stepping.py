@@ -29,7 +29,7 @@ Integers = NDArray[np.int64]
 # What a move led to. After NEW_ROUND a match goes on; from TERMINATED up, the episode is over.
 RUNNING, NEW_ROUND, TERMINATED, TRUNCATED = range(4)
 
-# What a search for the place of an illegal action returns when there is none.
+# `play_moves` returns this when it has no illegal action to report.
 ALL_LEGAL = -1
 NO_ENDING = -1
 
@@ -42,20 +42,20 @@ class Schedule(NamedTuple):
     restart: bool = False
     """A game whose episode ends begins the next at once."""
     decks: Decks = np.zeros((0, CARDS), np.int8)
-    """A row for each stacked round of an episode."""
+    """(rounds, 52): fixed decks for an episode's first rounds. Later rounds are shuffled."""
     scores: tuple[int, int] = (0, 0)
-    """By seat, as an episode begins."""
+    """Each seat's score as an episode begins."""
 
 
 class ReportRecord(Fields):
-    """What one move led to, which the game itself may have forgotten by dealing again."""
+    """What one move led to. The game may no longer show it, because it deals again at once."""
 
     scores: ScoreBySeat  # before the move
-    points: Int16  # that `scorer` won by it
+    points: Int16  # what `scorer` won, if the move ended a round
     payoff: Int16  # seat 0's reward; 0 unless the episode TERMINATED
-    status: Int8
+    status: Int8  # RUNNING to TRUNCATED
     mover: Int8
-    ending: Int8  # of the round, or NO_ENDING
+    ending: Int8  # how the round ended, or NO_ENDING
     scorer: Int8  # the round's winner, or NOBODY
 
 
@@ -97,6 +97,7 @@ def play_moves(
 
 @compiled
 def begin_episodes(games: Games, indices: Integers, firsts: Integers, schedule: Schedule) -> None:
+    """Begin an episode in each `games[indices[i]]`, with seat `firsts[i]` as the non-dealer."""
     for place in range(len(indices)):
         _begin(games[indices[place]], firsts[place], schedule)
 
@@ -110,6 +111,7 @@ def _begin(game: GameRecord, first: int, schedule: Schedule) -> None:
 
 @compiled
 def _stack(game: GameRecord, decks: Decks) -> None:
+    """Deal the round again from its fixed deck, if it has one."""
     if game.rounds < len(decks):
         for place in range(CARDS):
             game.deck[place] = decks[game.rounds, place]

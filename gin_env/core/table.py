@@ -1,4 +1,4 @@
-"""The public side of a round. A game and a view rebuilt from its history both advance by this."""
+"""How a move changes the public state. It serves a game, and a view rebuilt from its moves."""
 
 from .actions import DRAW, KNOCK, PASS, TAKE
 from .cards import BIT, CARDS, NO_CARD, VALUE
@@ -17,7 +17,7 @@ from .state import (
 
 @compiled
 def open_table(table: TableRecord, first: int, upcard: int) -> None:
-    """Begin a round. The rules and the scores stay."""
+    """Begin a round in which seat `first` is the non-dealer. The rules and the scores stay."""
     for seat in range(2):
         table.known[seat] = table.discarded[seat] = table.declined[seat] = 0
     for place in range(len(table.pile)):

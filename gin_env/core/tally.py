@@ -1,4 +1,4 @@
-"""The final tally of a match: the rounds' points, then the shutout, the boxes and the game."""
+"""The final tally of a match: the rounds' points, and the bonuses that are added at its end."""
 
 from numba import int64
 
@@ -8,7 +8,10 @@ from .state import GameRecord
 
 @compiled
 def tally(game: GameRecord, seat: int) -> tuple[int, int, int, int]:
-    """One seat's round points, and what the shutout, its boxes and the game bonus add to them."""
+    """One seat's points from rounds, for a shutout, for its boxes, and for winning the match.
+
+    A box is a round in which the seat scored.
+    """
     scores, rules, won = game.table.scores, game.table.rules, game.winner == seat
     points = int64(scores[seat])
     shutout = points if won and rules.shutout_doubles and scores[1 - seat] == 0 else 0

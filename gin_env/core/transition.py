@@ -25,7 +25,7 @@ from .table import advance_table, open_table, top_discard
 
 @compiled
 def deal(game: GameRecord, first: int) -> None:
-    """Begin a round from `game.deck` as it lies."""
+    """Begin a round from `game.deck`, without shuffling. Seat `first` is the non-dealer."""
     leader = dealer = 0
     for place in range(HAND_SIZE):
         leader |= BIT[game.deck[place]]
@@ -48,7 +48,7 @@ def start_match(game: GameRecord, first: int) -> None:
 
 @compiled
 def next_first(game: GameRecord) -> int:
-    """From ROUND_OVER, the next round's non-dealer."""
+    """The next round's non-dealer, for a game in ROUND_OVER."""
     rules, first, winner = game.table.rules, int64(game.table.first), int64(game.result.winner)
     if game.result.kind == VOID:
         return 1 - first if rules.swap_after_void else first
@@ -59,7 +59,7 @@ def next_first(game: GameRecord) -> int:
 
 @compiled
 def next_round(game: GameRecord) -> None:
-    """From ROUND_OVER, shuffle and deal again."""
+    """Shuffle and deal again, in a game that is in ROUND_OVER."""
     shuffle(game.stream, game.deck)
     deal(game, next_first(game))
 

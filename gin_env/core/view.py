@@ -19,15 +19,21 @@ from .state import (
     Views,
 )
 
+# The log is copied as flat bytes, this many at a time.
 _BLOCK = 64
+# Which of those bytes name a card.
 _IS_CARD = np.tile(np.arange(3) == LOG_CARD, MOVE_CAPACITY)
-# Read from place `n`, this clears the last `n` of a block. A comparison would use wide lanes.
+# `_KEPT[n : n + _BLOCK]` is a mask that clears the last `n` bytes of a block. Comparing indices
+# would do the same, but in 64-bit lanes, so that a vector would hold an eighth as many.
 _KEPT = np.repeat(np.array([-1, 0], np.int8), _BLOCK)
 
 
 @compiled
 def observe(game: GameRecord, seat: int, view: ViewRecord) -> None:
-    """Overwrite `view`, which is zeroed or holds an earlier view, leaving no trace of that one."""
+    """Write what the seat knows over `view`, which must be blank or hold an earlier view.
+
+    Nothing of an earlier view is left, so one buffer can serve both seats.
+    """
     observe_round(game, seat, view)
     copy_memory(game, view)
 
@@ -39,7 +45,8 @@ def observe_round(game: GameRecord, seat: int, view: ViewRecord) -> None:
     used = 3 * int64(table.moves)
     for place in range(LOG_CARD):
         log[place] = source[place] * (used > 0)
-    # Whole blocks at unsigned places, with no branch, compile to a few vector instructions.
+    # Copy the log, hide the rival's draws, and clear what an earlier view left past its end. Whole
+    # blocks, with unsigned indices and no branch, compile to a few vector instructions.
     for block in range(LOG_CARD, max(used, 3 * view.table.moves), _BLOCK):
         start = min(block, len(_IS_CARD) - _BLOCK)
         unused = _BLOCK - max(min(used - start, _BLOCK), 0)
@@ -48,7 +55,7 @@ def observe_round(game: GameRecord, seat: int, view: ViewRecord) -> None:
             mover = source[uint64(start + offset - LOG_CARD + LOG_SEAT)]
             action = source[uint64(start + offset - LOG_CARD + LOG_ACTION)]
             hidden = _IS_CARD[place] & (action == DRAW) & (mover != int8(seat))
-            # NO_CARD is all ones.
+            # NO_CARD is -1, so `|` with it replaces any card.
             log[place] = (source[place] | NO_CARD * hidden) & _KEPT[uint64(unused + offset)]
     view.table = table
     view.seat, view.hand, view.dealt = seat, game.hands[seat], game.dealt[seat]
