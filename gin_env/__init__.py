@@ -17,7 +17,7 @@ from .game.rules import PRESETS, RULE_FIELDS, Rules, with_house_rules
 from .game.view import Event, PastRound, Phase, View
 from .observations import encode
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 ENV_ID = "gin_env/GinRummy-v0"
 
