@@ -31,12 +31,14 @@ class Comparison(NamedTuple):
     target: float | None
 
 
-# The workloads are the functions of speed_workloads.py. The rows without a target show the
-# comparisons that suit us least.
+# The workloads are the functions of speed_workloads.py. OpenSpiel has two ways to give an
+# observation, and "in place" is its faster one. The rows without a target suit us least.
 COMPARISONS = (
     Comparison("Bot rounds / OpenSpiel's simple bot", "compiled_bots", "openspiel_bots", 100),
-    Comparison("Batch(1024) steps / OpenSpiel", "batch", "openspiel_tensor", 30),
-    Comparison("env() steps / OpenSpiel", "aec", "openspiel_tensor", 2),
+    Comparison("Batch(1024) steps / OpenSpiel in place", "batch", "openspiel_buffer", 18),
+    Comparison("env() steps / OpenSpiel in place", "aec", "openspiel_buffer", 1.3),
+    Comparison("Batch(1024) steps / observation_tensor()", "batch", "openspiel_tensor", 30),
+    Comparison("env() steps / observation_tensor()", "aec", "openspiel_tensor", 2),
     Comparison("env() steps / RLCard", "aec", "rlcard_steps", 4),
     Comparison("VectorEnv(256) steps / SyncVectorEnv", "native_vector", "sync_vector", 10),
     Comparison("Game moves, by id / OpenSpiel", "game_ids", "openspiel_moves", 2),
@@ -44,9 +46,7 @@ COMPARISONS = (
     Comparison("Game.clone() / OpenSpiel", "game_clones", "openspiel_clones", 4),
     Comparison("Uniform deals, 100 a call / OpenSpiel", "redeals", "openspiel_redeals", 2),
     Comparison("Uniform deals, 1 a call / OpenSpiel", "single_redeals", "openspiel_redeals", None),
-    Comparison("Batch(4096) steps / OpenSpiel", "large_batch", "openspiel_tensor", None),
-    Comparison("Batch(1024) steps / OpenSpiel in place", "batch", "openspiel_buffer", None),
-    Comparison("env() steps / OpenSpiel in place", "aec", "openspiel_buffer", None),
+    Comparison("Batch(4096) steps / OpenSpiel in place", "large_batch", "openspiel_buffer", None),
 )
 PACKAGES = ("gin-rummy-rl", "numba", "open-spiel", "rlcard", "pettingzoo", "gymnasium")
 
