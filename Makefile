@@ -7,6 +7,11 @@ LIBRARY := .venv/.library
 INSTALLED := .venv/.installed
 WITH_TESTS := .venv/.installed-tests
 PAGE_TOOLS := node_modules/.package-lock.json
+SOURCES := $(shell find gin_env agents -name '*.py')
+# The dependencies that only training, statistics and pictures need. gin_agents.cli lists them too.
+NOT_FOR_PLAY := filelock|matplotlib|pillow|scipy|tensorboard|tomli-w|torch
+# Each worker takes neighbouring tests, so that it seldom builds a fixture that the other has.
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 RUN := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 WASM_LD ?= wasm-ld-22
@@ -15,10 +20,11 @@ WASM_OPT ?= npx --yes --package=binaryen@132.0.0 wasm-opt
 .PHONY: help quickstart play site setup test test-browser lint format benchmark library wasm
 
 help:
-	@echo "make play          play in a browser (ARGS=--terminal for the terminal); installs no torch"
+	@echo "make play          play in a browser (ARGS=--terminal for the terminal); installs only what that needs"
 	@echo "make quickstart    install, train for three minutes, and evaluate the result"
 	@echo "make site          write the browser game to _site, as static files"
 	@echo "make setup         only build .venv, with the test extras"
+	@echo "make check         the quick check: Ruff, the layers, and the engine's and the docs' tests"
 	@echo "make test          run the tests"
 	@echo "make test-browser  run the browser tests; needs Chromium and Firefox"
 	@echo "make lint          check the Python and the page's scripts; needs npm"
@@ -40,13 +46,21 @@ site: $(FOR_PLAY)
 
 setup: $(WITH_TESTS)
 
-test: $(WITH_TESTS)
+.PHONY: check
+check: $(WITH_TESTS)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(PYTEST) --quiet tests/core/test_melds_and_scoring.py tests/game tests/observations tests/envs \
+	  tests/bots tests/storage tests/release tests/test_manual.py $(ARGS)
+
+test: $(WITH_TESTS) $(LIBRARY)
 	@if command -v node >/dev/null; then node --test tests/page/*/*.test.js; \
 	  else echo "Without Node, the page's own tests are skipped."; fi
-	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-browser: $(WITH_TESTS)
-	$(BIN)/python -m pytest --numprocesses 2 tests/browser $(ARGS)
+	$(PYTEST) tests/browser $(ARGS)
 
 lint: $(WITH_TESTS) $(PAGE_TOOLS)
 	$(BIN)/ruff check .
@@ -78,12 +92,12 @@ $(BIN)/pip:
 
 $(FOR_PLAY): pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' \
-	  | grep -vE '^(torch|tensorboard)\b' >.venv/playing.txt
+	  | grep -vE '^($(NOT_FOR_PLAY))\b' >.venv/playing.txt
 	$(PIP) --requirement .venv/playing.txt 'setuptools>=77'
 	GIN_RUMMY_PREBUILD=0 $(PIP) --no-deps --no-build-isolation --editable .
 	@touch $@
 
-$(LIBRARY): $(FOR_PLAY)
+$(LIBRARY): $(FOR_PLAY) $(SOURCES)
 	$(BIN)/python -m gin_agents.prebuild
 	@touch $@
 

@@ -10,6 +10,9 @@ from operator import add
 from pathlib import Path
 from typing import TypeAlias
 
+# The intervals need SciPy. If it is missing, that should be told before the matches and not after.
+import scipy.special  # noqa: F401
+
 from gin_env.errors import GinError, whole_number
 from gin_env.game.rules import RulesLike, resolve_rules
 

@@ -28,6 +28,8 @@ _FOUND = [
     if not module.name.startswith("_")
 ]
 COMMANDS = tuple(name for name in dict.fromkeys([*_FIRST_IN_HELP, *_FOUND]) if name in _FOUND)
+NOT_FOR_PLAY = ("PIL", "filelock", "matplotlib", "scipy", "tensorboard", "tomli_w", "torch")
+"""The packages that `make play` does not install, by the names that they are imported under."""
 USER_ERROR = 2
 INTERRUPTED = 130
 _NO_MEMORY = re.compile("can't allocate memory|out of memory|not enough memory|bad_alloc")
@@ -111,7 +113,7 @@ def _cause(error: Exception) -> str | None:
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return place + (error.strerror or str(error))
-    if isinstance(error, ModuleNotFoundError) and error.name in ("torch", "tensorboard"):
+    if isinstance(error, ModuleNotFoundError) and (error.name or "").split(".")[0] in NOT_FOR_PLAY:
         remedy = "run `make setup` or `pip install .`"
         return f"this needs {error.name}, which `make play` leaves out; {remedy}"
     # Torch's allocators raise a RuntimeError.
