@@ -6,7 +6,11 @@ import pytest
 from support.training import train_tiny
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "checkpoints" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("*.md")),
+    ROOT / "checkpoints" / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def run_example(page):
