@@ -88,6 +88,26 @@ def test_a_deal_fixes_every_deck_and_who_starts_whatever_is_played(page):
     assert len({each["deck"] for each in one + third}) == len(one + third)
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [{"next_dealer": dealer} for dealer in ("alternate", "winner", "loser")]
+    + [{"swap_after_void": False, "max_turns": 12}],
+)
+def test_a_deal_gives_each_seat_the_same_hands_however_its_rounds_end(page, rules):
+    def dealt(players):
+        record = page("self-play", players=players, rules=rules, deal=3)["record"]
+        Record.from_json(record).replay()
+        for each in record["rounds"]:
+            cards = each["deck"].split()
+            hands = [cards[:10], cards[10:20]]
+            yield each["first"], (hands[each["first"]], hands[1 - each["first"]], cards[20:])
+
+    rounds = list(zip(dealt(["simple", "random"]), dealt(["random", "simple"]), strict=False))
+    assert all(one[1] == other[1] for one, other in rounds)
+    dealers_differ = any(one[0] != other[0] for one, other in rounds)
+    assert dealers_differ == (rules != {"next_dealer": "alternate"})
+
+
 def test_a_deal_means_the_same_cards_in_every_version(page):
     """People have sent links to deals."""
     rounds = page("self-play", players=["simple"] * 2, rules="standard", deal=1)["record"]["rounds"]

@@ -10,6 +10,7 @@ import { blaming, refuse } from "./refusal.js";
 
 export const YOU = 0;
 export const RIVAL = 1;
+const HAND_SIZE = 10;
 
 const buffers = once(() => ({ state: zeros("GAME"), views: zeros("VIEW", 1) }));
 
@@ -126,10 +127,30 @@ export class Game {
   }
 
   nextRound() {
-    const { table, deck } = this.state;
-    call.next_round(this.state);
-    this.record.rounds.push({ first: table.first, deck: [...deck], moves: [] });
+    const { state, record } = this;
+    call.next_round(state);
+    const { first } = state.table;
+    const deck = deckForSeats([...state.deck], first, record.rounds);
+    state.deck.set(deck);
+    call.deal(state, first);
+    record.rounds.push({ first, deck, moves: [] });
   }
+}
+
+/**
+ * The next round's deck, arranged so that each seat's hand does not depend on who won so far.
+ *
+ * A deck starts with the non-dealer's hand. Under some rules a round's result picks the next dealer,
+ * so the two hands change places whenever the deal has not simply alternated. Two people who play
+ * the same deal then hold the same cards in every round.
+ * @template T
+ * @param {T[]} shuffled @param {Seat} first The non-dealer.
+ * @param {{first: Seat}[]} earlier The rounds so far.
+ */
+export function deckForSeats(shuffled, first, earlier) {
+  if (first === (earlier[0].first + earlier.length) % 2) return shuffled;
+  const [one, other] = [shuffled.slice(0, HAND_SIZE), shuffled.slice(HAND_SIZE, 2 * HAND_SIZE)];
+  return [...other, ...one, ...shuffled.slice(2 * HAND_SIZE)];
 }
 
 /** @param {number} seat */

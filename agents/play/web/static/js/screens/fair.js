@@ -17,7 +17,7 @@ const FACTS = {
   "It cannot see":
     "Your hand, the cards that you draw, or the stock. They are not in what it is given, and the coach is not given your rival's either.",
   "The deal":
-    "Every deck of a match is fixed before the first move. Your play, the score and the level change no card: a stronger level only plays better.",
+    "Both hands and the stock of every round are fixed before the first move. Your play, the score and the level change no card: a stronger level only plays better.",
 };
 
 const { dialog, body } = makeDialog("fair", "Is it fair?");
