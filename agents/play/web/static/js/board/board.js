@@ -75,8 +75,15 @@ const upcard = h("select", { onchange: () => change({ upcard: upcard.value || nu
 const status = h("div", { id: "board-status", role: "status" });
 const prices = h("div", { id: "board-prices" });
 const priceButton = h("button.button.primary", { onclick: price }, "Price it");
+const shareButton = h("button.button", { onclick: share }, "Share");
 
-function share() {
+/** A position that the coach refuses is not shared, since its link might not open. */
+async function share() {
+  const asked = position;
+  const { problem } = await consult("check-position", { position: asked }).catch(() => ({
+    problem: true,
+  }));
+  if (problem || asked !== position) return;
   const text = "Whoever opens this link sees this position on the analysis board.";
   shareLink({ title: "Share this position", text, url: linkFrom(positionAsFields(position)) });
 }
@@ -92,7 +99,7 @@ function offerCards(select, none, cards, chosen) {
   select.value = chosen ?? "";
 }
 
-/** Asking the board about the hand on the table is a hint. @param {Card[]} cards */
+/** Pricing the hand that is on the table counts as help in that match. @param {Card[]} cards */
 function noteHelp(cards) {
   const { match, table } = state;
   const held = table ? [...table.hand.melds.flat(), ...table.hand.unmelded] : [];
@@ -140,7 +147,7 @@ function change(changes) {
   fill(prices);
   filledBy(status, async () => {
     const { problem, supposed } = await consult("check-position", { position: changed });
-    enable(priceButton, !problem);
+    for (const button of [shareButton, priceButton]) enable(button, !problem);
     const text = capitalised(problem ?? supposed ?? "This position can be priced").replace(
       /\.?$/,
       ".",
@@ -205,7 +212,7 @@ fill(
       "div.buttons",
       {},
       h("button.button", { onclick: () => layOut(emptyPosition(position.rules)) }, "Clear"),
-      h("button.button", { onclick: share }, "Share"),
+      shareButton,
       priceButton,
     ),
     prices,
