@@ -23,10 +23,10 @@ def test_an_export_moves_everything_to_another_browser_and_counts_nothing_twice(
     assert (without_reviews(away.stored), away.hand) == (without_reviews(home.stored), home.hand)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_every_format_opens_and_imports_whole(visitor, version):
     opened = visitor().open_with(json.dumps(sample(version)))
-    assert (opened.screen, opened.stored["format"]) == ("table", "gin-browser/3")
+    assert (opened.screen, opened.stored["format"]) == ("table", "gin-browser/4")
     assert holds(opened.stored, sample(version))
     importer = visitor().visit().click("Settings")
     expect(importer.import_file(sample(version))).to_contain_text("Imported")
@@ -84,6 +84,20 @@ def test_a_rival_that_is_not_on_offer_does_not_stop_an_import(player):
     expect(status).to_contain_text("New results: 1. Its match is in Past matches.")
 
 
+@pytest.mark.parametrize("arrives", ["stored", "imported"])
+def test_a_match_against_a_rival_that_is_gone_can_still_be_reviewed(player, arrives):
+    won, second = stacked.MATCH_POINT["rounds"]
+    data = stored_data(stacked.record_of(won, second | {"moves": []}, rival="Juniper"))
+    if arrives == "stored":
+        expect(player.open_with(json.dumps(data))["#notice-resume"]).to_contain_text("is kept")
+    else:
+        status = player.visit().click("Settings").import_file(data)
+        expect(status).to_contain_text("Its match is in Past matches")
+        player.click("Close")
+    player.click("Past matches")[".match summary"].click()
+    expect(player.click("Review: round 1")["#review-note"]).to_contain_text("of 4")
+
+
 def test_a_finished_record_opens_whoever_played_it(player):
     *earlier, last = stacked.MATCH_POINT["rounds"]
     finished = {
@@ -121,7 +135,8 @@ def test_a_bare_record_can_be_saved_and_played_on_but_is_not_counted(player):
 
 def test_a_bad_file_changes_nothing_and_the_message_says_why(player, tmp_path):
     large = tmp_path / "large.json"
-    large.write_text(" " * (8 * 2**20 + 1))
+    with large.open("wb") as sparse:
+        sparse.truncate(500 * 2**20 + 1)
     before = player.open(stacked.KNOCK).click("Settings").stored
     illegal = stacked.record_of(
         stacked.stacked_round(stacked.NEARLY, stacked.LOOSE, moves=["draw"])
@@ -131,7 +146,7 @@ def test_a_bad_file_changes_nothing_and_the_message_says_why(player, tmp_path):
         ({"format": "gin-browser/9"}, "upgrade"),
         (stored_data(results=[{"id": "x"}]), "statistics are not valid"),
         (stored_data(illegal), "round 1, move 1"),
-        (large, "over 8 MB"),
+        (large, "over 500 MB"),
     ]:
         expect(player.import_file(content)).to_contain_text(cause)
         assert player.stored == before
@@ -174,12 +189,21 @@ def test_a_damaged_record_is_refused_and_a_sound_file_mends_a_stored_one(player,
     assert holds(sorted(player.stored[part], key=by_id), sorted(sample(2)[part], key=by_id))
 
 
-def test_an_import_asks_before_it_crowds_out_the_oldest_matches(player):
-    kept = sample(2)["past"][0]
-    newer = [kept | {"id": f"m{n}", "played": kept["played"] + n + 1} for n in range(300)]
-    before = player.open_with(json.dumps(sample(2))).click("Settings").stored["past"]
-    status = player.import_file(sample(2) | {"past": newer})
-    expect(player["#question-title"]).to_have_text("Make room?")
-    player.answer("Cancel")
-    expect(status).to_contain_text("Nothing was imported")
-    assert player.stored["past"] == before
+def test_the_rest_of_a_file_with_one_bad_field_can_be_imported(player):
+    damaged = sample(3)
+    damaged["past"][0]["played"] = "yesterday"
+    status = player.visit().click("Settings").import_file(damaged)
+    expect(status).to_contain_text("some of its past matches are not valid")
+    player.click("Import the rest")
+    expect(status).to_contain_text("What was damaged is left out")
+    assert holds(player.stored["past"], damaged["past"][1:])
+
+
+def test_more_matches_than_local_storage_holds_are_imported_and_exported_whole(player):
+    data, numbers = sample(4), range(2100)
+    match = next(each for each in data["past"] if each["standing"]["over"])
+    data["past"] = [match | {"id": f"m{n}", "played": n + 1} for n in numbers]
+    data["results"] = [data["results"][0] | {"id": f"m{n}", "ended": n + 1} for n in numbers]
+    expect(player.visit().click("Settings").import_file(data)).to_contain_text("New results: 2100")
+    exported = json.loads(player.visit().click("Settings").download("Export"))
+    assert without_reviews(exported) == without_reviews(data)

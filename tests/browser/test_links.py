@@ -1,12 +1,13 @@
 """Links to deals, challenges, and the deal of the day."""
 
 import datetime
+import json
 import re
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support import stacked
-from support.player import PHONE
+from support.player import PHONE, stored_data
 
 from gin_env import Record
 
@@ -97,6 +98,48 @@ def test_the_deal_of_the_day_is_everyones_and_is_resumed(visitor):
     expect(again["#round-label"]).to_contain_text("Daily")
     assert (again.wait().stored["match"], again.stored["past"]) == (begun, [])
     assert not begun["assisted"]
+
+
+def test_the_daily_button_does_what_it_says_past_midnight_and_asks_before_a_second_try(player):
+    player.page.clock.set_fixed_time(datetime.datetime(2027, 3, 9, 23, 59))
+    data = stored_data(stacked.MATCH_POINT)
+    data["match"]["deal"] = 20270309
+    begun = player.open_with(json.dumps(data)).stored["match"]
+    expect(player.click("New match")["#lobby-daily"]).to_contain_text("Go on")
+    player.page.clock.set_fixed_time(datetime.datetime(2027, 3, 10, 0, 1))
+    player["#lobby-daily"].click()
+    expect(player["#table"]).to_be_visible()
+    assert player.wait().draw().end_round().stored["match"]["id"] == begun["id"]
+
+    player.page.clock.set_fixed_time(datetime.datetime(2027, 3, 9, 23, 59))
+    player.click("New match")["#lobby-daily"].click()
+    expect(player["#question"]).to_contain_text("would count as played with help")
+    assert player.answer("Cancel").wait().stored["match"]["id"] == begun["id"]
+
+
+def test_a_link_warns_of_a_deal_begun_against_another_rival_even_once_it_is_deleted(player):
+    link = link_of(player.open(rival="hard").click("Deal"))
+    player.play_by_mouse(player.sensible_move())
+    data = player.stored
+    data["match"]["record"]["players"][1] = "easy"
+    follow(player.open_with(json.dumps(data)), link)
+    expect(player["#question"]).to_contain_text("with help. So would your unfinished match")
+    player.answer("Keep mine").click("Past matches")[".match summary"].click()
+    expect(player.click("Delete").answer("Delete")["#past"]).to_contain_text("No match yet")
+    expect(follow(player, link)["#question"]).to_contain_text("with help.")
+    expect(player.answer("Play it")["#table"]).to_be_visible()
+    assert player.stored["match"]["assisted"]
+
+
+def test_the_board_does_not_share_a_position_that_it_refuses(player):
+    player.open().click("Practice").click("Analysis board")["#board summary"].click()
+    for card in stacked.NEARLY.split():
+        player[f'#board [data-card="{card}"]'].click()
+    player.choose("The pile")
+    player['#board [data-card="Qh"]'].click()
+    expect(player.button("Share")).to_be_enabled()
+    player.page.get_by_label("Your score").fill("-5")
+    expect(player.button("Share")).to_be_disabled()
 
 
 def test_a_challenge_shows_both_results_side_by_side_and_can_be_sent_back(visitor):

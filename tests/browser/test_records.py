@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 from support import stacked
-from support.player import sample
+from support.player import KEY, sample
+from support.saved import holds
 
 RESULT = sample(1)["results"][0]
 
@@ -113,15 +114,32 @@ def test_a_match_that_is_dealt_over_can_be_taken_up_again(player):
     assert (player.wait().hand, player.stored["past"]) == (hand, [])
 
 
-def test_only_the_latest_records_are_kept_but_every_result_is(player):
-    kept = sample(2)["past"][0]
-    past = [kept | {"id": f"m{n}", "played": n + 1} for n in range(300)]
-    results = [sample(2)["results"][0] | {"id": match["id"]} for match in past]
-    match = sample(2)["match"] | {"record": stacked.MATCH_POINT, "order": None}
-    player.open_with(json.dumps(sample(2) | {"match": match, "past": past, "results": results}))
-    stored = player.draw().end_round().stored
-    assert [each["id"] for each in stored["past"]] == [each["id"] for each in [*past[1:], match]]
-    assert len(stored["results"]) == 301
+def test_older_matches_move_to_the_archive_where_they_are_listed_counted_and_deleted(player):
+    kept, result = sample(2)["past"][0], sample(2)["results"][0] | {"assisted": False}
+    past = [kept | {"id": f"m{n}", "played": n + 1} for n in range(630)]
+    results = [result | {"id": f"m{n}", "ended": n + 1} for n in range(630)]
+    player.open_with(json.dumps(sample(2) | {"match": None, "past": past, "results": results}))
+    player.page.wait_for_function(f"() => JSON.parse(localStorage['{KEY}']).results.length == 500")
+    entries = player.visit().click("Past matches")[".match"]
+    while (count := entries.count()) < 630:
+        player.page.get_by_text("Show older matches").click()
+        expect(entries).not_to_have_count(count)
+    entries.last.click()
+    entries.last.get_by_text("Delete").click()
+    expect(player.answer("Delete")[".match"].last).to_contain_text("Only the result")
+    exported = json.loads(player.visit().click("Settings").download("Export"))
+    assert holds(exported["past"], past[1:])
+    assert (
+        statistics_of(player.click("Close").click("Statistics"), "unassisted")["Matches"] == "630"
+    )
+
+
+def test_a_question_is_withdrawn_when_another_tab_plays_on(player):
+    other = player.open(stacked.KNOCK).draw().another_tab()
+    expect(player.click("Replay deal")["#question"]).to_be_visible()
+    later = other.end_round().click("Next round").stored["match"]
+    expect(player["#question"]).to_be_hidden()
+    assert player.wait().stored["match"] == later
 
 
 def test_a_match_is_deleted_only_after_a_question_and_its_result_stays(player):

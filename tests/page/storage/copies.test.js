@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { dealOf, movesOf, replyTo, source } from "./fakes.js";
 
-const { MATCHES_KEPT, remove, takeUp } = await source("storage/copies");
+const { challengesOf, remove, takeUp } = await source("storage/copies");
 const { addFile, tidy } = await source("storage/merging");
 const { blank, newMatch } = await source("storage/saved");
-const { catchUp, saveDeal, saveReply } = await source("storage/summaries");
+const { catchUp, resultOf, saveChallenge, saveDeal, saveReply } = await source("storage/summaries");
 
 let clock = 0;
 Date.now = () => ++clock;
@@ -115,13 +115,24 @@ test("a match that has been played on since it was shown is not deleted", () => 
   assert.equal(data.match, null);
 });
 
-test("only the oldest finished matches give up their moves", () => {
-  const data = deal(blank(), "unfinished");
-  reach(data, "a");
-  for (let count = 0; count <= MATCHES_KEPT; count++) {
-    saveReply(data, deal(data, count).match, replyTo(count, "aaaa"));
-  }
-  tidy(data);
-  assert.deepEqual(lines(data).slice(0, 2), ["unfinished a", "1 aaaa"]);
-  assert.equal(data.results.length, MATCHES_KEPT + 1);
+test("a deleted match's cards have still been seen, except by a copy that shows them all", () => {
+  const data = deal(blank(), "X");
+  const [earlier, later] = [reach(data, "a"), reach(data, "aab")];
+  remove(data, later.match);
+  const helped = [earlier, later].map((file) => {
+    const merged = structuredClone(data);
+    addFile(merged, file, true);
+    return merged.match.assisted;
+  });
+  assert.deepEqual(helped, [true, false]);
+  assert.deepEqual([deal(data, "Y").match.assisted, deal(data, "X").match.assisted], [false, true]);
+});
+
+test("each friend's result is kept once, and the player's own link adds none", () => {
+  const data = deal(blank(), "X");
+  const own = resultOf(reach(data, "aaaa").match);
+  const [ann, ben] = [7, 9].map((rounds) => ({ ...own, rounds }));
+  const ratedAnn = { ...ann, skill: { rate: 0.5, margin: 0.1 } };
+  for (const result of [ann, own, ben, ratedAnn, ben]) saveChallenge(data, data.match.id, result);
+  assert.deepEqual(challengesOf(deal(data, "Y").past[0]), [ratedAnn, ben]);
 });

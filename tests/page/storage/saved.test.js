@@ -20,11 +20,11 @@ function assertHolds(now, old, path = "") {
   }
 }
 
-for (const version of [1, 2, 3]) {
+for (const version of [1, 2, 3, 4]) {
   test(`a real export of version ${version} opens whole`, () => {
     const { data, damage } = salvage(sample(version));
     tidy(data);
-    assert.deepEqual([damage, data.format], [undefined, "gin-browser/3"]);
+    assert.deepEqual([damage, data.format], [undefined, "gin-browser/4"]);
     assertHolds(data, sample(version));
     assert.deepEqual(salvage(structuredClone(data)), { data, damage: undefined });
   });
@@ -103,4 +103,13 @@ test("a move survives a save by a tab that had not yet heard of it", () => {
   keeper.refresh();
   const { match, past, puzzles } = JSON.parse(storage.getItem("gin-rummy"));
   assert.deepEqual([match.record, past, puzzles], [replyTo("X", "a").record, [], stale.puzzles]);
+});
+
+test("one bad field costs only its own match, and another program's JSON is told apart", () => {
+  const damaged = sample(3);
+  damaged.past[0].played = "yesterday";
+  const { data, damage, isForeign } = salvage(damaged);
+  assert.deepEqual([damage, isForeign], ["some of its past matches are not valid", undefined]);
+  assertHolds(data, { ...sample(3), past: sample(3).past.slice(1) });
+  assert.equal(salvage({ format: "other/1" }).isForeign, true);
 });

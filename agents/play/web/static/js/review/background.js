@@ -1,7 +1,7 @@
 // Reviews that nobody has asked for yet: each round as it ends, and recent matches that have none.
 
 import { state } from "../state.js";
-import { everyMatch, isCounted } from "../storage/copies.js";
+import { everyMatch, groupBy, isCounted } from "../storage/copies.js";
 import { saved, update } from "../storage/store.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
@@ -55,8 +55,9 @@ let underWay = null;
 /** The rounds of the latest matches that have no grade yet, newest first. */
 function backlog() {
   const graded = new Set(saved().graded.map(({ id }) => id));
-  return everyMatch(saved())
-    .filter(isCounted)
+  // A match that has just ended is both on the table and in Past matches.
+  const copies = everyMatch(saved()).filter(isCounted);
+  const rounds = copies
     .sort((a, b) => b.played - a.played)
     .slice(0, MATCHES_REVIEWED)
     .flatMap((match) =>
@@ -65,8 +66,9 @@ function backlog() {
         match,
         round,
       })),
-    )
-    .filter(({ id }) => !graded.has(id) && !tried.has(id));
+    );
+  const once = [...groupBy(rounds, ({ id }) => id).values()].map(([first]) => first);
+  return once.filter(({ id }) => !graded.has(id) && !tried.has(id));
 }
 
 /**

@@ -1,27 +1,18 @@
 // The screen before a match.
 
 import { state } from "../state.js";
-import { todaysDeal, unfinishedDaily } from "../storage/deals.js";
+import { playDaily, todaysNews } from "../storage/daily.js";
 import { saved } from "../storage/store.js";
 import { picture } from "../ui/cards.js";
+import { addCommands } from "../ui/commands.js";
 import { $, fill } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
-import { dateText, RIVAL, YOU } from "../ui/words.js";
 import { levelOffer } from "./next-match.js";
 
 export function buildLobby() {
+  addCommands({ daily: playDaily });
   fill($("lobby-fan"), ["9s", "Td", "Jc", "Qh", "Ks"].map(picture));
   fill($("lobby-offers"), [...$("lobby-offers").children], addedTo("lobby"));
-}
-
-function todaysNews() {
-  if (unfinishedDaily(saved())) return "Go on with today's match";
-  const { past } = saved();
-  const { standing } =
-    past.find((each) => each.deal === todaysDeal() && !each.swapped && each.standing?.over) ?? {};
-  if (!standing) return `${dateText(Date.now())} · the same for all`;
-  const { winner, scores } = standing;
-  return `You ${winner === null ? "drew" : ["won", "lost"][winner]} it, ${scores[YOU]} to ${scores[RIVAL]}`;
 }
 
 export function renderLobby() {

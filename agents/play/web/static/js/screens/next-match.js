@@ -1,7 +1,7 @@
 // The settings in force, and the rival and rules of the next match.
 
 import { set, setup } from "../state.js";
-import { digest } from "../storage/deals.js";
+import { digest } from "../storage/saved.js";
 import { saved, update } from "../storage/store.js";
 import { runCommand } from "../ui/commands.js";
 import { h } from "../ui/dom.js";

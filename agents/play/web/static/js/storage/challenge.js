@@ -7,15 +7,9 @@ import { RIVAL, rivalOf, YOU } from "../ui/words.js";
 import { Refusal } from "../workers/ask.js";
 import { dealLink } from "./deals.js";
 import { shareLink } from "./share.js";
+import { resultOf } from "./summaries.js";
 
 /** @import { Challenge, SavedMatch } from "./saved.js" */
-
-/** @param {SavedMatch} match @param {Challenge["skill"]} skill @returns {Challenge | null} */
-function resultOf({ standing, assisted }, skill = null) {
-  if (!standing?.over) return null;
-  const { winner, scores, rounds } = standing;
-  return { winner, scores, rounds: rounds.length, assisted, skill };
-}
 
 /** @param {SavedMatch} match @returns {Promise<Challenge["skill"]>} Null if it cannot be had. */
 async function skillIn({ record }) {
@@ -35,7 +29,7 @@ function linkTo({ deal, record, swapped, friend }, challenge = null) {
 
 /** @param {SavedMatch} match */
 export function shareDeal(match) {
-  const text = `Whoever opens this link gets the same cards in every round, and the same rules${match.friend ? "" : " and rival"}. It shows none of your moves.`;
+  const text = `Whoever opens this link is dealt your hand in every round, with the same rules${match.friend ? "" : " and rival"}. It shows none of your moves.`;
   shareLink({ title: "Share this deal", text, url: linkTo(match) });
 }
 
@@ -71,33 +65,38 @@ const ROWS = {
   Help: ({ assisted }) => (assisted ? "Some" : "None"),
 };
 
-/** @param {Challenge} own @param {Challenge} theirs */
-function verdict(own, theirs) {
+/** @param {Challenge} own @param {Challenge} theirs @param {string} friend What to call them. */
+function verdict(own, theirs, friend) {
   const [lead, theirLead] = [own, theirs].map(({ scores }) => scores[YOU] - scores[RIVAL]);
-  const ahead = Math.sign(lead - theirLead);
-  const score = ["Your friend did better", "You both did as well", "You did better"][ahead + 1];
-  if (!own.skill || !theirs.skill) return `${score} with these cards.`;
+  const verdicts = [`${friend} did better`, "You both did as well", "You did better"];
+  const score = `${verdicts[Math.sign(lead - theirLead) + 1]} with these cards.`;
+  if (!own.skill || !theirs.skill) return score;
   const gap = own.skill.rate - theirs.skill.rate;
   const isClear = Math.abs(gap) > Math.hypot(own.skill.margin, theirs.skill.margin);
-  const better = gap < 0 ? "Your choices were sounder" : "Your friend's choices were sounder";
-  return `${score} with these cards. ${isClear ? better : "The error rates are too close to call"}.`;
+  const better = gap < 0 ? "Your choices were sounder" : `${friend}'s choices were sounder`;
+  return `${score} ${isClear ? better : "The error rates are too close to call"}.`;
 }
 
 /**
- * A friend's result, beside the player's once `match` is finished.
- * @param {Challenge} theirs @param {SavedMatch} [match]
+ * A table for each friend's result, with the player's beside it once `match` is finished.
+ * @param {Challenge[]} results @param {SavedMatch} [match]
  */
-export function challengeSheet(theirs, match) {
+export function challengeSheet(results, match) {
+  if (!results.length) return null;
   const sheet = h("div.challenge");
   /** @param {Challenge | null} own */
   function render(own, isRating = false) {
-    const rows = Object.entries(ROWS).map(([label, cell]) => {
-      const yours = own && (isRating && label === "Error rate" ? "…" : cell(own));
-      return sheetRow(label, own ? [yours, cell(theirs)] : [cell(theirs)]);
+    const tables = results.map((theirs, index) => {
+      const friend = results.length > 1 ? `Friend ${index + 1}` : "Your friend";
+      const rows = Object.entries(ROWS).map(([label, cell]) => {
+        const yours = own && (isRating && label === "Error rate" ? "…" : cell(own));
+        return sheetRow(label, own ? [yours, cell(theirs)] : [cell(theirs)]);
+      });
+      const head = sheetHead(["This deal", ...(own ? ["You"] : []), friend]);
+      const table = h("table.sheet", {}, head, h("tbody", {}, rows));
+      return [table, own && h("p", {}, verdict(own, theirs, friend))];
     });
-    const head = sheetHead(["This deal", ...(own ? ["You"] : []), "Your friend"]);
-    const table = h("table.sheet", {}, head, h("tbody", {}, rows));
-    return fill(sheet, table, own && h("p", {}, verdict(own, theirs)));
+    return fill(sheet, tables);
   }
   if (!match?.standing?.over) return render(null);
   skillIn(match).then((skill) => render(resultOf(match, skill)));

@@ -2,11 +2,13 @@
 
 import { setup } from "../state.js";
 import { asSettings, fitsField, ruleValues } from "../ui/rule-words.js";
+import { rivalOf } from "../ui/words.js";
+import { joined } from "./archive.js";
 import { everyMatch, isBegun, isCounted, isOver } from "./copies.js";
-import { isChallenge, parseJson } from "./saved.js";
+import { digest, isChallenge, parseJson } from "./saved.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
-/** @import { Challenge, Saved } from "./saved.js" */
+/** @import { Challenge, Saved, SavedMatch } from "./saved.js" */
 
 /**
  * @typedef {object} Invitation
@@ -16,6 +18,8 @@ import { isChallenge, parseJson } from "./saved.js";
  * @property {boolean} swapped
  * @property {Challenge | null} challenge
  */
+
+export { digest };
 
 const LINK_VERSION = 2;
 const LONGEST_LINK = 2000;
@@ -36,26 +40,52 @@ export function dayOf(deal) {
   return year ? new Date(year, month - 1, day) : null;
 }
 
-/** @param {Saved} data The player's match on today's deal, if it has yet to be finished. */
-export const unfinishedDaily = (data) =>
-  everyMatch(data).find(
-    (match) =>
-      match.deal === todaysDeal() &&
-      match.record.rules === "standard" &&
-      !match.swapped &&
-      isCounted(match) &&
-      isBegun(match) &&
-      !isOver(match),
-  );
-
-/** @param {string} text Its short name catches accidents, and is no defence against a forger. */
-export const digest = (text) =>
-  [...text]
-    .reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16_777_619) >>> 0, 1)
-    .toString(36);
+/**
+ * The player's own matches on the deal of a day, as it is offered in the lobby, oldest first.
+ * @param {Saved} data @param {number} deal
+ */
+export const dailyMatches = (data, deal) =>
+  everyMatch(data)
+    .filter((each) => each.deal === deal && each.record.rules === "standard" && !each.swapped)
+    .filter((each) => isCounted(each) && isBegun(each))
+    .sort((a, b) => a.played - b.played);
 
 /**
- * It is all in the fragment, so it works under any path. A cut or mistyped link fails its check.
+ * What the player has already seen of a deal, against any rival and under any rules.
+ * @param {Saved} data @param {SavedMatch[]} archived The archive's matches on the deal.
+ * @param {number} deal
+ * @returns {{tries: SavedMatch[], isSeen: boolean, spoils: boolean}} `tries` is oldest first. With
+ *   `isSeen`, a new match would count as played with help. With `spoils`, so would an old one.
+ */
+export function earlierPlay(data, archived, deal) {
+  const { match, past, deleted } = joined(data, { past: archived, results: [] });
+  const tries = everyMatch({ match, past })
+    .filter((each) => each.deal === deal && isBegun(each))
+    .sort((a, b) => a.played - b.played);
+  return {
+    tries,
+    isSeen: tries.length > 0 || deleted.some((each) => each.deal === deal),
+    spoils: tries.some((each) => isCounted(each) && !isOver(each) && !each.assisted),
+  };
+}
+
+/** What playing a deal again would cost. @param {ReturnType<typeof earlierPlay>} earlier */
+export const helpWarning = ({ isSeen, spoils }) =>
+  isSeen &&
+  `You have played this deal before, so it would count as played with help.${spoils ? " So would your unfinished match on it, unless you finish that first." : ""}`;
+
+/**
+ * Another match between the same players under the same rules, with new cards.
+ * @param {RecordJson} record
+ */
+export const rematchOf = (record) => ({
+  ...(record.pass_and_play ? { friends: [...record.players] } : { rival: rivalOf(record) }),
+  rules: record.rules,
+});
+
+/**
+ * A link to this page. The values are in the URL's fragment, so it works under any path, and a
+ * checksum catches a link that is cut or mistyped.
  * @param {Record<string, unknown>} values They come back as text in lower case.
  */
 export function linkFrom(values, version = LINK_VERSION) {

@@ -3,67 +3,65 @@
 import { openBoardLink } from "../board/board.js";
 import { settingsInForce } from "../screens/next-match.js";
 import { setup } from "../state.js";
-import { closeDialogs, confirm, questionAnswered } from "../ui/dialogs.js";
+import { closeDialogs, confirm, questionAnswered, savedPosition } from "../ui/dialogs.js";
 import { $, h } from "../ui/dom.js";
 import { dismiss, notify } from "../ui/notices.js";
 import { differences, rulesText, ruleValues } from "../ui/rule-words.js";
 import { dateText, nameOf, rivalOf } from "../ui/words.js";
 import { challengeSheet } from "./challenge.js";
-import { everyMatch, isBegun, isCounted, isOver } from "./copies.js";
-import { dayOf, LinkError, readInvitation, readLink } from "./deals.js";
+import { isBegun, isCounted, isOver } from "./copies.js";
+import { dayOf, earlierPlay, helpWarning, LinkError, readInvitation, readLink } from "./deals.js";
+import { sameJson } from "./merging.js";
 import { beginMatch, resumeMatch } from "./session.js";
-import { saved, update } from "./store.js";
+import { archivedOn, saved } from "./store.js";
 
 /** @import { Invitation } from "./deals.js" */
 /** @import { SavedMatch } from "./saved.js" */
 
 /**
- * The player's own first try at the same match, if there has been one.
- * @param {Invitation} match
+ * Whether the player's match is the one that the link offers, and so can be compared with it.
+ * @param {SavedMatch} match @param {Invitation} invitation
  */
-function ownTry({ deal, swapped, rival, rules }) {
-  /** @param {SavedMatch} match */
-  const isSame = (match) =>
-    match.deal === deal &&
-    match.swapped === swapped &&
-    rivalOf(match.record) === rival &&
-    !Object.keys(differences(ruleValues(rules), ruleValues(match.record.rules))).length;
-  const tries = everyMatch(saved()).filter(
-    (each) => isCounted(each) && isBegun(each) && isSame(each),
-  );
-  return tries.sort((a, b) => a.played - b.played)[0];
-}
+const isLike = (match, { swapped, rival, rules }) =>
+  isCounted(match) &&
+  match.swapped === swapped &&
+  rivalOf(match.record) === rival &&
+  !Object.keys(differences(ruleValues(rules), ruleValues(match.record.rules))).length;
 
-/** @param {Invitation} invitation */
+/** @param {Invitation} invitation @returns {Promise<void>} */
 async function invite(invitation) {
-  const isOnOffer = setup().rivals.includes(invitation.rival);
-  const match = isOnOffer ? invitation : { ...invitation, rival: settingsInForce().rival };
+  // A link is in lower case, whatever the rival's name is.
+  const offered = setup().rivals.find((name) => name.toLowerCase() === invitation.rival);
+  const match = { ...invitation, rival: offered ?? settingsInForce().rival };
+  const archived = await archivedOn(match.deal);
   if ($("question", HTMLDialogElement).open) await questionAnswered();
-  const [{ challenge }, current, own] = [match, saved().match, ownTry(match)];
+  const [{ challenge }, current] = [match, saved().match];
+  const earlier = earlierPlay(saved(), archived, match.deal);
   // A challenge is answered by the first try, since a second has seen the cards.
-  const answer = challenge ? own : undefined;
+  const answer = challenge ? earlier.tries.find((each) => isLike(each, match)) : undefined;
   const isAtStake = current && isBegun(current) && !isOver(current) && current.id !== answer?.id;
   const sentences = [
     `${answer ? "You have played" : "Play"} the same cards against ${nameOf(match.rival)}. Rules: ${rulesText(match.rules)}.`,
-    invitation.rival && !isOnOffer && "The sender's rival is not on offer here.",
-    own && !answer && "You have played this deal before, so it would count as played with help.",
+    invitation.rival && !offered && "The sender's rival is not on offer here.",
+    !answer && helpWarning(earlier),
     isAtStake &&
       "Your match in progress would move to Past matches, where you can take it up again.",
   ];
   const body = [
     sentences.map((sentence) => sentence && h("p", {}, sentence)),
-    challenge && challengeSheet(challenge, own),
+    challenge && challengeSheet([challenge], answer),
   ];
   const day = dayOf(match.deal);
   const title = challenge ? "A challenge" : day ? `The deal of ${dateText(day)}` : "A shared deal";
   const yes = answer ? (isOver(answer) ? "Show my match" : "Play on") : "Play it";
-  if (!(await confirm(title, body, { yes, no: isAtStake ? "Keep mine" : "Not now" }))) return;
+  const no = isAtStake ? "Keep mine" : "Not now";
+  const asked = savedPosition();
+  const agreed = await confirm(title, body, { yes, no, about: savedPosition });
+  // The link has left the address bar, so a question that another tab has outdated is asked anew.
+  if (!sameJson(asked, savedPosition())) return invite(invitation);
+  if (!agreed) return;
   closeDialogs();
-  if (!answer) return beginMatch(match);
-  update((data) => {
-    for (const copy of everyMatch(data)) if (copy.id === answer.id) copy.challenge = challenge;
-  });
-  await resumeMatch(answer);
+  await (answer ? resumeMatch(answer, challenge) : beginMatch(match));
 }
 
 /** Act on the address's fragment, once: a reload does not ask again. */

@@ -3,11 +3,11 @@
 import { holds, seat, settle, shelve } from "./copies.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
-/** @import { Result, Saved } from "./saved.js" */
+/** @import { Graded, Result, Saved } from "./saved.js" */
 /** @typedef {{id: string, record: RecordJson} | null | undefined} Position */
 
 const GRADED_KEPT = 1500;
-const LISTS = /** @type {const} */ (["results", "past", "graded", "puzzles"]);
+const LISTS = /** @type {const} */ (["results", "past", "graded", "puzzles", "deleted"]);
 
 /** @param {unknown} a @param {unknown} b */
 export const sameJson = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -29,7 +29,7 @@ function byId(items, choose = (first) => first) {
   return found;
 }
 
-/** @param {(number | null)[]} first @param {(number | null)[]} other */
+/** The list `first`, with its gaps filled from `other`. @param {(number | null)[]} first @param {(number | null)[]} other */
 const filledIn = (first, other) =>
   Array.from(
     { length: Math.max(first.length, other.length) },
@@ -37,23 +37,33 @@ const filledIn = (first, other) =>
   );
 
 /** @param {Result} first @param {Result} other A match counts as it first ended. */
-function firstToEnd(first, other) {
+export function firstToEnd(first, other) {
   if (first.ended !== other.ended) return other.ended < first.ended ? other : first;
   const [luck, costs] = [filledIn(first.luck, other.luck), filledIn(first.costs, other.costs)];
   return { ...first, luck, costs };
 }
 
-/** @param {Saved} data Its lists are put in order, with nothing in them twice. */
-export function tidy(data) {
-  settle(data);
-  const [results, graded] = [byId(data.results, firstToEnd), [...byId(data.graded).values()]];
+/**
+ * Each match's result once, oldest first, with the luck of its reviewed rounds.
+ * @param {Result[]} copies @param {Graded[]} graded
+ */
+export function mergeResults(copies, graded) {
+  const results = byId(copies, firstToEnd);
   for (const { id, match, luck } of graded) {
     const [result, round] = [results.get(match), Number(id.slice(id.lastIndexOf(" ")))];
     if (result && round < result.rounds && typeof result.luck[round] !== "number") {
       result.luck = filledIn(result.luck, [...Array(round).fill(null), luck]);
     }
   }
-  data.results = [...results.values()].sort((a, b) => a.ended - b.ended);
+  return [...results.values()].sort((a, b) => a.ended - b.ended);
+}
+
+/** @param {Saved} data Its lists are put in order, with nothing in them twice. */
+export function tidy(data) {
+  data.deleted = [...byId(data.deleted).values()];
+  settle(data);
+  const graded = [...byId(data.graded).values()];
+  data.results = mergeResults(data.results, graded);
   data.graded = graded.sort((a, b) => a.time - b.time).slice(-GRADED_KEPT);
   data.puzzles = [...byId(data.puzzles, (a, b) => (b.tried > a.tried ? b : a)).values()];
 }

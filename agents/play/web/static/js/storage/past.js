@@ -7,24 +7,32 @@ import { cutAt } from "../review/variations.js";
 import { onChange, set, setup } from "../state.js";
 import { closeDialogs, confirm, makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
 import { rulesText } from "../ui/rule-words.js";
 import { dateText, ENDINGS, nameOf, rivalOf, YOU } from "../ui/words.js";
+import { joined } from "./archive.js";
 import { challengeFriend, challengeSheet, shareDeal } from "./challenge.js";
-import { isCounted, isOver, MATCHES_KEPT, remove } from "./copies.js";
+import { challengesOf, everyMatch, isCounted, isOver, remove } from "./copies.js";
 import { dayOf } from "./deals.js";
 import { otherPlayers, progressText, scoreText } from "./match-words.js";
 import { samePosition } from "./merging.js";
 import { beginExercise, beginMatch, followStore, resumeMatch } from "./session.js";
-import { saved, update } from "./store.js";
+import { allResults, archive, saved, unlessBlocked, update } from "./store.js";
 import { exportRecord } from "./transfer.js";
 
 /** @import { RecordJson, RoundEnd, Seat } from "../engine/types.js" */
 /** @import { Child } from "../ui/dom.js" */
+/** @import { Lists } from "./archive.js" */
 /** @import { Result, SavedMatch } from "./saved.js" */
 
 const { dialog, body } = makeDialog("past", "Past matches");
 /** The ids of the matches that are unfolded. */
 const unfolded = new Set();
+const UNREADABLE = "That did not work: this browser's database of older matches cannot be opened.";
+const ENTRIES_A_PAGE = 200;
+let entriesShown = ENTRIES_A_PAGE;
+/** @type {Lists | null} The archive is read only if the player asks for older matches. */
+let archived = null;
 
 /** @param {RecordJson} record @param {number} round */
 function playAgain(record, round) {
@@ -77,18 +85,25 @@ export function dealButtons(match, kind) {
 
 /** @param {SavedMatch} match */
 async function deleteMatch(match) {
-  const hasResult = saved().results.some(({ id }) => id === match.id);
+  const hasResult = allResults().some(({ id }) => id === match.id);
   const sentence = `Its moves will be gone for good.${hasResult ? " Its result still counts." : ""}`;
-  if (!(await confirm("Delete this match?", h("p", {}, sentence), { yes: "Delete" }))) return;
-  update((data) => remove(data, match));
+  const about = () =>
+    everyMatch(saved()).flatMap((each) => (each.id === match.id ? each.record : []));
+  if (!(await confirm("Delete this match?", h("p", {}, sentence), { yes: "Delete", about })))
+    return;
+  const isGone = (await unlessBlocked(archive.remove(match))) !== null || archive.isEmpty;
+  if (isGone) update((data) => remove(data, match));
+  else notify("archive", UNREADABLE);
+  if (archived) await readArchive();
   set();
+  render();
   body.focus();
   await followStore();
 }
 
 /** @param {SavedMatch} match */
 function contents(match) {
-  const { record, standing, deal, challenge } = match;
+  const { record, standing, deal } = match;
   /** @param {string} label @param {() => unknown} onclick */
   const button = (label, onclick) => h("button.button", { onclick }, label);
   function resume() {
@@ -107,7 +122,7 @@ function contents(match) {
   const rounds = standing?.rounds.map((end, round) => roundLine(record, end, round));
   return [
     h("ol.rounds", {}, rounds),
-    challenge && challengeSheet(challenge, match),
+    challengeSheet(challengesOf(match), match),
     h("div.buttons", {}, buttons),
   ];
 }
@@ -172,7 +187,7 @@ const matchEntry = (match) => ({
   inside: () => contents(match),
 });
 
-/** @param {Result} result One whose moves are no longer kept. */
+/** @param {Result} result One whose moves were deleted, or dropped by an earlier version. */
 const resultEntry = ({ id, ended, rival, rules, house, assisted, scores, winner }) => ({
   id,
   time: ended,
@@ -182,34 +197,58 @@ const resultEntry = ({ id, ended, rival, rules, house, assisted, scores, winner 
   inside: () => h("p.aside", {}, "Only the result of this match was kept."),
 });
 
-function listedMatches() {
-  const { match, past } = saved();
-  // Copies, since the match on the table changes in place.
-  const current = !match || past.some((copy) => samePosition(copy, match)) ? [] : [{ ...match }];
-  return [...past, ...current];
+const listing = () =>
+  `${everyMatch(saved()).map(({ id, played }) => [id, played])}${saved().match?.id}${archive.isEmpty}`;
+let listed = "";
+
+async function readArchive() {
+  archived = await unlessBlocked(archive.read());
+  if (!archived) notify("archive", UNREADABLE);
 }
 
-const listing = () =>
-  `${listedMatches().map(({ id, played }) => [id, played])}${saved().match?.id}`;
-let listed = "";
+/** @param {number} count How many entries there are so far. */
+async function showOlder(count) {
+  if (!archived && !archive.isEmpty) await readArchive();
+  entriesShown = count + ENTRIES_A_PAGE;
+  render();
+  body.querySelectorAll("summary")[count]?.focus();
+}
 
 function render() {
   listed = listing();
-  const matches = listedMatches();
+  const { match, past, results } = joined(saved(), archived ?? { past: [], results: [] });
+  const matches =
+    !match || past.some((copy) => samePosition(copy, match)) ? past : [...past, match];
+  // Until the archive is read, a result that has no match here may well have one there.
+  const isWhole = archive.isEmpty || archived !== null;
   const ids = new Set(matches.filter(isOver).map(({ id }) => id));
-  const bare = saved().results.filter(({ id }) => !ids.has(id));
-  const entries = [...matches.map(matchEntry), ...bare.slice(-MATCHES_KEPT).map(resultEntry)];
+  const bare = isWhole ? results.filter(({ id }) => !ids.has(id)) : [];
+  const entries = [
+    ...matches.map((each) => ({ time: each.played, entry: () => matchEntry(each) })),
+    ...bare.map((each) => ({ time: each.ended, entry: () => resultEntry(each) })),
+  ].sort((a, b) => b.time - a.time);
+  const shown = entries.slice(0, entriesShown).map(({ entry }) => folded(entry()));
   const note = entries.length
-    ? `Every move is kept of your unfinished matches, and of the latest ${MATCHES_KEPT} finished.`
+    ? "Every move of every match is kept, until you delete it."
     : "No match yet. Each one that you play is kept here.";
-  fill(body, entries.sort((a, b) => b.time - a.time).map(folded), h("p.aside", {}, note));
+  const older = h(
+    "button.button",
+    { onclick: () => showOlder(shown.length) },
+    "Show older matches",
+  );
+  const hasMore = !isWhole || shown.length < entries.length;
+  fill(body, shown, hasMore ? h("div.buttons", {}, older) : h("p.aside", {}, note));
 }
 
 // Another tab may play on while this list is open.
 onChange(() => dialog.open && listed !== listing() && render());
+dialog.addEventListener("close", () => {
+  archived = null;
+});
 
 export function openPast() {
   unfolded.clear();
+  entriesShown = ENTRIES_A_PAGE;
   render();
   dialog.showModal();
 }

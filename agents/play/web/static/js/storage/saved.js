@@ -1,4 +1,4 @@
-// The `gin-browser/3` format: what the browser stores, exports and imports. Earlier ones migrate.
+// The `gin-browser/4` format: what the browser stores, exports and imports. Earlier ones migrate.
 
 import { SETTINGS } from "./preferences.js";
 import {
@@ -43,15 +43,22 @@ import {
  * @property {number | null} deal
  * @property {boolean} swapped The player holds the cards that the deal gives to the rival.
  * @property {number} played When it last changed.
- * @property {Score | null} standing Null until the engine has seen it.
- * @property {boolean} assisted
- * @property {boolean} practice It was imported as a bare record.
- * @property {string[] | null} names That record's players.
+ * @property {Score | null} standing Null until the engine has replayed the record.
+ * @property {boolean} assisted The player has had help: a hint, an undo, or sight of later cards.
+ * @property {boolean} practice It was imported as a `gin-record` file, so it is not counted.
+ * @property {string[] | null} names The players that such a file names.
  * @property {Card[] | null} order The order that the hand has been dragged into.
  * @property {{order: Card[] | null} | null} friend The second player of pass-and-play.
- * @property {Challenge | null} challenge From whoever sent the link.
+ * @property {Challenge | null} challenge The result of the first friend who sent this deal.
+ * @property {Challenge[]} laterChallenges The results of any friends who sent it afterwards.
  *
- * @typedef {object} Result What is kept for good of a counted match.
+ * @typedef {object} Deleted What shows that a deleted match's cards have been seen.
+ * @property {string} id The digest of the text of its decks and moves.
+ * @property {number} length The length of that text, in characters.
+ * @property {string} deck The digest of its first deck.
+ * @property {number | null} deal
+ *
+ * @typedef {object} Result The outcome of a finished match that counts in the statistics.
  * @property {string} id
  * @property {number} ended
  * @property {string} rival
@@ -63,8 +70,8 @@ import {
  * @property {number} rounds
  * @property {number[]} gins
  * @property {number[]} undercuts
- * @property {(number | null)[]} luck By round, from `graded`.
- * @property {(number | null)[]} costs By round, as version 2 reviewed them.
+ * @property {(number | null)[]} luck Each round's `Graded.luck`, or null if it has no review.
+ * @property {(number | null)[]} costs Each round's cost of mistakes, which only version 2 wrote.
  *
  * @typedef {object} Graded The coach's verdict on a round.
  * @property {string} id The match's id, a space, and the round from 0.
@@ -93,9 +100,10 @@ import {
  * @property {Result[]} results
  * @property {Graded[]} graded
  * @property {Puzzle[]} puzzles
+ * @property {Deleted[]} deleted
  */
 
-const VERSION = 3;
+const VERSION = 4;
 const FORMAT = `gin-browser/${VERSION}`;
 
 export class NewerFormatError extends Error {}
@@ -137,6 +145,7 @@ const isMatch = shaped({
   order: isOrder,
   friend: orNull(shaped({ order: isOrder })),
   challenge: orNull(isChallenge),
+  laterChallenges: listOf(isChallenge),
 });
 
 const isResult = shaped({
@@ -181,17 +190,20 @@ const isPuzzle = shaped({
   tried: isTime,
 });
 
+const isDeleted = shaped({ id: isName, length: isCount, deck: isName, deal: orNull(isCount) });
+
 /** Each list, its name for the player, and the test of an item. */
 const LISTS = /** @type {const} */ ([
   ["results", "statistics", isResult],
   ["past", "past matches", isMatch],
   ["graded", "reviews", isGraded],
   ["puzzles", "puzzles", isPuzzle],
+  ["deleted", "notes of deleted matches", isDeleted],
 ]);
 
 const MATCH_SINCE_2 = { deal: null, played: 0, standing: null };
 const MATCH_SINCE_3 = { swapped: false, names: null, friend: null, challenge: null };
-/** Version 2 put a puzzle off by so many days, by the times that it had been solved. */
+/** The days for which version 2 put off a puzzle that had been solved 0, 1 or 2 times. */
 const DAYS_PUT_OFF = [0, 1, 4];
 const DAY_MS = 86_400_000;
 
@@ -219,13 +231,20 @@ const MIGRATIONS = [
       tried: Math.max(0, due - (DAYS_PUT_OFF[solved] ?? 0) * DAY_MS),
     })),
   }),
+  (data) => ({
+    ...data,
+    match: data.match && { laterChallenges: [], ...data.match },
+    past: extended(data.past, () => ({ laterChallenges: [] })),
+    deleted: [],
+  }),
 ];
 
 /** @returns {Saved} */
 export function blank() {
   const defaults = Object.entries(SETTINGS).map(([name, { initial }]) => [name, initial]);
   const settings = structuredClone(Object.fromEntries(defaults));
-  return { format: FORMAT, settings, match: null, results: [], past: [], graded: [], puzzles: [] };
+  const lists = { results: [], past: [], graded: [], puzzles: [], deleted: [] };
+  return { format: FORMAT, settings, match: null, ...lists };
 }
 
 export const newId = () =>
@@ -240,8 +259,18 @@ export const newMatch = (record, details) => ({
   order: null,
   ...MATCH_SINCE_2,
   ...MATCH_SINCE_3,
+  laterChallenges: [],
   ...details,
 });
+
+/**
+ * A 32-bit hash in base 36. It catches accidents, and is no defence against a forger.
+ * @param {string} text
+ */
+export const digest = (text) =>
+  [...text]
+    .reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16_777_619) >>> 0, 1)
+    .toString(36);
 
 /** @param {string} text @returns {any} Undefined if it is not JSON. */
 export function parseJson(text) {
@@ -253,19 +282,20 @@ export function parseJson(text) {
 }
 
 /**
- * All that is sound in parsed JSON, and `damage`: the first thing wrong with it, if any.
+ * All that is sound in parsed JSON. `damage` is the first thing wrong with it, if anything is, and
+ * `isForeign` says that it is not in this format at all.
  * @param {any} parsed
- * @returns {{data: Saved, damage?: string}}
+ * @returns {{data: Saved, damage?: string, isForeign?: true}}
  */
 export function salvage(parsed) {
   const data = blank();
-  if (parsed === undefined) return { data, damage: "it is not valid JSON" };
+  if (parsed === undefined) return { data, damage: "it is not valid JSON", isForeign: true };
   const label = typeof parsed?.format === "string" ? parsed.format : "";
   const version = Number(/^gin-browser\/(\d+)$/.exec(label)?.[1]);
   if (version > VERSION) {
     throw new NewerFormatError(`${label} is newer than ${FORMAT}; upgrade the game to read it`);
   }
-  if (!version) return { data, damage: `its format is not ${FORMAT}` };
+  if (!version) return { data, damage: `its format is not ${FORMAT}`, isForeign: true };
   const found = MIGRATIONS.slice(version - 1).reduce((older, migrate) => migrate(older), parsed);
 
   const faults = [];

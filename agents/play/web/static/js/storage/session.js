@@ -1,4 +1,4 @@
-// The match: send the record, save the reply, and only then show it.
+// Playing the match: each request goes to the engine, and its reply is saved before it is shown.
 
 import { set, state } from "../state.js";
 import { forgetOrder, keepOrder } from "../table/hand.js";
@@ -8,8 +8,8 @@ import { ask, Refusal } from "../workers/ask.js";
 import { everyMatch, sameDeal, takeUp } from "./copies.js";
 import { samePosition } from "./merging.js";
 import { newId } from "./saved.js";
-import { saved, setAside, update } from "./store.js";
-import { saveDeal, saveReply } from "./summaries.js";
+import { archivedOn, saved, setAside, update } from "./store.js";
+import { catchUp, saveChallenge, saveDeal, saveReply } from "./summaries.js";
 
 /** @import { Move, RecordJson } from "../engine/types.js" */
 /** @import { Exercise, ShownMatch } from "../state.js" */
@@ -27,7 +27,7 @@ import { saveDeal, saveReply } from "./summaries.js";
  * @property {Challenge | null} [challenge]
  */
 
-/** A wait shorter than this is not worth a sign. */
+/** The page shows that it is waiting for the engine only after this long. */
 const PATIENCE_MS = 400;
 
 let matchesBegun = 0;
@@ -64,7 +64,7 @@ export async function whenIdle() {
 }
 
 /**
- * For what the player asks away from the table, which must not be dropped if the table is busy.
+ * Like `exclusively`, but it waits for a busy table. It is for requests from dialogs and links.
  * @param {() => unknown} task
  */
 async function inTurn(task) {
@@ -119,20 +119,32 @@ const act = (request, move, place) =>
 export const play = (move, place) => act("move", move, place);
 export const nextRound = () => act("next-round");
 export const undo = () => act("undo");
-export const replayDeal = () => act("replay-deal");
+
+/** @param {ShownMatch | null} asked The position that the player agreed to give up. */
+export const replayDeal = (asked = state.match) =>
+  exclusively(() => asked && samePosition(asked, state.match) && advance(asked, "replay-deal"));
 
 /** @param {NewMatch} match */
 export function beginMatch({ rival, friends, rules, deal, swapped = false, challenge = null }) {
   return inTurn(async () => {
-    const dealing = ask("new", { rival, friends, rules, deal, swapped, number: matchesBegun++ });
+    const request = { rival, friends, rules, deal, swapped, number: matchesBegun++ };
+    const dealing = ask("new", request).then(
+      async (reply) => ({ reply, archived: await archivedOn(reply.record) }),
+      (error) => {
+        // A rematch may name a rival that is not here. The lobby shows those that are.
+        if (error.kind === "rival") set({ lobby: true });
+        throw error;
+      },
+    );
     /** @type {Promise<null>} */
     const calledOff = new Promise((end) => {
       callOff = () => end(null);
     });
-    const reply = await awaited(Promise.race([dealing, calledOff]));
-    if (!reply) return;
+    const dealt = await awaited(Promise.race([dealing, calledOff]));
+    if (!dealt) return;
+    const { reply, archived } = dealt;
     const { id } = update((data) =>
-      saveDeal(data, reply, { deal: reply.deal, swapped, challenge }),
+      saveDeal(data, reply, { deal: reply.deal, swapped, challenge }, archived),
     );
     dismiss("resume");
     state.exercise = null;
@@ -146,15 +158,24 @@ export function leaveLobby() {
   set({ lobby: false });
 }
 
-/** @param {SavedMatch} match One from Past matches, to go on the table. */
-export async function resumeMatch(match) {
-  update((data) => takeUp(data, match));
-  await showStoredMatch();
+/**
+ * @param {SavedMatch} match One from Past matches, to go on the table.
+ * @param {Challenge | null} challenge A friend's result, to be kept with it.
+ */
+export function resumeMatch(match, challenge = null) {
+  return inTurn(async () => {
+    const archived = await archivedOn(match.record);
+    update((data) => {
+      takeUp(data, match, archived);
+      if (challenge) saveChallenge(data, match.id, challenge);
+    });
+    clearTable();
+  });
 }
 
 /**
- * Help has arrived about the last round of `record`. It counts in every match of that deal that has
- * yet to finish that round.
+ * The player has had help with the last round of `record`. That counts as help in every match on
+ * the same deal that has yet to finish that round.
  * @param {RecordJson | undefined} record
  */
 export function markAssisted(record = state.match?.record) {
@@ -179,12 +200,13 @@ export function beginExercise(exercise, record, { dealt = false } = {}) {
   });
 }
 
-export function showStoredMatch() {
-  return inTurn(() => {
-    dismiss("resume");
-    set({ exercise: null, match: null, reply: null, table: null, lobby: !saved().match });
-  });
+/** Every task ends with `followStore`, which then lays out the stored match. */
+function clearTable() {
+  dismiss("resume");
+  set({ exercise: null, match: null, reply: null, table: null, lobby: !saved().match });
 }
+
+export const showStoredMatch = () => inTurn(clearTable);
 
 /** Show the stored match, if it is not the one on screen: on opening, or after another tab's move. */
 export async function followStore() {
@@ -198,15 +220,31 @@ export async function followStore() {
       await advance(stored, "resume");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const isDamaged = error.kind === "record";
-      update((data) => {
-        if (!isDamaged || !samePosition(data.match, stored)) return;
-        setAside(data, error.message);
-        data.match = null;
-      });
-      if (!isDamaged)
-        notify("resume", `Your match is kept, but it cannot go on here: ${error.message}.`);
-      showLobby(isDamaged ? null : stored);
+      if (error.kind === "record") {
+        update((data) => {
+          if (!samePosition(data.match, stored)) return;
+          setAside(data, error.message);
+          data.match = null;
+        });
+        return showLobby(null);
+      }
+      if (!stored.standing) await listRounds(stored);
+      const kept = "Your match is kept in Past matches, but it cannot go on here";
+      notify("resume", `${kept}: ${error.message}.`);
+      showLobby(stored);
     }
+  });
+}
+
+/**
+ * Work out how a match stands without asking its rival to move, so that its rounds can be reviewed.
+ * @param {SavedMatch} stored
+ */
+async function listRounds(stored) {
+  const [checked] = await ask("check", { records: [stored.record] });
+  update(({ match }) => {
+    if (!match || !samePosition(match, stored) || typeof checked === "string") return;
+    catchUp(match, checked);
+    catchUp(stored, checked);
   });
 }

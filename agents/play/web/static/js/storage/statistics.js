@@ -7,9 +7,9 @@ import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { rulesText } from "../ui/rule-words.js";
 import { nameOf, percent, RIVAL, rivalOf, YOU } from "../ui/words.js";
-import { everyMatch, isCounted, isOver } from "./copies.js";
+import { everyMatch, groupBy, isCounted, isOver } from "./copies.js";
 import { luckReport } from "./luck.js";
-import { saved } from "./store.js";
+import { allResults, saved } from "./store.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
 /** @import { Result } from "./saved.js" */
@@ -78,17 +78,15 @@ const helped = (results) => results.filter(({ assisted }) => assisted);
 function breakdown(facet, results) {
   /** @param {Result[]} some */
   const won = (some) => (some.length ? `${wins(some)} of ${some.length}` : "–");
-  const names = results.map(FACETS[facet]);
-  const rows = [...new Set(names)].map((name) => {
-    const some = results.filter((_, index) => names[index] === name);
-    return sheetRow(name, [won(alone(some)), won(helped(some))]);
-  });
+  const rows = [...groupBy(results, FACETS[facet])].map(([name, some]) =>
+    sheetRow(name, [won(alone(some)), won(helped(some))]),
+  );
   const head = sheetHead([facet, "Won alone", "With help"]);
   const id = `by-${facet.toLowerCase()}`;
   return h("table.sheet.breakdown", { id }, head, h("tbody", {}, rows));
 }
 
-/** @returns {Played[]} The error rate and luck count the rounds of unfinished matches too. */
+/** @returns {Played[]} Unfinished matches too, since their rounds count in the error rate and luck. */
 function everyPlayed() {
   const unfinished = everyMatch(saved()).filter((match) => isCounted(match) && !isOver(match));
   const more = unfinished.map(({ id, record }) => ({
@@ -96,12 +94,12 @@ function everyPlayed() {
     rival: rivalOf(record),
     rules: record.rules,
   }));
-  return [...saved().results, ...more];
+  return [...allResults(), ...more];
 }
 
 /** @param {Set<string> | null} ids Of the matches to count, or null for all. */
 function figures(ids) {
-  const results = saved().results.filter(({ id }) => ids?.has(id) ?? true);
+  const results = allResults().filter(({ id }) => ids?.has(id) ?? true);
   const graded = saved().graded.filter(({ match }) => ids?.has(match) ?? true);
   return [
     skillReport(ids && [...ids]),

@@ -1,21 +1,60 @@
 // The player's data in this tab, and what the player is told when it is at risk.
 
+import { set } from "../state.js";
 import { download } from "../ui/dom.js";
 import { dismiss, notify } from "../ui/notices.js";
+import { Archive, joined } from "./archive.js";
+import { database } from "./database.js";
 import { Keeper } from "./keeper.js";
 
+/** @import { RecordJson } from "../engine/types.js" */
 /** @import { Saved } from "./saved.js" */
 
 const keeper = new Keeper(() => localStorage);
-/** What the player has been told of, or has exported. */
+/** @type {BroadcastChannel | undefined} IndexedDB has no event that tells other tabs of a change. */
+let archiveNews;
+export const archive = new Archive(database, () => archiveNews?.postMessage(null));
+/** The last damage and unsaved position that the player was told of, and the data last exported. */
 const known = { damage: "", unsaved: "", exported: "" };
 
+/** The settings, the match on the table, and what is too recent for the archive. */
 export const saved = () => keeper.data;
+/** Recent and archived results, oldest first. */
+export const allResults = () => archive.resultsWith(saved());
 export const isBeingSaved = () => !keeper.hasFailed && !keeper.isBlocked && !keeper.newer;
 
-export function exportAll() {
-  known.exported = JSON.stringify(saved());
-  download("gin-rummy-data.json", known.exported);
+/**
+ * What a request to the archive gives, or null if the browser's database is blocked or full.
+ * @template T
+ * @param {Promise<T>} request
+ */
+export const unlessBlocked = (request) =>
+  request.catch((error) => (error instanceof DOMException ? null : Promise.reject(error)));
+
+/** @param {RecordJson | number} deal A match on the deal, or the deal's number. */
+export const archivedOn = async (deal) => (await unlessBlocked(archive.matchesOn(deal))) ?? [];
+
+let isArchiving = false;
+
+/** If this fails, nothing leaves localStorage, and the next save tries again. */
+async function archiveOlder() {
+  if (isArchiving || keeper.newer) return;
+  isArchiving = true;
+  try {
+    await unlessBlocked(archive.takeOlder(saved(), update));
+  } finally {
+    isArchiving = false;
+  }
+}
+
+export async function exportAll() {
+  // This is copied before the archive is read, so whatever is archived meanwhile is in one of them.
+  const recent = structuredClone(saved());
+  const archived = await unlessBlocked(archive.read());
+  known.exported = JSON.stringify(recent);
+  download("gin-rummy-data.json", JSON.stringify(archived ? joined(recent, archived) : recent));
+  if (archived || keeper.isBlocked) return dismiss("export");
+  notify("export", "This browser's database cannot be read, so the file has only recent matches.");
 }
 
 function offerDamaged() {
@@ -59,6 +98,7 @@ function warn() {
 export function update(change) {
   const outcome = keeper.update(change);
   warn();
+  archiveOlder();
   return outcome;
 }
 
@@ -72,6 +112,10 @@ export function openStore(onChangeElsewhere) {
   keeper.refresh();
   offerDamaged();
   warn();
+  const lookInArchive = () => unlessBlocked(archive.refresh()).then(() => set());
+  archiveNews = new BroadcastChannel("gin-rummy-archive");
+  archiveNews.onmessage = lookInArchive;
+  lookInArchive().then(archiveOlder);
   const look = () => {
     keeper.refresh();
     warn();
@@ -79,7 +123,11 @@ export function openStore(onChangeElsewhere) {
   };
   addEventListener("storage", look);
   // A page restored by the Back button has missed the events.
-  addEventListener("pageshow", (event) => event.persisted && look());
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    look();
+    lookInArchive();
+  });
   addEventListener("beforeunload", (event) => {
     if (keeper.isUnsaved && known.exported !== JSON.stringify(saved())) event.preventDefault();
   });

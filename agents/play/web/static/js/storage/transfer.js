@@ -1,18 +1,27 @@
 // Files in and out. An import adds to the player's data, and asks before it displaces anything.
 
 import { set } from "../state.js";
-import { confirm } from "../ui/dialogs.js";
+import { confirm, savedPosition } from "../ui/dialogs.js";
 import { download, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
-import { capitalised, counted, dateText, nameOf, rivalOf } from "../ui/words.js";
+import { capitalised, dateText, nameOf, rivalOf } from "../ui/words.js";
 import { ask } from "../workers/ask.js";
-import { continues, everyMatch, holds, isOver, MATCHES_KEPT } from "./copies.js";
+import { continues, countAsHelp, everyMatch, holds, isOver, sameDeal } from "./copies.js";
 import { progressText, scoreText, timeText } from "./match-words.js";
 import { addFile, sameJson, samePosition } from "./merging.js";
 import { blank, newMatch, parseJson, salvage } from "./saved.js";
 import { showStoredMatch } from "./session.js";
 import { isName } from "./shapes.js";
-import { isBeingSaved, saved, setAside, update } from "./store.js";
+import {
+  allResults,
+  archive,
+  archivedOn,
+  isBeingSaved,
+  saved,
+  setAside,
+  unlessBlocked,
+  update,
+} from "./store.js";
 import { catchUp } from "./summaries.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
@@ -20,11 +29,15 @@ import { catchUp } from "./summaries.js";
 /** @import { Saved, SavedMatch } from "./saved.js" */
 /** @import { Checked } from "./summaries.js" */
 
-const MAX_FILE_MB = 8;
-const MAX_RECORDS = 2000;
+/** Chromium's longest string is 512 MB. A match takes about 4 kB. */
+const MAX_FILE_MB = 500;
+/** The engine checks this many records at a time, which leaves it free for moves in between. */
+const RECORDS_A_CHECK = 250;
+
+const CHANGED_MEANWHILE = "your game changed in another tab meanwhile, so please try again";
 
 export class NotImported extends Error {}
-/** The rest of the file is sound. */
+/** Some of a file is damaged, and the player may choose to import the rest. */
 export class PartlyDamaged extends NotImported {}
 
 /** @param {SavedMatch} match */
@@ -35,11 +48,14 @@ export function exportRecord({ record, names }) {
 
 /**
  * @param {{record: RecordJson}[]} items
- * @returns {Promise<(Checked | string)[]>} For each, the engine's word on it, or what is wrong.
+ * @returns {Promise<(Checked | string)[]>} For each, how it stands, or what is wrong with it.
  */
 const check = (items) => ask("check", { records: items.map(({ record }) => record) });
 
-/** @param {any} json It shows its decks, so it is only for practice. @returns {Promise<Saved>} */
+/**
+ * A `gin-record` file shows its decks to whoever opens it, so its match is not counted.
+ * @param {any} json @returns {Promise<Saved>}
+ */
 async function readRecord(json) {
   const [checked] = await check([{ record: json }]);
   if (typeof checked === "string") throw new NotImported(checked);
@@ -47,30 +63,37 @@ async function readRecord(json) {
   const names = players?.every(isName) ? players : null;
   const match = newMatch(checked.record, { practice: true, names, played: Date.now() });
   catchUp(match, checked);
-  const same = everyMatch(saved()).find(
-    (own) => holds(own, match) && continues(match.record, own.record),
-  );
+  const known = [...everyMatch(saved()), ...(await archivedOn(match.record))];
+  const same = known.find((own) => holds(own, match) && continues(match.record, own.record));
   return { ...blank(), settings: saved().settings, match: structuredClone(same ?? match) };
 }
 
-/** @param {any} json @param {boolean} maySkip Damaged matches and puzzles are left out. */
-async function readExport(json, maySkip) {
-  const { data, damage } = salvage(json);
-  if (damage) throw new NotImported(damage);
+/**
+ * @param {any} json @param {boolean} maySkip Whatever is damaged is left out.
+ * @param {(share: number) => void} onProgress
+ */
+async function readExport(json, maySkip, onProgress) {
+  const { data, damage, isForeign } = salvage(json);
+  if (isForeign) throw new NotImported(damage);
+  if (damage && !maySkip) throw new PartlyDamaged(damage);
   const items = [...everyMatch(data), ...data.puzzles];
-  if (items.length > MAX_RECORDS) {
-    throw new NotImported(`it holds over ${MAX_RECORDS} matches and puzzles`);
-  }
   const damaged = new Set();
-  for (const [index, checked] of (await check(items)).entries()) {
-    const item = items[index];
-    if (typeof checked === "string") {
-      const day = "played" in item && item.played ? ` of ${dateText(item.played)}` : "";
-      const what = "played" in item ? `its match${day}` : "a puzzle in it";
-      if (!maySkip) throw new PartlyDamaged(`${what} is damaged: ${checked}`);
-      damaged.add(item);
-    } else if ("played" in item) catchUp(item, checked);
-    else item.record = checked.record;
+  for (let start = 0; start < items.length; start += RECORDS_A_CHECK) {
+    if (start) onProgress(start / items.length);
+    const batch = items.slice(start, start + RECORDS_A_CHECK);
+    for (const [index, checked] of (await check(batch)).entries()) {
+      const item = batch[index];
+      if (typeof checked === "string") {
+        const day = "played" in item && item.played ? ` of ${dateText(item.played)}` : "";
+        const what = "played" in item ? `its match${day}` : "a puzzle in it";
+        if (!maySkip) throw new PartlyDamaged(`${what} is damaged: ${checked}`);
+        damaged.add(item);
+        continue;
+      }
+      // Keeping the parsed record, where it is the same, spares a second copy of the file in memory.
+      if (!sameJson(item.record, checked.record)) item.record = checked.record;
+      if ("played" in item) catchUp(item, { ...checked, record: item.record });
+    }
   }
   if (damaged.has(data.match)) data.match = null;
   data.past = data.past.filter((match) => !damaged.has(match));
@@ -78,18 +101,24 @@ async function readExport(json, maySkip) {
   return data;
 }
 
-/** @param {File} file An export, or a bare match record. @param {boolean} maySkip */
-async function read(file, maySkip) {
+/**
+ * @param {File} file An export, or a bare match record.
+ * @param {boolean} maySkip @param {(share: number) => void} onProgress
+ */
+async function read(file, maySkip, onProgress) {
   if (file.size > MAX_FILE_MB * 2 ** 20) throw new NotImported(`it is over ${MAX_FILE_MB} MB`);
   const json = parseJson(await file.text());
   const values = typeof json === "object" ? Object.values(json ?? {}) : [];
   const isRecord = values.some(
     (each) => typeof each === "string" && /^\s*gin-record\//i.test(each),
   );
-  return isRecord ? readRecord(json) : readExport(json, maySkip);
+  return isRecord ? readRecord(json) : readExport(json, maySkip, onProgress);
 }
 
-/** @param {Saved} file @returns {Promise<{record: RecordJson}[]>} What it can mend of ours. */
+/**
+ * The player's own matches and puzzles that are damaged, and of which the file has a copy.
+ * @param {Saved} file @returns {Promise<{record: RecordJson}[]>}
+ */
 async function damagedCopies(file) {
   const ids = new Set([...everyMatch(file), ...file.puzzles].map(({ id }) => id));
   const own = [...saved().past, ...saved().puzzles].filter(({ id }) => ids.has(id));
@@ -104,11 +133,15 @@ const canGoOn = ({ record }) =>
     (error) => (error.kind === "rival" ? false : Promise.reject(error)),
   );
 
-/** @param {string} title @param {Child} body @param {string} yes */
-async function choose(title, body, yes, no = "Keep mine") {
-  const answer = await confirm(title, body, { yes, no });
-  if (answer === null) throw new NotImported("you cancelled it");
-  return answer;
+/**
+ * @param {string} title @param {Child} body @param {string} yes
+ * @param {() => unknown} about What agreeing would replace.
+ */
+async function choose(title, body, yes, about) {
+  const asked = JSON.stringify(about());
+  const answer = await confirm(title, body, { yes, no: "Keep mine", about });
+  if (answer !== null) return answer;
+  throw new NotImported(asked === JSON.stringify(about()) ? "you cancelled it" : CHANGED_MEANWHILE);
 }
 
 /** @param {SavedMatch} own @param {SavedMatch} other */
@@ -134,15 +167,18 @@ function comparison(own, other) {
   return [h("p", {}, sentence), h("table.sheet.copies", {}, head, h("tbody", {}, rows))];
 }
 
-/** @param {SavedMatch} match */
-function maySeat(match) {
+/**
+ * Whether the file's match goes on the table.
+ * @param {SavedMatch} match @param {SavedMatch[]} archived The archive's matches on its deal.
+ */
+function maySeat(match, archived) {
   const { match: current, past } = saved();
   if (samePosition(current, match)) return true;
   /** @param {SavedMatch} kept */
   const isFurther = (kept) => kept.id === match.id && holds(kept, match) && !holds(match, kept);
-  if (past.some(isFurther)) return false;
+  if ([...past, ...archived].some(isFurther)) return false;
   if (!current || isOver(current)) return true;
-  return choose("Replace your match?", comparison(current, match), "Replace it");
+  return choose("Replace your match?", comparison(current, match), "Replace it", savedPosition);
 }
 
 /** @param {Saved} file */
@@ -150,31 +186,30 @@ function mayReplaceSettings({ settings }) {
   if (sameJson(settings, saved().settings)) return false;
   if (sameJson(saved(), blank())) return true;
   const body = h("p", {}, "The file's settings differ from yours.");
-  return choose("Replace your settings?", body, "Use the file's");
+  return choose("Replace your settings?", body, "Use the file's", () => saved().settings);
 }
 
-/** @param {Saved} file Its matches may push the player's oldest past the limit. */
-async function agreeToCrowding(file) {
-  const merged = structuredClone(saved());
-  addFile(merged, file, false);
-  const lost = saved().past.filter((own) => !everyMatch(merged).some((copy) => holds(copy, own)));
-  if (!lost.length) return;
-  const sentence = `Only the latest ${MATCHES_KEPT} finished matches keep their moves. With this file's, ${counted(lost.length, "result")} of yours would be left without them.`;
-  if (!(await choose("Make room?", h("p", {}, sentence), "Import", "Cancel"))) {
-    throw new NotImported("you cancelled it");
-  }
-}
-
-/** @param {File} source @param {boolean} maySkip @returns {Promise<string>} What was done. */
-export async function importFile(source, maySkip) {
-  const file = await read(source, maySkip);
+/**
+ * @param {File} source @param {boolean} maySkip Whatever is damaged is left out.
+ * @param {(share: number) => void} onProgress It is told how much of a long file has been checked.
+ * @returns {Promise<string>} What was done.
+ */
+export async function importFile(source, maySkip, onProgress) {
+  const file = await read(source, maySkip, onProgress);
   const { match, settings } = file;
   const damaged = await damagedCopies(file);
-  await agreeToCrowding(file);
-  const withMatch = Boolean(match && (await canGoOn(match)) && (await maySeat(match)));
+  const archived = match ? await archivedOn(match.record) : [];
+  const maySit = Boolean(match && (await canGoOn(match)) && (await maySeat(match, archived)));
+  const agreed = savedPosition();
   const withSettings = await mayReplaceSettings(file);
-  const added = update((data) => {
-    const before = data.results.length;
+  await unlessBlocked(archive.refresh());
+  const before = allResults().length;
+  if ((await unlessBlocked(archive.takeOlderOfFile(file))) === null) {
+    throw new NotImported("this browser's storage is blocked, or has no room for so many matches");
+  }
+  const onTable = [match, saved().match].flatMap((each) => (each ? archivedOn(each.record) : []));
+  const onTheirDeals = (await Promise.all(onTable)).flat();
+  const withMatch = update((data) => {
     if (damaged.length) {
       /** @param {{record: RecordJson}} item */
       const isSound = ({ record }) => !damaged.some((each) => sameJson(each.record, record));
@@ -185,9 +220,18 @@ export async function importFile(source, maySkip) {
       });
     }
     if (withSettings) data.settings = settings;
-    addFile(data, file, withMatch);
-    return data.results.length - before;
+    // If another tab has played on since the player agreed, its match stays on the table.
+    const isSeated = maySit && sameJson(agreed, savedPosition());
+    addFile(data, file, isSeated);
+    const { match: seated } = data;
+    if (seated)
+      countAsHelp(
+        seated,
+        onTheirDeals.filter(({ record }) => sameDeal(record, seated.record)),
+      );
+    return isSeated;
   });
+  const added = allResults().length - before;
   set();
   if (withMatch) await showStoredMatch();
   const isShelved = saved().past.some(({ id }) => id === match?.id);

@@ -42,8 +42,11 @@ const report = (...words) => fill(status, words).scrollIntoView({ block: "center
 /** @param {File} file @param {boolean} maySkip */
 async function importAndReport(file, maySkip) {
   report(`Reading ${file.name}…`);
+  /** @param {number} share */
+  const onProgress = (share) =>
+    fill(status, `Reading ${file.name}… ${Math.floor(share * 10) * 10}%`);
   try {
-    report(await importFile(file, maySkip));
+    report(await importFile(file, maySkip, onProgress));
     saveRecord.hidden = !saved().match;
   } catch (error) {
     const expected = [NotImported, NewerFormatError, Refusal, DOMException];

@@ -1,5 +1,7 @@
 // Titled dialogs, and the yes-or-no question.
 
+import { onChange, state } from "../state.js";
+import { saved } from "../storage/store.js";
 import { $, all, fill, h, icon } from "./dom.js";
 import { distance, lastPress, SAME_SPOT_PX } from "./guard.js";
 
@@ -37,7 +39,8 @@ export function closeDialogs() {
 }
 
 /**
- * Keep `yes` away from the tap that asked, so that more taps there never agree, however slow.
+ * Place the question so that `yes` is away from the tap that opened it. Tapping the same spot again
+ * then never agrees by accident.
  * @param {HTMLDialogElement} dialog
  */
 function standClear(dialog) {
@@ -52,16 +55,30 @@ function standClear(dialog) {
 export const questionAnswered = () =>
   new Promise((answered) => $("question").addEventListener("close", answered, { once: true }));
 
+/** The saved match's position, which another tab can change at any moment. */
+export const savedPosition = () => [saved().match?.id, saved().match?.record];
+const positionOnTable = () => [state.match, !state.exercise && savedPosition()];
+
+/** Whether what the open question is about has changed since it was asked. */
+let isOutdated = () => false;
+
+onChange(() => {
+  if (isOutdated()) $("question", HTMLDialogElement).close();
+});
+
 /**
- * True for `yes`, false for `no`, and null for Escape or Back. Focus starts on `no`.
+ * Ask a question, with the focus on `no`. It is withdrawn as soon as the JSON that `about` gives
+ * changes, so an answer never applies to a position that the player was not asked about.
  * @param {string} title
  * @param {Child} body
- * @param {{yes: string, no?: string}} labels
- * @returns {Promise<boolean | null>}
+ * @param {{yes: string, no?: string, about?: () => unknown}} options
+ * @returns {Promise<boolean | null>} Null for Escape or Back, or if the question was withdrawn.
  */
-export function confirm(title, body, { yes, no = "Cancel" }) {
+export function confirm(title, body, { yes, no = "Cancel", about = positionOnTable }) {
   const dialog = $("question", HTMLDialogElement);
   if (dialog.open) return Promise.resolve(null);
+  const asked = JSON.stringify(about());
+  isOutdated = () => JSON.stringify(about()) !== asked;
   fill($("question-title"), title);
   fill($("question-body"), body);
   fill($("question-no"), no).onclick = ({ detail }) => detail < 2 && dialog.close("no");
@@ -73,7 +90,8 @@ export function confirm(title, body, { yes, no = "Cancel" }) {
     dialog.onclose = () => {
       if (dialog.open) return; // A late event, from the question before this one.
       fill($("question-body")); // It may show a hand.
-      answer(dialog.returnValue ? dialog.returnValue === "yes" : null);
+      answer(dialog.returnValue && !isOutdated() ? dialog.returnValue === "yes" : null);
+      isOutdated = () => false;
     };
   });
 }
