@@ -1,4 +1,4 @@
-"""An agent's failure at one position of a batch."""
+"""Asking an agent for its moves, and tying a failure to one position of the batch."""
 
 import importlib
 import traceback
@@ -77,7 +77,7 @@ def ask_for_one(agent: Agent, view: View, rng: np.random.Generator) -> int:
 
 
 def checked_actions(name: str, answer: Any, count: int, lenient: bool = False) -> Actions:
-    """If `lenient`, a number that is no action's id becomes `NO_MOVE`."""
+    """An agent's answer as `count` action ids. If `lenient`, an unknown id becomes `NO_MOVE`."""
     try:
         actions = np.asarray(answer)
     except (TypeError, ValueError, RuntimeError):

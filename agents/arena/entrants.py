@@ -42,7 +42,7 @@ def with_folders_opened(agents: Sequence[str]) -> list[list[str]]:
 
 
 def _checkpoints_in(spec: str) -> dict[str, str]:
-    """Their specs, by name. A run's own folder stands for its policy alone, so it has none."""
+    """The specs of a folder's checkpoints, by name. A run's folder is one agent, and gives none."""
     sampling, rest = split_sampling(spec)
     path = re.sub(r"@[^@]*:\w+$", "", rest)
     folder = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own can raise)
@@ -58,7 +58,7 @@ def _checkpoints_in(spec: str) -> dict[str, str]:
 
 
 def _may_be_a_policy(path: Path) -> bool:
-    """A damaged file may be one, and loading it will say what is wrong."""
+    """A damaged file counts as a policy, so that loading it says what is wrong."""
     with suppress(OSError, safetensors.SafetensorError), safetensors.safe_open(path, "np") as file:
         return (file.metadata() or {}).get("format", "gin-policy/").startswith("gin-policy/")
     return True

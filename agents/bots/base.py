@@ -11,6 +11,8 @@ from ..agent import Actions, Agent
 
 
 class Bot(Agent):
+    """`moves(views, stream, actions)` writes an action id for each view."""
+
     def __init__(self, name: str, moves: Callable[[Views, Stream, Actions], None]) -> None:
         self.name = name
         self._moves = moves

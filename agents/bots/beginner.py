@@ -23,7 +23,7 @@ MISSES_A_RUN = 40
 MISSES_A_GAP = 75
 TAKES_FOR_A_PAIR = 50
 WORTH_OF_A_PAIR = 7
-"""In points of deadwood: it keeps two kings, and throws a lone four."""
+"""A partner takes this much deadwood off a card, so it keeps two kings and throws a lone four."""
 
 
 @compiled

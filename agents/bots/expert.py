@@ -29,13 +29,13 @@ from gin_env.core.table import top_discard
 from gin_env.core.view import unseen
 
 # Tuned on matches against `simple`. Worths and costs are in points of deadwood.
-DRAWS_AT_DEAL = 2.0  # how many draws the look-ahead counts on; it fades with the stock
+DRAWS_AT_DEAL = 2.0  # The draws that a hand is expected to get, which fall with the stock.
 DRAWS_AT_END = 0.2
 GIN_WORTH = 9.0
-DANGER_COST = 3.0  # for each meld that a discard is expected to give the rival
+DANGER_COST = 3.0  # The cost of each meld that a discard is expected to give the rival.
 NEAR_DISCARD_ODDS = 0.5
 NEAR_PICKUP_ODDS = 2.0
-EARLY_TURNS = 7  # both players' turns
+EARLY_TURNS = 7  # It knocks at once until both players together have had this many turns.
 LAST_DRAWS = 3
 EXPECTED_RIVAL_DEADWOOD = 10
 MOST_LOOSE_CARDS_TO_HOLD = 4
@@ -110,7 +110,7 @@ def best_discard(view: ViewRecord) -> int:
 
 @compiled
 def wants_to_knock(view: ViewRecord, hand: int, left: int) -> bool:
-    """Early, while the rival's deadwood is high, or when waiting has little left to offer."""
+    """Knock early, while the rival's deadwood is high, or when waiting has little to offer."""
     table = view.table
     points_needed = table.rules.target_score - table.scores[view.seat]
     return (

@@ -31,7 +31,7 @@ def import_pyspiel(user: str) -> Any:
 
 
 def their_card(card: int) -> int:
-    """Their suits run s, c, d, h, and ours c, d, h, s."""
+    """OpenSpiel's id for a card. Its suits run s, c, d, h, and ours c, d, h, s."""
     return (card + RANKS) % CARDS
 
 

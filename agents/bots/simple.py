@@ -23,7 +23,7 @@ from gin_env.core.table import top_discard
 
 @compiled
 def repeated_discards(view: ViewRecord) -> int:
-    """The discards that would repeat a pair, in either order, with the card just drawn."""
+    """The cards already swapped for the one just drawn, either way. Avoiding them ends loops."""
     drawn = view.log[view.table.moves - 1, LOG_CARD]
     if view.table.discarded[view.seat] & BIT[drawn] == 0:
         return 0

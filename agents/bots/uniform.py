@@ -13,7 +13,7 @@ from gin_env.core.state import DISCARDING, ViewRecord, Views
 
 @compiled
 def random_move(view: ViewRecord, stream: Stream) -> int:
-    """The nth legal action replaces the choice so far with a chance of one in n."""
+    """Reservoir sampling: the nth legal action replaces the choice so far one time in n."""
     table, hand = view.table, view.hand
     chosen = options = 0
     if table.phase == DISCARDING:

@@ -49,7 +49,7 @@ class FunctionAgent(OutsideAgent):
 
     @property
     def _pool(self) -> CallPool:
-        """Its thread does not survive a fork, so each process has its own."""
+        """This process's pool. A pool's thread does not survive a fork."""
         if os.getpid() not in self._pools:
             self._pools[os.getpid()] = CallPool(self.concurrency)
         return self._pools[os.getpid()]
@@ -150,7 +150,7 @@ class GuardedAgent(OutsideAgent):
         return actions
 
     def _one_by_one(self, views: Views, ask: _Ask) -> Actions:
-        """The limit is for one move. Later batches are cut to fit it, and grow if they can."""
+        """Ask again view by view, since the limit is for one move, and cut later batches to fit."""
         actions, started = np.empty(len(views), np.int64), time.monotonic()
         for index in range(len(views)):
             try:
@@ -167,7 +167,7 @@ class GuardedAgent(OutsideAgent):
         return actions
 
     def _culprit(self, views: Views, ask: _Ask) -> int:
-        """Halve a batch that raised, down to a view that raises alone if there is one."""
+        """Bisect a batch that raised, for the index of a view that raises alone if there is one."""
         low, high = 0, len(views)
         while high - low > 1:
             middle = (low + high) // 2

@@ -49,7 +49,7 @@ class CallPool:
 
     @staticmethod
     def result(future: Future[Any], seconds: float) -> Any:
-        """Ask in the order of submission, so that the wait is for this call and not for a place."""
+        """Wait for a call. Ask in the order submitted, so that its time queued is not counted."""
         answer = result_within(seconds, future)
         if isinstance(answer, _Raised):
             raise answer.error

@@ -15,7 +15,7 @@ _homes: dict[str, Path] = {}
 
 
 def import_attribute(target: str) -> Any:
-    """Run the module if it is new, and raise whatever that raises."""
+    """The attribute that `target` names. Whatever its module raises on import is passed on."""
     name, _, attribute = target.rpartition(":")
     invalidate_caches()
     if name.endswith(".py"):
@@ -28,7 +28,7 @@ def import_attribute(target: str) -> Any:
 
 
 def _import_file(file: Path) -> ModuleType:
-    """Its neighbours can be imported, as when the file is run."""
+    """Import a file so that it can import its neighbours, as it can when it is run."""
     folder = file.parent
     sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
     _forget_namesakes(folder)
@@ -47,14 +47,14 @@ def _holds(folder: Path, name: str) -> bool:
 
 
 def _forget_namesakes(folder: Path) -> None:
-    """So that `new/agent.py` gets its own `network.py`, and not the one beside `old/agent.py`."""
+    """Unload other folders' modules, so that `new/agent.py` does not get `old/network.py`."""
     taken = {name for name, home in _homes.items() if home != folder and _holds(folder, name)}
     for name in [name for name in sys.modules if name.partition(".")[0] in taken]:
         del sys.modules[name]
 
 
 def _import_under_a_free_name(file: Path) -> ModuleType:
-    """For a file like `agent.v2.py` or `random.py`."""
+    """Import a file whose own name is invalid or taken, like `agent.v2.py` or `random.py`."""
     name = f"_users_file_{zlib.crc32(bytes(file)):08x}"
     if name not in sys.modules:
         spec = spec_from_file_location(name, file)

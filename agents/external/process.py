@@ -1,4 +1,4 @@
-"""A program that trades lines with us, and that cannot block us."""
+"""A child program that answers lines with lines, and that cannot hang or flood this process."""
 
 import os
 import selectors
@@ -12,7 +12,7 @@ from ..processes import Program
 from .messages import MAX_LINE_BYTES
 
 MAX_LOG_BYTES = 16 * 2**20
-"""Of standard error, between one reply and the next."""
+"""The most standard error that a program may write between one reply and the next."""
 
 _READ_SIZE = 2**16
 _LOG_TAIL_BYTES = 2000

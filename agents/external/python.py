@@ -14,8 +14,6 @@ from .adapters import USER_FAILURES, FunctionAgent, GuardedAgent, accepts, param
 from .importing import import_attribute
 from .limit import OutOfTime, call_within
 
-__all__ = ["import_attribute", "load_python_agent"]
-
 
 def load_python_agent(target: str, timeout: float, concurrency: int = 1) -> Agent:
     """`target` is `module:attribute`, where the module may also be a `.py` file's path."""

@@ -1,1 +1,1 @@
-"""Doors for researchers: datasets, compiled rollouts, and a seat at OpenSpiel's table."""
+"""Tools for research: datasets, compiled rollouts, and any agent as an OpenSpiel bot."""

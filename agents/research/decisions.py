@@ -73,7 +73,7 @@ class _Scribe(Referee):
         self._first_seats_points = np.zeros((len(self), job.block.rules.max_rounds), np.int16)
 
     def _match_seeds(self) -> list[int]:
-        """A deal for each match. In a pair on one deal, a policy would only repeat its moves."""
+        """A seed for each match, since on a shared deal a policy would only repeat its moves."""
         return [2 * seed + half for seed in self.block.pair_seeds() for half in range(2)]
 
     def _ask(self, side: int, indices: Actions, views: Views) -> Callable[[], Actions]:
@@ -149,7 +149,7 @@ def _floats(values: np.ndarray) -> pa.Array:
 
 
 def _float_lists(rows: np.ndarray | None, count: int) -> pa.Array:
-    """Not of a fixed size, since many readers of Parquet cannot take a null one of those."""
+    """A column of lists. Their size is not fixed, since many readers fail on a null fixed list."""
     if rows is None:
         return pa.nulls(count, pa.list_(pa.float32()))
     offsets = np.arange(count + 1, dtype=np.int32) * rows.shape[1]

@@ -29,7 +29,7 @@ _REFUSED = -1
 
 @compiled
 def _play(games: Games, action: int, by_round: bool, decks: Decks) -> tuple[int, int]:
-    """What the action led to, and the seat to move."""
+    """Play a legal action. Return the episode's status, or `_REFUSED`, and the seat to move."""
     game = games[0]
     status = advance(game, action, by_round, decks) if allows(game, action) else _REFUSED
     return status, game.table.to_move
@@ -100,11 +100,11 @@ class GinRummyAEC(AECEnv):
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
-        # The flags decide, since a wrapper ends an episode by setting them.
+        # A wrapper may end an episode by setting these flags, so they outrank the game's own phase.
         if agent not in self.terminations or self.terminations[agent] or self.truncations[agent]:
             self._retire(action)
             return
-        if type(action) is not np.int64:  # The usual type is left to the compiled check.
+        if type(action) is not np.int64:  # `_play` checks the range of the usual type.
             action = action_id(action)
         status, seat = _play(self._games, int(action), self._by_round, self._decks)
         if status == _REFUSED:

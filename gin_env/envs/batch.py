@@ -1,4 +1,4 @@
-"""Many games stepped in one call, both seats in the caller's hands."""
+"""Many games stepped in one call, with the caller moving for both seats."""
 
 from typing import Any, NamedTuple
 
@@ -19,11 +19,11 @@ class Step(NamedTuple):
     """A row for each game. These are the batch's own buffers, which its next call overwrites."""
 
     observation: NDArray[Any]
-    """For the seat to move, like `action_mask`."""
+    """Shape (games, *observation shape), for the seat to move, as `action_mask` is."""
     action_mask: NDArray[np.int8]
     to_move: NDArray[np.int8]
     rewards: NDArray[np.float32]
-    """A column for each seat."""
+    """Shape (games, 2), by seat."""
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
 
@@ -50,7 +50,7 @@ class Batch:
     ) -> None:
         self.episodes = Episodes(size, rules, episode, observation, restart=True)
         self.state_space = self.episodes.state_space
-        """Of one row of `state()`."""
+        """The space of one game's row of `state()`."""
         size, space = self.episodes.count, self.episodes.space
         with memory_for(size):
             self._out = Step(

@@ -13,9 +13,9 @@ from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.actions import ACTIONS
-from ..core.cards import CARDS
+from ..core.cards import CARDS, RANKS, SUITS, write_cards
 from ..core.jit import compiled
-from ..core.state import GameRecord, blank_games, blank_views
+from ..core.state import GameRecord, Games, Views, blank_games, blank_views
 from ..core.stepping import (
     NO_ENDING,
     Integers,
@@ -25,27 +25,32 @@ from ..core.stepping import (
     last_points,
 )
 from ..core.tally import final_score
+from ..core.view import observe_round, unseen
 from ..errors import GinError, IllegalMoveError, choose, quote, whole_number
 from ..game.notation import parse_decks, parse_move
 from ..game.rules import RulesLike, checked_scores, resolve_rules
 from ..game.seeding import checked_seat, deal_streams
 from ..game.view import View
-from ..observations import resolve_encoding
+from ..observations import planes, resolve_encoding
 from ..rendering.modes import render
 from ..rendering.scene import Scene
-from .central import STATE_SHAPE, write_states
 
 EPISODES = ("match", "round")
 INFO_KEYS = ("score", "rival_score", "rounds", "last_ending", "last_points")
 TALLY_KEYS = ("final_score", "rival_final_score")
 _USUAL_IDS = (np.int64, int)
 
+# The state for a central critic is seat 0's `planes-v2`, and then two planes that no seat may see.
+# The stock is given as a set, since its order is luck that is still to come.
+OTHER_HAND, STOCK, PLANES = range(planes.SHAPE[0], planes.SHAPE[0] + 3)
+STATE_SHAPE = (PLANES, SUITS, RANKS)
+
 Options = Mapping[str, Any] | None
 
 
 @compiled
 def info_values(game: GameRecord, seat: int) -> tuple[int, ...]:
-    """In the order of INFO_KEYS and TALLY_KEYS. All of it is public."""
+    """A seat's `info`, in the order of INFO_KEYS and then TALLY_KEYS. All of it is public."""
     scores, played = game.table.scores, game.rounds > 0
     return (
         int64(scores[seat]),
@@ -58,11 +63,22 @@ def info_values(game: GameRecord, seat: int) -> tuple[int, ...]:
     )
 
 
+@compiled
+def write_states(games: Games, views: Views, out: NDArray[np.float32]) -> None:
+    """Fill `out`, which is (games, *STATE_SHAPE). `views[0]` is work space."""
+    for index in range(len(games)):
+        game, view = games[index], views[0]
+        observe_round(game, 0, view)
+        planes.encode_v2(view, out[index])
+        write_cards(out[index], OTHER_HAND * CARDS, game.hands[1])
+        write_cards(out[index], STOCK * CARDS, unseen(view) & ~game.hands[1])
+
+
 @contextmanager
 def memory_for(count: int) -> Iterator[None]:
     try:
         yield
-    except (MemoryError, OverflowError, ValueError):  # NumPy's last two are for absurd sizes.
+    except (MemoryError, OverflowError, ValueError):  # NumPy raises these for absurd sizes.
         raise GinError(f"there is not enough memory for {quote(count)} games") from None
 
 
@@ -87,7 +103,7 @@ class Episodes:
     def reset(
         self, seed: int | Sequence[int] | None, options: Options, seeded_first: ArrayLike = 0
     ) -> None:
-        """Begin every game afresh. Without a seed, the deals run on and the roles swap."""
+        """Begin every game afresh. Without a seed, the shuffles go on and the other seat deals."""
         if not isinstance(options := options or {}, Mapping):
             raise GinError(f"options must be a dictionary, not {quote(options)}")
         first, scores = options.get("first"), options.get("scores")
@@ -145,7 +161,7 @@ def checked_limit(limit: int | None, name: str) -> int:
 
 
 def action_id(action: Any) -> int:
-    """From an id, a move's text, or an array or tensor that holds one id."""
+    """The action id, given an id, a move's text, or an array or tensor that holds one id."""
     if type(action) in _USUAL_IDS and 0 <= (plain := int(action)) < ACTIONS:
         return plain
     if math.prod(getattr(action, "shape", [0])) == 1:
@@ -166,7 +182,7 @@ def checked_actions(actions: ArrayLike, count: int, culprit: str = "") -> Intege
     try:
         given = np.asarray(actions)
     except ValueError:
-        given = np.asarray(actions, object)  # Ragged, and refused next.
+        given = np.asarray(actions, object)  # It is ragged, which is refused below.
     if given.shape != (count,) or given.dtype.kind not in "iu":
         found = f"{given.dtype} of shape {given.shape}"
         raise IllegalMoveError(f"{culprit}expected {count} integer action ids, not {found}")

@@ -22,7 +22,7 @@ Observation = dict[str, NDArray[Any]]
 class GinRummyEnv(gymnasium.Env[Observation, Any]):
     """An illegal action ends the episode as a loss, with `info["illegal_action"]` true."""
 
-    metadata = RENDER_METADATA.copy()  # Gymnasium's vector environments write to it.
+    metadata = RENDER_METADATA.copy()  # A copy, since vector environments edit it.
 
     def __init__(
         self,

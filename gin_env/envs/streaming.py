@@ -65,7 +65,7 @@ def _finish_streaming(_context: Any) -> Any:
 
 @cache
 def _streaming(encoding: Encoding) -> Callable[..., None]:
-    """`encoding.show` for the seats to move, by way of the work space `row`."""
+    """`encoding.show` for the seats to move, which encodes into `row` and streams that out."""
     show_one = encoding.show_one
 
     @compiled

@@ -35,7 +35,7 @@ from .episodes import Episodes, Options, checked_actions, info_values
 
 LEARNER, OPPONENT = 0, 1
 NAMES = ("learner", "opponent")
-# More than any ten cards can count, so that with a bonus it is worse than every real loss.
+# No hand has more deadwood, so with a bonus an illegal action costs as much as the worst loss.
 _FORFEIT_DEADWOOD = 100
 _OPPONENT_ERRED = "the opponent: "
 
@@ -57,12 +57,14 @@ class Results(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """Where each game's episode stands."""
+    """Where each game's episode stands. Each array has shape (games,)."""
 
     status: NDArray[np.int8]
+    """What `play_moves` last reported, such as RUNNING or TERMINATED."""
     finished: NDArray[np.bool_]
-    """Its end has been reported."""
+    """Whether the learner has been told that the episode is over."""
     illegal: NDArray[np.bool_]
+    """Whether the learner ended it with an illegal action."""
 
 
 @compiled
@@ -89,7 +91,7 @@ def _learner_moves(
     reports: Reports,
     progress: Progress,
 ) -> None:
-    """Overwrites `playing` and `actions` with the games that move, and their moves."""
+    """Play the learner's action in each game. `playing` and `actions` are used up as work space."""
     status, finished, illegal = progress
     count = 0
     for index in range(len(games)):
@@ -141,7 +143,7 @@ def _forfeit(table: TableRecord) -> int:
 
 @compiled
 def _describe(games: Games, progress: Progress, masks: NDArray[np.int8], infos: Integers) -> None:
-    """Fill the learner's infos, and mend its masks where the episode is over."""
+    """Fill `infos`, which is (keys, games). Where an episode is over, mask all but a last pass."""
     for index in range(len(games)):
         if progress.status[index] >= TERMINATED:
             masks[index].fill(0)
@@ -200,11 +202,11 @@ class Versus:
         """Call this once Gymnasium has seeded `env`."""
         rng = env.np_random
         if seed is None and rng is not self._dealt_from:
-            # The deals follow a new generator: by its seed, or by a draw if that is unknown (-1).
+            # The user has replaced `np_random`. Deal from its seed, or from a draw if it has none.
             known = env.np_random_seed
             seed = int(rng.integers(2**63)) if known in (None, -1) else known
         tosses = rng.integers(2, size=self.episodes.count)
-        # A game with a seed of its own tosses the coin that a single environment would.
+        # A game with its own seed picks its first dealer as a single environment with it would.
         for index, own in enumerate(seed[: len(tosses)] if isinstance(seed, Sequence) else ()):
             if own is not None:
                 tosses[index] = np_random(checked_seed(own))[0].integers(2, size=1)[0]

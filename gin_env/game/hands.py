@@ -15,12 +15,12 @@ Meld: TypeAlias = tuple[str, ...]
 class Arrangement:
     melds: tuple[Meld, ...]
     unmelded: tuple[str, ...]
-    """Lowest rank first."""
+    """The cards in no meld, lowest rank first."""
     deadwood: int
 
     @classmethod
     def around(cls, hand: int, sets: int) -> "Arrangement":
-        """Arrange a bitboard with exactly these cards in sets."""
+        """Arrange the bitboard `hand`: the cards of `sets` in sets, and the rest in any runs."""
         groups = [card_names(sets & EVERY_SUIT << rank) for rank in range(RANKS)]
         runs = melds.run_cards(hand ^ sets)
         while runs:

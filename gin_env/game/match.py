@@ -40,13 +40,13 @@ class Round:
     moves: list[str] = field(default_factory=list)
 
 
-# These take a batch of one, which Numba dispatches twenty times faster than a bare record.
+# These kernels take an array of one game, which Numba dispatches 20 times faster than a record.
 _REFUSED = -1
 
 
 @compiled
 def _step_if_legal(games: Games, action: int) -> int:
-    """The phase that follows, or `_REFUSED`."""
+    """Play the action, and return the phase that follows, or `_REFUSED` if it is illegal."""
     if not allows(games[0], action):
         return _REFUSED
     step(games[0], action)
@@ -124,7 +124,7 @@ class Game:
 
     @classmethod
     def around(cls, state: Games) -> "Game":
-        """`from_state` for a batch of one that the engine made. It is not checked or copied."""
+        """Wrap an array of one game that the engine made, without checking or copying it."""
         game, table = cls.__new__(cls), state["table"]
         game.rules, game.start_scores = rules_in(table), tuple(table["scores"][0].tolist())
         game._decks, game.state, game.rounds = [], state, [_round_in(state)]
@@ -132,7 +132,7 @@ class Game:
         return game
 
     def clone(self) -> Self:
-        """A game that goes on apart from this one, with the same cards to come."""
+        """An independent copy, with the same cards to come."""
         twin, latest = type(self).__new__(type(self)), self.rounds[-1]
         vars(twin).update(vars(self))
         twin.state = _copied(self.state)

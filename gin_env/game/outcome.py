@@ -16,7 +16,7 @@ from .rules import RulesLike, resolve_rules
 
 
 class Ending(StrEnum):
-    """In the order of the engine's codes: `list(Ending)[result["kind"]]`."""
+    """How a round ended, in the order of the engine's codes: `list(Ending)[result["kind"]]`."""
 
     KNOCK = "knock"
     UNDERCUT = "undercut"
@@ -54,7 +54,7 @@ class Outcome:
 
     @property
     def defender_deadwood(self) -> int | None:
-        """After layoffs."""
+        """The defender's deadwood after layoffs."""
         return None if self.knocker is None else self.hands[1 - self.knocker].deadwood
 
     @classmethod
@@ -81,7 +81,7 @@ class Tally(NamedTuple):
     """One seat's column of the final score sheet. Each field is in points."""
 
     points: int
-    """From the rounds, and from the score at which the match was taken up."""
+    """The points won in rounds, plus any score at which the match began."""
     shutout: int
     boxes: int
     game: int

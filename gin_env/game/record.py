@@ -20,8 +20,6 @@ from .match import Game, Round
 from .notation import CARD_NAMES, MOVE_NAMES, parse_deck, parse_move
 from .rules import RULE_FIELDS, Rules, checked_scores, resolve_rules
 
-VERSION = 1
-FORMAT = f"gin-record/{VERSION}"
 NEWEST_FORMAT = f"gin-record/{max(rule.since for rule in RULE_FIELDS)}"
 MAX_RECORD_BYTES = 16 * 2**20
 DEFAULT_PLAYERS = ("player 0", "player 1")
@@ -38,7 +36,7 @@ def _blaming(place: str = "") -> Iterator[None]:
 
 
 def _unquoted(value: Any) -> Any:
-    """Some tools write numbers as text."""
+    """A number, or a pair of them, from the text that some tools write for one."""
     if isinstance(value, list) and len(value) == 2:
         return tuple(_unquoted(each) if isinstance(each, str) else each for each in value)
     is_number = isinstance(value, str) and value.strip().isdecimal() and len(value) < 10
@@ -54,7 +52,7 @@ class Record:
     rules: Rules
     players: tuple[str, str]
     rounds: tuple[Round, ...]
-    """The last may be unfinished."""
+    """The rounds in order. Only the last may be unfinished."""
     start_scores: tuple[int, int] = (0, 0)
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """Keys that other programs added to the record. They are written back as they were read."""

@@ -88,7 +88,7 @@ def _rules_from_bytes(content: bytes) -> Rules:
 
 
 def checked_scores(scores: Any, rules: Rules) -> tuple[int, int]:
-    """Scores at which a match can be taken up."""
+    """Two scores, by seat, at which a match under these rules can begin."""
     try:
         first, second = [] if isinstance(scores, str | bytes | Mapping | set) else scores
     except (TypeError, ValueError):

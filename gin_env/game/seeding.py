@@ -20,7 +20,7 @@ def checked_seat(seat: int, what: str = "a seat") -> int:
 
 
 def deal_streams(seed: int | None, count: int) -> NDArray[np.uint64]:
-    """One shuffling stream a game. The first is the same whatever the count."""
+    """The state of each game's shuffler, of shape (count,). The first is the same for any count."""
     sequence = np.random.SeedSequence(checked_seed(seed))
     return sequence.generate_state(count, np.uint64).astype(np.uint64)
 

@@ -43,7 +43,7 @@ FIRST_LAYOUT: list[Any] = [
 
 
 def games_from_bytes(content: bytes | NDArray[np.uint8], layout: Any = FIRST_LAYOUT) -> Games:
-    """A rule that `layout` lacks gets its default, and any other field gets zero."""
+    """Read games stored in `layout`. A rule that it lacks gets its default, any other field 0."""
     try:
         stored = np.frombuffer(content, descr_to_dtype(layout))
         games = blank_games(len(stored))

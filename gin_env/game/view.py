@@ -23,7 +23,7 @@ from .rules import Rules, rules_in
 
 
 class Phase(StrEnum):
-    """In the order of the engine's codes."""
+    """What is to be done next. The members are in the order of the engine's codes."""
 
     FIRST_OFFER = "first-offer"
     SECOND_OFFER = "second-offer"
@@ -54,9 +54,9 @@ class PastRound(NamedTuple):
     winner: int | None
     knocker: int | None
     turns: int
-    """The discards of both seats, with a knock's."""
+    """How many discards both seats made, counting the one that knocked."""
     rival_hand: tuple[str, ...] | None
-    """As shown, before layoffs. None after a void round."""
+    """The cards that the rival showed, before layoffs. None after a void round."""
     rival_took: tuple[str, ...]
     rival_threw: tuple[str, ...]
 
@@ -134,7 +134,7 @@ class View:
 
     @property
     def knock_limit(self) -> int:
-        """The limit in force this round."""
+        """The most deadwood that allows a knock in this round."""
         return int(self._table["knock_limit"])
 
     @property
@@ -144,7 +144,7 @@ class View:
 
     @property
     def scores(self) -> tuple[int, int]:
-        """By seat."""
+        """The match's scores, by seat."""
         return tuple(self._table["scores"].tolist())
 
     @property
@@ -179,7 +179,7 @@ class View:
 
     @property
     def pile(self) -> tuple[str, ...]:
-        """Bottom first."""
+        """The discard pile, bottom card first."""
         return tuple(CARD_NAMES[card] for card in self._table["pile"][: self._table["pile_size"]])
 
     @property
@@ -212,12 +212,12 @@ class View:
 
     @property
     def rounds_played(self) -> int:
-        """The match's finished rounds."""
+        """How many rounds of the match have finished."""
         return int(self.data[0]["rounds"])
 
     @property
     def past_rounds(self) -> tuple[PastRound, ...]:
-        """The latest 16 of them, oldest first."""
+        """The latest 16 finished rounds, oldest first."""
         record, rival = self.data[0], 1 - self.seat
         rows = record["past"][: record["remembered"]]
         columns = (
@@ -239,7 +239,7 @@ class View:
         return find_move(reply, self.legal_moves(), self.top_discard)
 
     def legal_actions(self) -> list[int]:
-        """Empty while this seat waits."""
+        """The ids of the legal moves. There are none while this seat waits."""
         out = np.empty(ACTIONS, np.int8)
         return out[: _list_own_legal(self.data, out)].tolist()
 

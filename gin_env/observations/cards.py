@@ -14,7 +14,7 @@ from ..core.cards import BIT, CARDS, HAND_SIZE, NO_CARD, count, lowest_card
 from ..core.jit import compiled
 from ..core.legal import can_big_gin, refusal
 from ..core.melds import best_discards
-from ..core.state import DISCARDING, DRAWING, MUST_DRAW, ViewRecord, Views
+from ..core.state import DISCARDING, DRAWING, MUST_DRAW, ViewRecord
 from ..core.table import top_discard
 from .cards_deck import DECK_WIDTH, write_deck_rows
 from .cards_hand import HAND_WIDTH, TABLE_WIDTH, write_hand_rows, write_table_row
@@ -23,7 +23,7 @@ from .house import DEALER_WIDTH, HOUSE_WIDTH, write_house_rules, write_next_deal
 from .memory import MEMORY_WIDTH, write_memory
 
 VERSION = 1
-"""Of `encode` and the offsets below."""
+"""The version that `encode` writes, and that the offsets below describe."""
 
 CANDIDATES = HAND_SIZE + 1
 # A policy picks a slot: discard a candidate, knock with one, leave the top discard, or take it.
@@ -45,6 +45,7 @@ LOW, HIGH = -2.0, 110.0
 
 @compiled
 def encode(view: ViewRecord, out: NDArray[np.float32]) -> None:
+    """Fill `out`, of shape (SIZE,). The focus is the card on offer, or the one just taken."""
     table = view.table
     for place in range(IDS_START):
         out[place] = 0
@@ -77,12 +78,6 @@ def encode(view: ViewRecord, out: NDArray[np.float32]) -> None:
         out[SLOTS_START + TAKE_SLOT] = EMPTY if table.phase == MUST_DRAW else TAKE
     elif moving and table.phase == DISCARDING and not choosing:
         out[SLOTS_START + LEAVE_SLOT] = BIG_GIN
-
-
-@compiled
-def encode_all(views: Views, out: NDArray[np.float32]) -> None:
-    for index in range(len(views)):
-        encode(views[index], out[index])
 
 
 @compiled

@@ -1,6 +1,8 @@
 """The deck section of `cards`: for each card, the evidence on whether the rival holds or wants it.
 
-Rows of cards buried in the pile hold only what other cards' events scatter into them.
+A *pickup* is a card that the rival took from the pile, a *shed* card one that it discarded, and a
+*declined* card one that it left there. A card buried in the pile gets no features of its own: its
+row holds only what moves with nearby cards add to it.
 """
 
 import numpy as np
@@ -27,12 +29,16 @@ DECK_WIDTH = _columns.width
 DECK_COLUMNS = column_names(globals(), "UNSEEN", "DECK_WIDTH")
 
 FADE = 0.65
+"""The weight of each of the rival's moves, relative to its next one of that kind."""
 END_CARDS = (1 | 1 << RANKS - 1) * EVERY_SUIT
 NEXT_TO_END_CARDS = (2 | 1 << RANKS - 2) * EVERY_SUIT
 
 
 def _near_cells(card: int) -> list[int]:
-    """Where a card's seven neighbours keep a trio. One past an end names no cell: -1."""
+    """For each of a card's seven neighbours, the offset of the cell that counts this card.
+
+    Add a trio's first column to it. A neighbour beyond the ace or the king gives -1.
+    """
     rank = card % RANKS
     in_suit = [
         (card + step) * DECK_WIDTH + abs(step) - 1 if 0 <= rank + step < RANKS else -1
@@ -41,7 +47,7 @@ def _near_cells(card: int) -> list[int]:
     return in_suit + [each * DECK_WIDTH + 2 for each in range(rank, CARDS, RANKS) if each != card]
 
 
-# Adding nothing to some cell is faster than a branch around a missing neighbour.
+# A missing neighbour adds zero to some cell, which is faster than a branch around it.
 _NEAR_CELLS = np.array([_near_cells(card) for card in range(CARDS)], np.int16)
 _NEAR_EXISTS = (_NEAR_CELLS >= 0).astype(np.float32)
 _NEAR_CELLS = _NEAR_CELLS.clip(0).astype(np.uint16)
@@ -80,7 +86,7 @@ def _explain_pickup(out: NDArray[np.float32], card: int, possible: int) -> None:
 
 @compiled
 def _mark_history(view: ViewRecord, out: NDArray[np.float32]) -> float:
-    """Scatter the rival's moves, latest first. Return the faded mean value of their discards."""
+    """Mark the cards near the rival's moves. Return its recent discards' mean value, over 10."""
     shed_weight = declined_weight = 1.0
     seen_shed = seen_declined = 0
     value_sum, weight_sum = 0.09, 0.1  # Before any discard, assume a high one.
@@ -109,7 +115,7 @@ def _mark_history(view: ViewRecord, out: NDArray[np.float32]) -> float:
 
 @compiled
 def write_deck_rows(view: ViewRecord, candidates: int, out: NDArray[np.float32]) -> None:
-    """Add to zeroed rows at the start of `out`."""
+    """Fill the first CARDS * DECK_WIDTH cells of `out`, which must be zero, with a row a card."""
     table, rival = view.table, 1 - view.seat
     hidden, known, shed = unseen(view), table.known[rival], table.discarded[rival]
     possible, rejected = hidden | known, shed | table.declined[rival]
@@ -171,7 +177,7 @@ def write_deck_rows(view: ViewRecord, candidates: int, out: NDArray[np.float32])
 
 @compiled
 def _add(first: int, second: int, third: int) -> tuple[int, int]:
-    """For each card, in how many of three sets it lies: the ones and the twos of that number."""
+    """Count for each card how many of three bitboards hold it, as a ones and a twos bitboard."""
     return first ^ second ^ third, first & second | third & (first ^ second)
 
 

@@ -56,7 +56,10 @@ TABLE_COLUMNS = column_names(globals(), "LIMIT", "TABLE_WIDTH")
 def write_hand_rows(
     view: ViewRecord, hand: int, focus: int, least: int, out: NDArray[np.float32]
 ) -> None:
-    """A row for each card of `hand`, lowest id first."""
+    """Write HAND_WIDTH cells for each card of `hand`, lowest id first.
+
+    `least` is the least deadwood that a discard can leave, and a *loose* card is in no meld.
+    """
     table, all_loose = view.table, unmelded(hand)
     known, shed, limit = table.known[view.seat], table.discarded[view.seat], table.knock_limit
     discarding, stock = table.phase == DISCARDING, table.stock / 16 - 1
@@ -90,6 +93,7 @@ def write_hand_rows(
 def write_table_row(
     view: ViewRecord, hand: int, least: int, best: int, row: NDArray[np.float32]
 ) -> None:
+    """Write TABLE_WIDTH cells. Discarding a card of the bitboard `best` leaves `least` deadwood."""
     table, rules, seat = view.table, view.table.rules, view.seat
     hidden, known = unseen(view), table.known[1 - seat]
     draws_left = table.stock - rules.stock_reserve

@@ -8,7 +8,7 @@ Names = tuple[str, ...]
 
 
 class Columns:
-    """Hands out the places of a row, so that no column has to be numbered."""
+    """Numbers the columns of a row in order, so that none is numbered by hand."""
 
     width = 0
 
@@ -18,7 +18,7 @@ class Columns:
 
 
 def column_names(constants: Mapping[str, Any], first: str, end: str) -> Names:
-    """From the constants that a module defines from `first` up to `end`, which is the width.
+    """A name for each column, from a module's constants between `first` and the width, `end`.
 
     A constant may stand for the first of several columns: `NEEDED` gives `needed` and `needed+1`.
     """

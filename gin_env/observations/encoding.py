@@ -25,8 +25,8 @@ class Encoding:
     """`encode` is a `compiled` function that overwrites an array of the shape of `space`.
 
     Each loop here also writes the masks. A seat that waits has an empty one, as both seats do once
-    the round is over. In the loops over games, `views[0]` is work space. One that never
-    reads the view's past rounds says so with `remembers`, and is spared copying them.
+    the round is over. In the loops over games, `views[0]` is work space. An encoding that never
+    reads the past rounds passes `remembers=False`, which saves copying them into the view.
     """
 
     def __init__(
@@ -54,7 +54,7 @@ class Encoding:
 
         @compiled
         def show(games: Games, seat: int, views: Views, out: NDArray[Any], masks: Masks) -> None:
-            # Memory sets the pace here, so all games share one view, which stays in the cache.
+            # Memory bandwidth limits this loop, so all games share one view that stays cached.
             for index in range(len(games)):
                 game = games[index]
                 look(game, int64(game.table.to_move) if seat == MOVER else seat, views[0])

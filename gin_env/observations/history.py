@@ -19,7 +19,7 @@ NO_ONE, ME, RIVAL = range(3)
 COLUMN_HIGHS = (RULE, RIVAL, np.iinfo(np.int16).max)
 
 SCORE_ROW, RIVAL_SCORE_ROW, PHASE_ROW, RULES_ROW = range(4)
-# Each version shows the rules that it names, however many there are.
+# These counts are fixed, so that a new rule cannot change a released version.
 RULE_ROWS, HOUSE_ROWS = 11, 6
 DEALT_ROW = RULES_ROW + RULE_ROWS
 MOVES_ROW = DEALT_ROW + HAND_SIZE + 1

@@ -1,7 +1,8 @@
 """What the rival's finished rounds show of its style. Before the first, every number is zero.
 
-Each round gives a measure of each trait, near zero for a sound player. The measures are averaged
-twice: over the whole match, and with the latest rounds counting most, to show a change of style.
+Each round gives a measure of each trait, centred so that ordinary strong play is near zero. The
+measures are averaged twice: over the whole match, and with the latest rounds counting most, to show
+a change of style.
 """
 
 from enum import IntEnum, auto
@@ -16,7 +17,7 @@ from .columns import names_of
 
 
 class Trait(IntEnum):
-    """Of the rival. It *held* a hand that could have knocked, if this seat then went out."""
+    """A habit of the rival. It *held* if it could have knocked with the hand that it defended."""
 
     KNOCKED = 0
     KNOCK_DEADWOOD = auto()
@@ -29,15 +30,15 @@ class Trait(IntEnum):
     HELD = auto()
     HELD_HIGH = auto()
     HELD_EARLY = auto()
-    CAUGHT_WITH = auto()  # deadwood, beside what is usual that far into a round
+    CAUGHT_WITH = auto()  # Its deadwood as defender, less what is usual by that turn.
     LENGTH = auto()
     VOID = auto()
     TAKES = auto()
-    IDLE_TAKES = auto()  # that ended in no meld
+    IDLE_TAKES = auto()  # Cards taken from the pile that ended in no meld.
     RETURNED_TAKES = auto()
     LOW_THROWS = auto()
     THROWN_VALUE = auto()
-    THREW_UNDER_KEPT = auto()  # cards lower than one that it kept loose
+    THREW_UNDER_KEPT = auto()  # Discards lower than a card that it kept unmelded.
     THREW_MELDS = auto()
     THREW_PAIRS = auto()
     KEPT_HIGH = auto()
@@ -53,10 +54,10 @@ MEMORY_COLUMNS = (
 )
 MEMORY_WIDTH = len(MEMORY_COLUMNS)
 LARGEST = 2
-"""No number is further from zero."""
+"""The bound on the absolute value of every column."""
 
 _RECENT_FADE = 0.5
-# The match's average is taken as if over this many more rounds of sound play.
+# The match's average is shrunk towards zero, as if by this many more rounds of ordinary play.
 _PRIOR_ROUNDS = 1.5
 _LOW_CARDS, _HIGH_CARDS = 0b1111 * EVERY_SUIT, (0b11111 << RANKS - 5) * EVERY_SUIT
 
@@ -86,7 +87,7 @@ def write_memory(holder: Remembering, seat: int, out: Any, start: int) -> None:
 
 @compiled
 def _ending(past: PastRoundRecord, rival: int, limit: int) -> tuple[float, ...]:
-    """The traits up to `Trait.VOID`."""
+    """One round's measures of how it ended: the traits up to `Trait.VOID`, in order."""
     loose, turns = unmelded(past.shown[rival]), past.turns
     left, went_out = points(loose), past.knocker == rival
     knocked = 1.0 * (went_out and past.kind < GIN)
@@ -112,7 +113,7 @@ def _ending(past: PastRoundRecord, rival: int, limit: int) -> tuple[float, ...]:
 
 @compiled
 def _play(past: PastRoundRecord, rival: int) -> tuple[float, ...]:
-    """The traits from `Trait.TAKES` on."""
+    """One round's measures of what the rival took and threw: the traits from `Trait.TAKES` on."""
     hand, took, threw = past.shown[rival], past.took[rival], past.threw[rival]
     loose, throws = unmelded(hand), count(threw)
     under_kept = ((1 << max(highest_value(loose) - 1, 0)) - 1) * EVERY_SUIT

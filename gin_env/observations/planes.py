@@ -35,7 +35,7 @@ _TOP_KNOCK_LIMIT = 100
 
 @compiled
 def encode(view: ViewRecord, planes: NDArray[np.float32]) -> None:
-    out = planes.flat  # Numba is slow to reshape.
+    out = planes.flat  # A flat iterator, since Numba is slow to reshape an array.
     table, me, top = view.table, view.seat, top_discard(view.table)
     write_cards(planes, HAND * CARDS, view.hand)
     write_cards(planes, UPCARD * CARDS, BIT[top] * (top != NO_CARD))

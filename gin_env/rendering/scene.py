@@ -22,7 +22,7 @@ _TASKS = {
 class Scene:
     hands: tuple[Arrangement, ...]
     labels: tuple[str, ...]
-    """For each seat: its name, score and deadwood."""
+    """A line for each seat, with its name, score and deadwood."""
     pile: tuple[str, ...]
     stock: int
     heading: str

@@ -47,7 +47,7 @@ def object_fields(data: Any, what: str) -> dict[str, Any]:
 def check_keys(
     fields: Collection[str], required: Sequence[str], optional: Sequence[str] = ()
 ) -> None:
-    """Other programs may add keys, but one that looks like a missing key is a slip."""
+    """Refuse a missing key. Unknown keys are allowed, unless one looks like a misspelling."""
     expected = [*required, *optional]
     missing = [key for key in expected if key not in fields]
     extra = [key for key in fields if key not in expected][:100]

@@ -1,4 +1,7 @@
-"""Bookkeeping around the engine's loop. In game `i` the agent, side 0, has seat `i % 2`."""
+"""The referee's compiled loops.
+
+Side 0 is the agent and side 1 its opponent. In game `i`, the agent has seat `i % 2`.
+"""
 
 import numpy as np
 from numba import int64

@@ -15,7 +15,7 @@ from .seating import BySeat
 PAIRS_PER_BLOCK = 256
 FEWEST_PAIRS_PER_LOOK = 16
 MATCHES_PER_CALL = 8
-"""In play for each call in flight, so that the last long matches leave few places idle."""
+"""Matches in play for each call in flight, so that calls stay busy as the short matches end."""
 MAX_MATCHES = 10**8
 
 
@@ -29,7 +29,7 @@ def plan_blocks(
     episode: str = "match",
     on_illegal: str = "stop",
 ) -> list[Block]:
-    """The blocks do not depend on the workers, so nor do the results."""
+    """Cut a series into blocks. They do not depend on the workers, so nor do the results."""
     pairs = -(-whole_number(matches, "matches", 1, MAX_MATCHES) // 2)
     in_force, seed = resolve_rules(rules), whole_number(seed, "a seed", 0)
     start = (0, 0) if scores is None else checked_scores(scores, in_force)
@@ -45,7 +45,7 @@ def _even_edges(pairs: int) -> Iterator[int]:
 
 
 def _growing_edges(pairs: int) -> Iterator[int]:
-    """A sequential test looks after each block, so each adds only a little to what came before."""
+    """Blocks that grow with the series, since a sequential test decides only between blocks."""
     edge = 0
     while edge < pairs:
         yield edge

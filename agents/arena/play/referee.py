@@ -48,7 +48,7 @@ class Block:
     rules: Rules
     seed: int
     series: int
-    """Different series of one seed have independent deals."""
+    """A number that, with the seed, picks the deals. Different series are independent."""
     pairs: range
     scores: tuple[int, int] = (0, 0)
     """The agent's and the opponent's, as each match begins."""
@@ -100,7 +100,7 @@ class Referee:
         return self.stats(luck)
 
     def steps(self) -> Iterator[None]:
-        """Play every match out, pausing at each batch. Calls that overlap run on in the pause."""
+        """Play every match out. It yields at each batch, while its calls may be in flight."""
         games = self._games
         overlaps = [
             isinstance(each, OutsideAgent) and each.concurrency > 1 for each in self._agents
@@ -137,7 +137,7 @@ class Referee:
     def replays(self) -> tuple[Games, NDArray[np.int8], NDArray[np.int64]]:
         """Every match as it was first dealt, a row of its actions, and how many there are."""
         trace, lengths = self._trace.copy(), self._traced.copy()
-        # A deal's luck counts only once a move follows it, and forfeiting must not hide it.
+        # Luck is measured only for a deal with a move, so one that was forfeited gets a pass.
         trace[self._unplayed_deals, lengths[self._unplayed_deals]] = PASS
         lengths[self._unplayed_deals] += 1
         return self._dealt(), trace, lengths

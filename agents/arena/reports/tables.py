@@ -84,7 +84,7 @@ def _verdict(sprt: Sprt, stats: MatchStats, episodes: str) -> str:
 
 
 def _table(labels: Sequence[str], figures: Iterable[str]) -> Table:
-    """Names fold rather than lose the part that tells them apart."""
+    """A table whose long names wrap, since cutting one may drop the part that tells it apart."""
     return Table(
         *(Column(label, overflow="fold") for label in labels),
         *(Column(figure, justify="right", overflow="fold") for figure in figures),

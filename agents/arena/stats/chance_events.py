@@ -1,5 +1,6 @@
-"""A round's chance events, each as what was known before it and how it differed from the average.
+"""A round's chance events, as features for the network that measures luck.
 
+An event's *context* is what held before it, and its *surprise* is how it differed from the average.
 Given all that came before, the mean of a surprise is exactly zero, whoever is playing:
 
 - The deal is as likely as the same deal with the hands exchanged, which negates its surprise and
@@ -29,7 +30,7 @@ Floats = NDArray[np.float32]
 
 
 class HandFacts(NamedTuple):
-    """Ten cards, beside the other hand and the stock."""
+    """Features of a ten-card hand, given the other hand and the stock, scaled to about 1."""
 
     deadwood: float
     low_deadwood: float
@@ -74,14 +75,16 @@ HAND_FACTS = len(HandFacts._fields)
 SURPRISES = HAND_FACTS + len(CardFacts._fields)
 CONTEXT = 2 * HAND_FACTS + len(TableFacts._fields)
 DEAL, UPCARD, FIRST_DRAW = range(3)
-"""The rows of a round's events."""
+"""The rows of `Events`. Each later draw from the stock has the next row."""
 
 
 class Events(NamedTuple):
     seats: NDArray[np.int64]
-    """From whose side each row is told."""
+    """Shape (rows,): the seat from whose side each event is described."""
     contexts: Floats
+    """Shape (rows, CONTEXT): that seat's `HandFacts`, the other's, and the `TableFacts`."""
     surprises: Floats
+    """Shape (rows, SURPRISES): its `HandFacts` and the `CardFacts`, less their expectation."""
 
 
 def blank_events() -> Events:
@@ -129,7 +132,7 @@ def _write_deal(game: GameRecord, events: Events) -> None:
 
 @compiled
 def _write_card(game: GameRecord, card: int, events: Events, row: int) -> None:
-    """The upcard counts as a draw by the first to move, who is offered it."""
+    """Describe a draw from the stock. The upcard counts as a draw by the non-dealer."""
     table, seat = game.table, game.table.to_move
     hand, other = game.hands[seat], game.hands[1 - seat]
     stock = FULL_DECK & ~(hand | other | table.pile_cards) | BIT[card]
@@ -188,7 +191,7 @@ def _open_row(game: GameRecord, events: Events, row: int, limit: int) -> tuple[F
 
 @compiled
 def _limit_before_upcard(game: GameRecord) -> int:
-    """Where the upcard sets the limit, a typical one: no context may know the card to come."""
+    """The knock limit, or a typical one if the upcard sets it, which no context may foresee."""
     rules = game.table.rules
     return 6 if rules.upcard_sets_limit else int64(rules.knock_limit)
 

@@ -48,7 +48,10 @@ def shipped_weights() -> Weights:
 def measure_luck(
     games: Games, trace: NDArray[np.int8], lengths: NDArray[np.int64]
 ) -> NDArray[np.float64]:
-    """Play `trace[i, :lengths[i]]` in the fresh `games[i]`. Row i is the luck of seat `i % 2`."""
+    """Replay `trace[i, :lengths[i]]` in the fresh `games[i]`, and measure the luck of seat `i % 2`.
+
+    The result has shape (games, CONTROLS), and its unit is one match won.
+    """
     return _measure(games, trace, lengths, Schedule().decks, blank_events(), shipped_weights())
 
 
@@ -63,7 +66,7 @@ def equity(own_need: int, rival_need: int) -> float:
 
 @compiled
 def stake(own_need: int, rival_need: int) -> float:
-    """How far a typical round moves `equity`."""
+    """How much a typical round changes the chance of winning the match."""
     swing = 0.0
     for points in _TYPICAL_POINTS:
         swing += equity(own_need - points, rival_need) - equity(own_need, rival_need - points)

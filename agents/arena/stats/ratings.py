@@ -56,7 +56,7 @@ def fit_ratings(results: Mapping[tuple[int, int], MatchStats], anchor: int) -> l
 def _chains_of_wins(
     results: Mapping[tuple[int, int], MatchStats], agents: int
 ) -> NDArray[np.bool_]:
-    """Whether i took a match from j, or from someone who took one from j, and so on."""
+    """A matrix of whether i won a match against j, or against someone who did, and so on."""
     beats = np.eye(agents, dtype=bool)
     for (first, second), stats in results.items():
         beats[first, second], beats[second, first] = stats.win_rate > 0, stats.win_rate < 1

@@ -16,7 +16,7 @@ FORMAT = "gin-evaluation/1"
 PREFERRED_ANCHOR = "simple"
 
 Results = dict[tuple[int, int], MatchStats]
-"""By places in `names`: the first agent's record against the second."""
+"""For two indices into `names`, the first agent's results against the second."""
 
 
 class Skill(Protocol):
@@ -36,7 +36,7 @@ class Standings:
     seed: int
     scores: tuple[int, int]
     matches: int
-    """The most for each pairing."""
+    """The most matches in each pairing."""
     round_robin: bool
     sprt: Sprt | None
     results: Results
@@ -44,7 +44,7 @@ class Standings:
     """What was played of the other pairings, if the run was cut short."""
     episode: str = "match"
     skills: dict[tuple[int, int], Skill] = field(default_factory=dict)
-    """Of each pairing's first agent, if its moves were judged."""
+    """The coach's rating of each pairing's first agent, if its moves were judged."""
 
     @property
     def episodes(self) -> str:
@@ -54,7 +54,7 @@ class Standings:
     def anchor(self) -> int | None:
         """The agent rated 0, after a whole round robin.
 
-        It is `simple`, so that tables compare. Else the middle agent, which has wins and losses.
+        It is `simple`, so that tables compare, or else the middle agent, which has wins and losses.
         """
         agents = range(len(self.names))
         if not self.round_robin or len(self.results) < math.comb(len(agents), 2):

@@ -78,7 +78,7 @@ def _earlier_site(folder: Path) -> set[str]:
     listing = re.match(rb'const VERSION = "\w+";\s+const FILES = (.*)', worker)
     if not listing:
         return set()
-    names = {SERVICE_WORKER, *re.findall(r'"([^"]+)": "', listing[1].decode(errors="replace"))}
+    names = {SERVICE_WORKER, *re.findall(r'"([^"]+)":', listing[1].decode(errors="replace"))}
     return names if b'src="js/support.js"' in page else names - {PAGE}
 
 
