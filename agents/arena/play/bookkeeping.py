@@ -31,19 +31,21 @@ def note_moves(
     indices: Integers,
     actions: Integers,
     reports: Reports,
+    moves: Integers,
     endings: Integers,
     trace: NDArray[np.int8],
     traced: Integers,
 ) -> None:
     """Add the moves just played to their games' traces, and count the rounds that they ended.
 
-    `trace` is (games, moves), `traced` counts each game's moves, and `endings` is (games, sides,
-    kinds of ending). A void round counts for side 0.
+    `trace` is (games, moves), and `traced` has the length of each row. The counts are `moves`,
+    (games, sides), and `endings`, (games, sides, kinds of ending). A void round counts for side 0.
     """
     for place in range(len(indices)):
         index, report = indices[place], reports[place]
         trace[index, traced[index]] = actions[place]
         traced[index] += 1
+        moves[index, (report.mover ^ index) & 1] += 1
         if report.ending != NO_ENDING:
             side = 0 if report.ending == VOID else (report.scorer ^ index) & 1
             endings[index, side, report.ending] += 1

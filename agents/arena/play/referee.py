@@ -31,6 +31,7 @@ ON_ILLEGAL = ("stop", "forfeit", "random")
 _DEALS, _CHOICES = range(2)
 _REFEREE = 2
 """The sides' generators are 0 and 1. This one draws the moves that replace illegal ones."""
+_NO_MATCHES = np.empty(0, np.int64)
 _FIRST_TRACE_LENGTH = 512
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -84,7 +85,7 @@ class Referee:
         # These three are by match, and then by side.
         self._moves, self._illegal = np.zeros((2, len(self._games), 2), np.int64)
         self._endings = np.zeros((len(self._games), 2, ENDINGS), np.int64)
-        self._half_noted = np.empty(0, np.int64)
+        self._half_noted = _NO_MATCHES
         """The matches whose latest move is played but not yet counted, as after a Ctrl-C."""
         # Every action of every match, a byte each, so that any match can become a record.
         self._trace = np.zeros((len(self._games), _FIRST_TRACE_LENGTH), np.int8)
@@ -169,7 +170,6 @@ class Referee:
         if self._traced.max() + 1 == self._trace.shape[1]:
             self._trace = np.hstack([self._trace, np.zeros_like(self._trace)])
         self._half_noted = indices
-        self._moves[indices, side] += 1
         games, schedule, reports = self._games, self._schedule, self._reports
         while (place := play_moves(games, indices, actions, schedule, reports)) != ALL_LEGAL:
             index = int(indices[place])
@@ -181,10 +181,11 @@ class Referee:
             if self.block.on_illegal == "random":
                 actions[place] = self._generators[_REFEREE].choice(view.legal_actions())
             else:
+                self._moves[index, side] += 1
                 self._forfeit(index, view)
                 indices, actions = np.delete(indices, place), np.delete(actions, place)
-        note_moves(indices, actions, reports, self._endings, self._trace, self._traced)
-        self._half_noted = indices[:0]
+        note_moves(indices, actions, reports, self._moves, self._endings, self._trace, self._traced)
+        self._half_noted = _NO_MATCHES
 
     def _forfeit(self, index: int, view: View) -> None:
         """The match is lost. The round costs as much as a gin would, so quitting never pays."""
