@@ -2,8 +2,9 @@
 
 The load runs from navigation until the Deal button works, with an empty cache. The host sends
 10 Mbit/s in all, uncompressed, after 20 ms for each request, and Chromium's CPU is slowed 4 times.
-The search makes the same moves in the page and natively, in turns. The exit status is 1 if a 95%
-interval does not lie within its target.
+Seconds depend on the machine, so the load's targets are the bytes and the requests that it waits
+for. The search makes the same moves in the page and natively, in turns, and its 95% interval must
+lie above its target. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
@@ -32,10 +33,13 @@ from gin_agents.search import grandmaster_move, load_searcher
 from gin_env import Game
 
 BYTES_A_SECOND, LATENCY_SECONDS, SLOWDOWN = 10e6 / 8, 0.02, 4
-TARGET_SECONDS, TARGET_RATIO, TARGET_BYTES = 2, 0.25, 4_500_000
+TARGET_RATIO, TARGET_BYTES = 0.25, 4_500_000
+TARGET_OPENING_BYTES, TARGET_OPENING_REQUESTS = 750_000, 100
 
 WHEN_READY = """window.ready = new Promise((done) => new MutationObserver(() => {
-  if (document.body?.dataset.busy === "false") requestAnimationFrame(() => done(performance.now()));
+  if (document.body?.dataset.busy !== "false") return;
+  const clock = Date.now();
+  requestAnimationFrame(() => done([performance.now() / 1000, clock / 1000]));
 }).observe(document, { subtree: true, attributeFilter: ["data-busy"] }))"""
 
 SEARCH = """async (views) => {
@@ -57,8 +61,11 @@ class SlowLine(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     line = threading.Lock()
+    sent: ClassVar[list[tuple[float, int]]] = []
+    """For each file, the clock time in seconds at which it was asked for, and its bytes."""
 
     def copyfile(self, source: Any, outputfile: Any) -> None:
+        self.sent.append((time.time(), os.fstat(source.fileno()).st_size))
         time.sleep(LATENCY_SECONDS)
         while chunk := source.read(16384):
             with self.line:
@@ -78,13 +85,17 @@ def hosted(folder: str) -> Iterator[str]:
         host.shutdown()
 
 
-def seconds_to_load(browser: Browser, url: str) -> float:
+def load_page(browser: Browser, url: str) -> tuple[float, int, int]:
+    """The seconds until the page is ready, and the bytes and the files asked for by then."""
+    SlowLine.sent.clear()
     with browser.new_context(service_workers="block") as context:
         page = context.new_page()
         context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
         page.add_init_script(WHEN_READY)
         page.goto(url, timeout=0)
-        return float(page.evaluate("ready")) / 1000
+        seconds, clock = page.evaluate("ready")
+    sizes = [size for asked, size in SlowLine.sent if asked < clock]
+    return seconds, sum(sizes), len(sizes)
 
 
 def search_seconds(browser: Browser, url: str, rounds: int, moves: int) -> np.ndarray:
@@ -129,21 +140,24 @@ def main() -> int:
     ):
         size = write_site(Path(folder))
         browser = driver.chromium.launch(executable_path=chromium)
-        load = interval([seconds_to_load(browser, url) for _ in range(args.repeats)])
+        loads = np.array([load_page(browser, url) for _ in range(args.repeats)])
         native, page = search_seconds(browser, url, args.repeats, args.moves).T
         version = browser.version
     ratio = np.exp(interval(np.log(native / page))).tolist()
     move_ms = [1000 * times.mean() / args.moves for times in (native, page)]
-    passed = size < TARGET_BYTES and load[2] < TARGET_SECONDS and ratio[1] > TARGET_RATIO
+    load, (opening_bytes, requests) = interval(loads[:, 0]), map(int, loads[:, 1:].max(axis=0))
+    is_light = opening_bytes < TARGET_OPENING_BYTES and requests < TARGET_OPENING_REQUESTS
+    passed = size < TARGET_BYTES and is_light and ratio[1] > TARGET_RATIO
     if args.json:
         figures = {"bytes": size, "load_seconds": load, "search_ratio": ratio, "move_ms": move_ms}
+        figures |= {"opening_bytes": opening_bytes, "opening_requests": requests}
         print(json.dumps(figures | {"passed": bool(passed)}, indent=2))
     else:
         print(f"Size           {size / 1e6:.2f} MB; the target is under {TARGET_BYTES / 1e6:g}")
+        print("Ready to deal  {:.2f} s ({:.2f} to {:.2f})".format(*load))
         print(
-            "Ready to deal  {:.2f} s ({:.2f} to {:.2f}); the target is under {}".format(
-                *load, TARGET_SECONDS
-            )
+            f"It waits for   {opening_bytes / 1e3:.0f} kB in {requests} files; the targets are"
+            f" under {TARGET_OPENING_BYTES / 1e3:g} and {TARGET_OPENING_REQUESTS}"
         )
         print(
             "Search speed   {:.2f} of native ({:.2f} to {:.2f}); the target is over {}".format(

@@ -12,6 +12,10 @@ PATIENCE_MS = 30_000
 QUIET = (
     "--disable-background-networking",
     "--disable-component-update",
+    # Each new window would otherwise start a renderer for its address bar, which nobody sees.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,PaintHolding,HttpsUpgrades,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled",
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",

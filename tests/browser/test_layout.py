@@ -68,8 +68,8 @@ def test_on_a_phone_each_of_eleven_cards_is_a_finger_wide(visitor, hand):
     rest = deck_starting(f"{hand} 5d {stacked.UPCARD}")[12:]
     record = stacked.record_of(stacked.stacked_round(hand, " ".join(rest[::4][:10]), "5d"))
     player = visitor(PHONE, reduced_motion="reduce").open(record).draw()
-    for sort in ("Melds", "Suit"):
-        widths = player.click(sort)["#hand .slot"].evaluate_all(TARGETS)
+    for keys_to_sort in ("", "ss"):  # By melds, and then by suit.
+        widths = player.press(*keys_to_sort)["#hand .slot"].evaluate_all(TARGETS)
         assert len(widths) == 11
         assert min(widths) >= 40
     assert player["#stage"].evaluate("stage => stage.scrollHeight <= stage.clientHeight")

@@ -39,9 +39,28 @@ def test_after_one_visit_every_level_and_the_coach_work_with_the_host_gone(visit
     for rival in RIVALS:
         record = drawn | {"players": ["you", rival]}
         assert len(ask(player, "move", record=record, move="discard Kd")["steps"]) == 3
+    expect(player["#deck #court-Kd"]).to_be_attached()
     expect(player.click("Hint")["#hint-sentence"]).to_be_visible()
     expect(player.click("Card map")[".map td[data-shade]"]).to_have_count(40)
     expect(player.end_round().click("Review")["#review-note"]).to_contain_text("Move")
+    for screen in ("Statistics", "Past matches", "Practice", "Analysis board"):
+        if screen != "Analysis board":
+            player.press("Escape")
+        expect(player.click(screen)["dialog[open] > h2"].filter(has_text=screen)).to_be_visible()
+
+
+def test_the_study_screens_load_when_first_wanted_and_say_so_if_they_cannot(visitor, site):
+    with StaticHost(site) as host:
+        player = visitor(url=host.url).open(stacked.KNOCK).draw()
+        folders = {Path(path).parent.name for path, _ in host.requests}
+        assert "table" in folders
+        assert not folders & {"review", "skill", "board"}
+        host.stop()
+        expect(player.click("Practice")["#notice-study"]).to_contain_text("did not arrive")
+        host.start()
+        with player.page.expect_navigation():
+            player.button("Reload").click()
+        expect(player.wait().click("Practice")["#practice"]).to_be_visible()
 
 
 def test_it_can_be_installed(visitor, site):
@@ -117,14 +136,14 @@ def test_half_an_upload_is_ignored_and_a_whole_one_is_taken_between_matches(visi
     expect(player.page).to_have_title("Three")
 
 
-@pytest.mark.parametrize("share", [0, 0.5, 0.99])
-def test_a_page_that_is_cut_short_is_never_stored(visitor, publish, share):
+def test_a_page_that_is_cut_short_is_never_stored(visitor, publish):
     with StaticHost(publish("One"), validators=False) as host:
         player = cached(visitor(url=host.url, service_workers="allow").open())
         page = (publish("Two") / "index.html").read_bytes()
-        (host.folder / "index.html").write_bytes(page[: int(share * len(page))])
-        assert look_for_update(player) == "redundant"
-        assert player.visit().page.title() == "One"
+        for share in (0, 0.5, 0.99):
+            (host.folder / "index.html").write_bytes(page[: int(share * len(page))])
+            assert look_for_update(player) == "redundant"
+            assert player.visit().page.title() == "One"
 
 
 def test_a_version_that_cannot_start_gives_way_to_the_next(visitor, publish):
@@ -139,16 +158,15 @@ def test_a_version_that_cannot_start_gives_way_to_the_next(visitor, publish):
     assert player.visit().page.title() == "Three"
 
 
-@pytest.mark.parametrize(
-    "loss", ["caches.delete(name)", "(await caches.open(name)).delete('engine/module.wasm')"]
-)
-def test_a_lost_cache_is_filled_again(visitor, site, loss):
+def test_a_lost_cache_is_filled_again(visitor, site):
+    losses = ("caches.delete(name)", "(await caches.open(name)).delete('engine/module.wasm')")
     with StaticHost(site) as host:
         player = cached(visitor(url=host.url, service_workers="allow").open(stacked.KNOCK))
-        player.page.evaluate(
-            f"async () => {{ for (const name of await caches.keys()) await {loss} }}"
-        )
-        player.visit().page.evaluate(UNTIL_STORED)
+        for loss in losses:
+            player.page.evaluate(
+                f"async () => {{ for (const name of await caches.keys()) await {loss} }}"
+            )
+            player.visit().page.evaluate(UNTIL_STORED)
     assert len(player.visit().draw().hand) == 11
 
 

@@ -64,10 +64,9 @@ def test_double_clicks_and_repeated_keys_never_knock(player):
     assert player.moves[-1] == "draw"
 
 
-@pytest.mark.parametrize(("record", "ending"), [(stacked.GIN, "gin"), (stacked.BIG_GIN, "big gin")])
-def test_giving_up_gin_asks_first_by_every_way_of_discarding(player, record, ending):
-    player.open(record).draw()
-    expect(player["#prompt"]).to_contain_text(f"You have {ending}! Press {ending.capitalize()}")
+def test_giving_up_gin_asks_first_by_every_way_of_discarding(player):
+    player.open(stacked.GIN).draw()
+    expect(player["#prompt"]).to_contain_text("You have gin! Press Gin")
     expect(player["#deadwood b"]).to_have_text("0")
     for discard in (
         player.card("As").dblclick,
@@ -76,7 +75,7 @@ def test_giving_up_gin_asks_first_by_every_way_of_discarding(player, record, end
         lambda: player.drag(player.card("Jd"), centre(player["#pile"])),
     ):
         discard()
-        expect(player["#question-title"]).to_have_text(f"Give up {ending}?")
+        expect(player["#question-title"]).to_have_text("Give up gin?")
         assert player.answer("Go back").wait().moves[-1] == "draw"
     player["#discard"].click()
     expect(player.answer("Discard anyway")["#draw"]).to_be_visible()
@@ -86,7 +85,12 @@ def test_giving_up_gin_asks_first_by_every_way_of_discarding(player, record, end
 def test_a_lesser_ending_says_what_it_gives_up(player):
     player.open(stacked.GIN).draw().card("Jd").click()
     expect(player.click("Knock")["#question"]).to_contain_text("This gives up gin.")
-    player.open(stacked.BIG_GIN).draw().card("As").click()
+    player.open(stacked.BIG_GIN).draw()
+    expect(player["#prompt"]).to_contain_text("You have big gin! Press Big gin")
+    expect(player["#deadwood b"]).to_have_text("0")
+    player.card("As").dblclick()
+    expect(player["#question-title"]).to_have_text("Give up big gin?")
+    player.answer("Go back").wait()
     expect(player.click("Knock")["#question"]).to_contain_text("This gives up big gin.")
 
 

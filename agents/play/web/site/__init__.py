@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from posixpath import dirname, normpath
 
 from gin_env.errors import GinError
 from gin_env.storage.files import write_atomically
@@ -15,6 +16,7 @@ __all__ = ["MEDIA_TYPES", "PAGE", "STATIC", "site_files", "write_site"]
 
 STATIC = Path(__file__).parents[1] / "static"
 DATA = "engine/data.json"
+STYLES = "css/page.css"
 
 MEDIA_TYPES = {
     ".bin": "application/octet-stream",
@@ -32,17 +34,37 @@ MEDIA_TYPES = {
 """Every kind of file in the site. The system's own table is often wrong on Windows."""
 
 _PRELOADS = b"<!-- preloads -->"
+_IMPORT = re.compile(r'^(?:import|export) [^;(=]*?"(\.[^"]+)";', re.MULTILINE)
+_STYLE_LINKS = re.compile(r'(?:<link rel="stylesheet" .*\n)+')
 _JSDOC = re.compile(r"^ */\*\*\s.*?\*/", re.DOTALL | re.MULTILINE)
 
 
+def _imported(files: dict[str, bytes], *entries: str) -> list[str]:
+    """These scripts and all that they import before they run, nearest first."""
+    found = list(entries)
+    for name in found:
+        for path in _IMPORT.findall(files[name].decode()):
+            if (script := normpath(f"{dirname(name)}/{path}")) not in found:
+                found.append(script)
+    return found
+
+
 def _preloads(files: dict[str, bytes]) -> bytes:
-    """Without these, a browser finds the scripts one level of imports at a time."""
-    scripts = [name for name in files if name.endswith(".js") and name != "js/support.js"]
-    engine = [name for name in scripts if name.startswith("js/engine/")]
-    links = [("modulepreload", name) for name in scripts if name not in engine]
-    # A worker shares only the page's HTTP cache.
-    links += [("prefetch", name) for name in (*engine, DATA, f"engine/{wasm.MODULE.name}")]
-    return "\n".join(f'<link rel="{kind}" href="{name}">' for kind, name in links).encode()
+    """Links to the scripts that the page needs to open, which leaves out the study screens.
+
+    Without them, a browser finds the scripts one level of imports at a time.
+    """
+    scripts = _imported(files, "js/workers/threads.js") + _imported(files, "js/app.js")
+    links = (f'<link rel="modulepreload" href="{name}">' for name in dict.fromkeys(scripts))
+    return "\n".join(links).encode()
+
+
+def _join_styles(files: dict[str, bytes]) -> None:
+    """Replace the page's style sheets with one, since each request delays the first paint."""
+    links = _STYLE_LINKS.search(page := files[PAGE].decode())
+    assert links
+    files[STYLES] = b"\n".join(files.pop(name) for name in re.findall(r"css/[^\"]+", links[0]))
+    files[PAGE] = page.replace(links[0], f'<link rel="stylesheet" href="{STYLES}">\n').encode()
 
 
 def _read(path: Path) -> bytes:
@@ -62,6 +84,7 @@ def site_files(served: bool = False) -> dict[str, bytes]:
         for path in sorted(STATIC.rglob("*"))
         if path.suffix in MEDIA_TYPES and path.name != wasm.DESCRIPTION.name
     }
+    _join_styles(files)
     script = files.pop(SERVICE_WORKER)
     data |= {"served": served, "build": version_of(files | {DATA: json.dumps(data).encode()})}
     files[DATA] = json.dumps(data, separators=(",", ":")).encode()

@@ -25,6 +25,14 @@ def test_the_site_is_small_whole_and_written_without_torch(tmp_path):
     assert set(linked) <= set(written)
 
 
+def test_the_page_preloads_what_it_needs_to_open_and_no_study_screen():
+    page = site_files()["index.html"].decode()
+    scripts = set(re.findall(r'modulepreload" href="js/([^"]+)', page))
+    assert {"app.js", "table/hand.js", "storage/store.js", "engine/refusal.js"} <= scripts
+    assert not [name for name in scripts if name.startswith(("study", "review", "skill", "board"))]
+    assert page.count('rel="stylesheet"') == 1
+
+
 def test_no_kind_of_file_is_left_out():
     shipped = [path for path in STATIC.rglob("*.*") if not path.name.startswith(".")]
     shipped = [path for path in shipped if not path.name.endswith(".d.ts")]  # For tsc alone.

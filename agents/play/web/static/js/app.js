@@ -1,12 +1,11 @@
 // Start the page.
 
-import { addStudyControls } from "./review/controls.js";
+import { followCardMap } from "./advice/card-map.js";
+import { followHint } from "./advice/hint.js";
 import { buildLobby } from "./screens/lobby.js";
 import { render } from "./screens/screens.js";
 import { buildSettings } from "./screens/settings.js";
 import { onChange, set, state } from "./state.js";
-import { addStorageControls } from "./storage/controls.js";
-import { openLink } from "./storage/links.js";
 import { keepOffline, startUp } from "./storage/offline.js";
 import { followStore } from "./storage/session.js";
 import { openStore, saved } from "./storage/store.js";
@@ -14,11 +13,12 @@ import { addTableControls } from "./table/controls.js";
 import { listenToKeyboard } from "./table/keyboard.js";
 import { placeControls } from "./table/panels.js";
 import { listenToPointer } from "./table/pointer.js";
-import { listenToButtons } from "./ui/commands.js";
+import { listenToButtons, loadStudy, runCommand } from "./ui/commands.js";
 import { $, fill } from "./ui/dom.js";
 import { watchPresses } from "./ui/guard.js";
 import { watchOverlays } from "./ui/overlays.js";
 import { watchOverflow } from "./ui/scroll-cue.js";
+import { fetchSvg } from "./workers/ask.js";
 
 // The deck lives in the page. As a linked file, a browser would ask the server for it again with
 // each new card, and draw blanks whenever the server was away.
@@ -29,14 +29,14 @@ openStore(() => {
   set();
   followStore();
 });
-onChange(render);
+for (const listener of [render, followHint, followCardMap]) onChange(listener);
+// The coach reviews each finished round in the background.
+onChange(() => state.reply?.standing.rounds.length && loadStudy());
 addTableControls();
-addStorageControls();
-addStudyControls();
 placeControls();
 buildLobby();
 buildSettings();
-listenToButtons();
+listenToButtons(() => import("./study.js"));
 listenToPointer();
 listenToKeyboard();
 watchPresses();
@@ -44,6 +44,9 @@ watchOverlays();
 watchOverflow();
 set({ busy: false, lobby: !saved().match });
 await followStore();
+// The court figures are a fifth of all the bytes. Until they come, those cards show rank and suit.
+fetchSvg("art/courts.svg", { quietly: true }).then((courts) => $("deck").append(courts));
+const openLink = () => location.hash && runCommand("openLink");
 addEventListener("hashchange", openLink);
 openLink();
 keepOffline();

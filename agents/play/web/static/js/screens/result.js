@@ -3,11 +3,11 @@
 import { nameAt, shown, state } from "../state.js";
 import { hasBonuses } from "../table/scores.js";
 import { withChips } from "../ui/cards.js";
+import { loadStudy } from "../ui/commands.js";
 import { $, fill, h } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
 import { spread } from "../ui/spread.js";
 import { lastTurn, RIVAL, YOU } from "../ui/words.js";
-import { itsCardsButton } from "./fair.js";
 import { levelOffer } from "./next-match.js";
 
 /** @import { RoundResult } from "../engine/types.js" */
@@ -40,7 +40,7 @@ export function renderResult() {
   drawn = result;
   const { winner } = standing.is_over ? standing : result;
   const endsMatch = standing.is_over && !state.exercise;
-  const check = h("button.link", { "data-command": "fair" }, "See the deck");
+  const more = h("div", { id: "result-more" });
   $("result").dataset.ending = result.kind;
   $("result").dataset.winner =
     winner === null ? "nobody" : winner === YOU || friend ? "you" : "rival";
@@ -60,11 +60,7 @@ export function renderResult() {
     laidOut(result, RIVAL),
     laidOut(result, YOU),
     h("p.arithmetic", { id: "result-sum" }, result.details.at(-1)),
-    h(
-      "div",
-      { id: "result-more" },
-      addedTo("result"),
-      !state.exercise && h("p.links", {}, check, itsCardsButton(standing.rounds.length - 1)),
-    ),
+    more,
   );
+  loadStudy().then(() => state.reply?.result === result && fill(more, addedTo("result")));
 }

@@ -1,6 +1,7 @@
 // The settings, in their dialog and in the lobby.
 
 import { setup } from "../state.js";
+import { loadStudy } from "../ui/commands.js";
 import { $, fill, h } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
 import { faceOf, lineOf } from "../ui/rivals.js";
@@ -113,7 +114,7 @@ export function renderSettings() {
 }
 
 export function openSettings() {
-  fill($("settings-more"), addedTo("settings"));
+  loadStudy().then(() => fill($("settings-more"), addedTo("settings")));
   $("settings", HTMLDialogElement).showModal();
 }
 

@@ -1,6 +1,5 @@
 // The commands of the table, the lobby and the settings.
 
-import { openFair, playItsCards } from "../screens/fair.js";
 import { openFriends } from "../screens/friends.js";
 import { hideCards, showCards } from "../screens/handover.js";
 import { openHelp, openRules } from "../screens/help.js";
@@ -63,8 +62,6 @@ export function addTableControls() {
     undo: () => shown().reply.can_undo && undo(),
     replayDeal: askToReplay,
     sound: () => choose("sound", !saved().settings.sound),
-    fair: openFair,
-    playItsCards: (button) => playItsCards(Number(button?.dataset.round)),
 
     nextRound,
     rematch,

@@ -2,7 +2,7 @@
 
 import { Refusal } from "../engine/refusal.js";
 import { dismiss, notify } from "../ui/notices.js";
-import { AwayError, Engine } from "./threads.js";
+import { AwayError, coach, table } from "./threads.js";
 
 /** @import { RecordJson, Reply, Setup } from "../engine/types.js" */
 
@@ -11,13 +11,10 @@ export { Refusal };
 const TIMEOUT_MS = 60_000;
 const RETRY_MS = [250, 500, 1000, 2000];
 const GATEWAY_ERRORS = [502, 503, 504];
-/** Sums, which take no time and need no network of the coach's. */
+/** The coach's requests that are mere arithmetic. The table's thread answers them at once. */
 const SUMS = ["rate", "sum-up", "check-position"];
 /** What the page calls a rival that only the server of `gin-rummy play` can run. */
 const CUSTOM = "custom";
-
-// The coach has a thread of its own, so that no move waits for a hint.
-const [table, coach] = [new Engine(), new Engine()];
 
 /**
  * What `gin-rummy play` was started with. A static site has none of it.
@@ -41,22 +38,23 @@ async function askServer(path, body, timeout = TIMEOUT_MS) {
 }
 
 /**
- * What `request` gives, however long the network stays away.
+ * Repeat `request` until the network lets it through, with a notice unless `quietly`.
  * @template T
  * @param {() => Promise<T>} request
  */
-async function patiently(request) {
+async function patiently(request, { quietly = false } = {}) {
   for (let attempt = 0; ; attempt++) {
     try {
       const reply = await request();
-      if (attempt) dismiss("offline");
+      if (attempt && !quietly) dismiss("offline");
       return reply;
     } catch (error) {
       if (!(error instanceof AwayError)) {
-        if (attempt) dismiss("offline");
+        if (attempt && !quietly) dismiss("offline");
         throw error;
       }
-      notify("offline", `Waiting for the connection: ${error.message}. Nothing is lost.`);
+      if (!quietly)
+        notify("offline", `Waiting for the connection: ${error.message}. Nothing is lost.`);
       await new Promise((resume) => setTimeout(resume, RETRY_MS[attempt] ?? RETRY_MS.at(-1)));
     }
   }
@@ -93,11 +91,11 @@ function nextDeal(number = 0) {
   return deals[number % deals.length] ?? crypto.getRandomValues(new Uint32Array(1))[0];
 }
 
-/** @type {Engine["consult"]} */
+/** @type {typeof table.consult} */
 export const consult = (path, body) => (SUMS.includes(path) ? table : coach).consult(path, body);
 
 /**
- * A request of the table's.
+ * Ask the table's thread. Failures of the network are waited out.
  * @type {{
  *   (path: "setup"): Promise<Setup>,
  *   (path: "new" | "resume" | "move" | "next-round" | "undo" | "replay-deal", body: object): Promise<Reply>,
@@ -111,10 +109,10 @@ export const ask = (/** @type {string} */ path, /** @type {Record<string, any>} 
 };
 
 /**
- * An SVG file's root element. Unlike `fetch`, this parses it with no markup passing through us.
+ * An SVG file's root element. The browser parses it, as the security policy forbids scripts to.
  * @param {string} path
  */
-export function fetchSvg(path) {
+export function fetchSvg(path, { quietly = false } = {}) {
   /** @type {(resolve: (root: Element) => void, reject: (error: Error) => void) => void} */
   const load = (resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -128,5 +126,5 @@ export function fetchSvg(path) {
     request.overrideMimeType("image/svg+xml");
     request.send();
   };
-  return patiently(() => new Promise(load));
+  return patiently(() => new Promise(load), { quietly });
 }

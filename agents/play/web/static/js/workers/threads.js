@@ -61,7 +61,7 @@ export class Engine {
   }
 
   /**
-   * For the coach, who refuses and does not wait if the network is away.
+   * Ask the coach. If the network is away, this is refused at once and not waited out.
    * @template {keyof CoachRoutes} Path
    * @param {Path} path
    * @param {Parameters<CoachRoutes[Path]>[0]} body
@@ -75,3 +75,6 @@ export class Engine {
     });
   }
 }
+
+// The coach has a thread of its own, so that no move waits for a hint.
+export const [table, coach] = [new Engine(), new Engine()];
