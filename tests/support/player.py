@@ -90,7 +90,9 @@ class Player:
 
     def wait(self):
         """Until the page is ready for the player again."""
-        self['body[data-busy="false"]:not(.loading, .guarded, :has(.guarded))'].wait_for(state="attached")
+        self['body[data-busy="false"]:not(.loading, .guarded, :has(.guarded))'].wait_for(
+            state="attached"
+        )
         return self
 
     def hold(self, path):

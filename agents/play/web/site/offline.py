@@ -15,8 +15,8 @@ def integrity(content: bytes) -> str:
 
 
 def _hashes(name: str, content: bytes) -> str:
-    """A browser accepts a file that has any one of them."""
-    if name == PAGE:  # Some hosts add a script to every page, so it is known by its last element.
+    """The file's integrity hashes, one for each kind of line ending. A browser accepts either."""
+    if name == PAGE:  # Some hosts add a script to it, so its version is checked instead.
         return ""
     is_text = PurePosixPath(name).suffix in TEXT
     forms = [content, content.replace(b"\n", b"\r\n")] if is_text else [content]

@@ -20,7 +20,7 @@ const versions = async () => (await caches.keys()).filter((name) => name.startsW
 const cached = (path, cacheName) => caches.match(`./${path}`, { cacheName, ignoreVary: true });
 const countFiles = async (name) => (await (await caches.open(name)).keys()).length;
 
-/** Caches are listed oldest first. One that is still being filled has no page. */
+/** The name of the oldest complete cache. The page is stored last, so it marks one as complete. */
 async function inUse() {
   for (const name of await versions()) if (await cached(PAGE, name)) return name;
   return NEWEST;
@@ -31,7 +31,7 @@ async function isStored() {
   return found.every(Boolean);
 }
 
-/** All or nothing: a host caught half way through an upload fails the hashes, or the page's end. */
+/** Store this version whole or not at all. A half-uploaded site fails a hash or lacks VERSION. */
 async function download() {
   const { [PAGE]: _, ...files } = FILES;
   const page = await fetch(PAGE, { cache: "no-cache" });
@@ -60,14 +60,14 @@ async function dropBroken() {
   }
 }
 
-/** Pages of the earliest versions do not say which they are. */
+/** Record that a version's page has started. The earliest releases' pages send no `version`. */
 async function noteStarted(version) {
   const name = version ? PREFIX + version : await inUse();
   if (!(await cached(PAGE, name)) || (await cached(STARTED, name))) return;
   await (await caches.open(name)).put(STARTED, new Response(`${(await countFiles(name)) + 1}`));
 }
 
-/** If the host now has another site at this address, step aside for good. */
+/** If the host now has another site at this address, unregister and delete the caches. */
 async function leaveIfReplaced(url) {
   const textAt = async (address) => {
     const response = await fetch(address, { cache: "no-cache" });
@@ -88,7 +88,7 @@ async function respond(event) {
   if (request.mode === "navigate") {
     const leaving = leaveIfReplaced(request.url).catch(() => {});
     event.waitUntil(leaving);
-    // On one's own machine, many programs take turns at a port, and the answer comes at once.
+    // On localhost another program often has the port, and the check is quick, so wait for it.
     const patience = new Promise((end) => setTimeout(end, IS_LOOPBACK ? LOOPBACK_PATIENCE_MS : 0));
     await Promise.race([leaving, patience]);
     await dropBroken();
@@ -100,7 +100,10 @@ async function respond(event) {
   return found.redirected ? new Response(found.body, found) : found;
 }
 
-/** "current", "waiting" for the page's word, "updated", or "shared" with another open tab. */
+/**
+ * Switch to the newest version if `isWanted`. The result is "current" if there is none newer,
+ * "waiting" if it was not wanted, "shared" if another tab is open, and otherwise "updated".
+ */
 async function update(isWanted) {
   const name = await inUse();
   if (name === NEWEST || !(await cached(PAGE, NEWEST))) return "current";
@@ -110,7 +113,10 @@ async function update(isWanted) {
   return "updated";
 }
 
-/** Only a page that has started sends a message. Any app on this origin may have cleared the cache. */
+/**
+ * Answer a page's message, which also shows that its version can start. Then refill the cache if
+ * need be, since any app on this origin may have cleared it.
+ */
 async function answer({ data, ports: [port] }) {
   await noteStarted(data.version).catch(() => {});
   port.postMessage(await (data.stored ? isStored() : update(data.update)));

@@ -1,4 +1,4 @@
-// Start the page.
+// Starts the page: the engine, the saved data, the listeners, and then the first screen.
 
 import { followCardMap } from "./advice/card-map.js";
 import { followHint } from "./advice/hint.js";
@@ -9,19 +9,18 @@ import { onChange, set, state } from "./state.js";
 import { keepOffline, startUp } from "./storage/offline.js";
 import { followStore } from "./storage/session.js";
 import { openStore, saved } from "./storage/store.js";
+import { placeControls } from "./table/aids.js";
 import { addTableControls } from "./table/controls.js";
 import { listenToKeyboard } from "./table/keyboard.js";
-import { placeControls } from "./table/panels.js";
 import { listenToPointer } from "./table/pointer.js";
 import { listenToButtons, loadStudy, runCommand } from "./ui/commands.js";
-import { $, fill } from "./ui/dom.js";
+import { $, fill, watchOverflow } from "./ui/dom.js";
 import { watchPresses } from "./ui/guard.js";
 import { watchOverlays } from "./ui/overlays.js";
-import { watchOverflow } from "./ui/scroll-cue.js";
 import { fetchSvg } from "./workers/ask.js";
 
-// The deck lives in the page. As a linked file, a browser would ask the server for it again with
-// each new card, and draw blanks whenever the server was away.
+// The cards' drawings are copied into the page. If cards linked to the file instead, a browser would
+// ask the server for it again with each new card, and draw blanks whenever the server was away.
 const [setup, deck] = await startUp();
 fill($("deck"), deck);
 state.setup = setup;

@@ -18,7 +18,7 @@ import { nameOf, rivalOf, YOU } from "./ui/words.js";
  * @typedef {object} Exercise A position that borrows the table and leaves the saved match alone.
  * @property {string} kind
  * @property {() => Lesson} lesson
- * @property {(move: Move, place?: number) => unknown} [judge] With this, a move is judged and not made.
+ * @property {(move: Move, place?: number) => unknown} [judge] If present, it gets each move, which is then not made.
  * @property {Card[] | null} [order] The order that the hand has been dragged into.
  *
  * @typedef {object} State
@@ -29,11 +29,11 @@ import { nameOf, rivalOf, YOU } from "./ui/words.js";
  * @property {Exercise | null} exercise
  * @property {boolean} lobby
  * @property {Seat | null} holder In pass-and-play, the player who has said that they hold the device.
- * @property {boolean} busy
+ * @property {boolean} busy A request or an animation is under way, so no move can be made.
  * @property {boolean} waiting The engine is taking a while.
  * @property {Card | null} selected
  * @property {string | null} objection Why the last thing that the player tried cannot be done.
- * @property {Set<Panel>} panels Those that are open.
+ * @property {Set<Panel>} panels The panels that are open.
  * @property {{moves: Move[]} | null} hint The coach's move, and those that are as good.
  */
 
@@ -62,7 +62,7 @@ export function onChange(listener) {
   listeners.push(listener);
 }
 
-/** @param {Partial<State>} changes With none, it tells the listeners of a change in the store. */
+/** @param {Partial<State>} changes Pass none to redraw after the saved data has changed. */
 export function set(changes = {}) {
   Object.assign(state, changes);
   for (const listener of listeners) listener();

@@ -8,7 +8,7 @@
   ];
   var NEWER = " Try a recent Chrome, Edge, Firefox or Safari.";
 
-  // What the style sheets use, newest first.
+  // The features of CSS that the style sheets need, newest first.
   var STYLES = [
     "(color: color-mix(in srgb, red, blue))",
     "selector(:has(a))",
@@ -40,7 +40,7 @@
     return null;
   }
 
-  // No match can go on here, and a newer version may work.
+  // If a newer version of the site is waiting in the cache, switch to it: it may start.
   function takeUpdate() {
     var worker = navigator.serviceWorker && navigator.serviceWorker.controller;
     if (!worker) return;

@@ -2,7 +2,7 @@
 
 import { renderLesson } from "../practice/banner.js";
 import { currentScreen, state } from "../state.js";
-import { renderPanels } from "../table/panels.js";
+import { renderPanels } from "../table/aids.js";
 import { renderScoreboard, renderScoreSheet } from "../table/scores.js";
 import { renderTable } from "../table/table.js";
 import { $, all } from "../ui/dom.js";
@@ -14,14 +14,14 @@ import { renderSettings } from "./settings.js";
 
 /** @import { Screen } from "../state.js" */
 
-/** How long it takes to see that the screen has changed, and to stop a finger on its way. */
+/** The time that a player needs to see that the screen has changed, and to stop a tap. */
 const REACTION_MS = 700;
 
 /**
  * @typedef {object} Layout
  * @property {(before?: string) => void} [render] It is told which screen was on show.
  * @property {string} [focus] What takes the focus, if whatever had it is gone.
- * @property {boolean} [inRoom] It stands between the scoreboard and the tools.
+ * @property {boolean} [inRoom] The scoreboard and the tools are shown with it.
  * @property {boolean} [unasked] It can arrive while the player is reaching for something else.
  */
 

@@ -8,7 +8,8 @@ import { byRank, bySuit, RANKS } from "../ui/cards.js";
 const LONGEST_ROW = 7;
 
 /**
- * 0 unless one more card would meld the two. Neighbours in a suit come first, since a run can keep
+ * How much two cards belong side by side: 0 unless one more card would meld them.
+ * Neighbours in a suit come first, since a run can keep
  * growing; then a pair; then two of a suit with a gap, which only one card fills.
  * @type {(a: Card, b: Card) => number}
  */

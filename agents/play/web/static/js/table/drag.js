@@ -7,7 +7,7 @@ import { floatingCard } from "../ui/motion.js";
  * @import { Point } from "../ui/guard.js"
  */
 
-/** The card starts to follow the pointer after this distance, and it is a drag after the next. */
+/** The card follows the pointer after LIFT_PX, but the press still counts as a tap up to TAP_PX. */
 const LIFT_PX = 6;
 const TAP_PX = 18;
 
@@ -21,7 +21,7 @@ export function takeDropPoint() {
   return point;
 }
 
-/** The browser may or may not follow the release with a click of its own, at once or later. */
+/** Ignore the click that a browser may send after a drag's release, until the next press. */
 function swallowItsClick() {
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };

@@ -21,7 +21,7 @@ const SORTS = ["melds", "rank", "suit"];
 const FIRST_ROW = 6;
 
 /**
- * What keeps the order that the player at the table has dragged the cards into.
+ * The object whose `order` is the one that the player at the table has dragged the cards into.
  * @param {Holder | null} holder
  * @returns {Ordered}
  */
@@ -35,7 +35,7 @@ export const slotOf = (card) => all(`[data-card="${card}"]`, $("hand"))[0];
 /** @param {Card} card */
 export const handCard = (card) => slotOf(card).children[0];
 
-/** Left to right. */
+/** The cards of the hand as they are shown, from left to right. */
 export function orderedCards() {
   return inOrder(sorted(shownTable().hand, saved().settings.sort), keeper().order ?? []);
 }
@@ -59,7 +59,7 @@ export function forgetOrder(holder) {
   if (holder.friend) holder.friend.order = null;
 }
 
-/** Without a `sort`, the next one. */
+/** Sort the hand. Without a `sort`, it takes the next one in turn. */
 export function sortBy(sort = SORTS[(SORTS.indexOf(sortInForce()) + 1) % SORTS.length]) {
   update((data) => {
     data.settings.sort = sort;
@@ -130,7 +130,7 @@ function renderDeadwood() {
 }
 
 /**
- * The rows are joined into one by CSS, wherever there is the width.
+ * Put the slots into the hand's two rows. On a wide screen, CSS joins the rows into one.
  * @param {HTMLElement[][]} rows
  */
 function layOut(rows) {

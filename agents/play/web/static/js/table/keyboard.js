@@ -7,7 +7,7 @@ import { openDialogs } from "../ui/dialogs.js";
 import { $, targetOf } from "../ui/dom.js";
 import { moveCard, orderedCards, slotOf } from "./hand.js";
 
-/** @type {Record<string, string>} A move's letter always gets an answer, if only why not. */
+/** @type {Record<string, string>} These letters run a command, which says why if it cannot. */
 const MOVES = { d: "draw", t: "take", p: "pass", k: "knock", b: "bigGin", s: "sort" };
 /** @type {Record<string, string>} These letters press a button, if it is on offer. */
 const BUTTONS = {
@@ -20,7 +20,7 @@ const BUTTONS = {
 };
 
 /**
- * Whether the key was one of the hand's.
+ * Choose or move a card by an arrow, Home or End. It returns whether the key was one of those.
  * @param {KeyboardEvent} event
  */
 function alongTheHand(event) {
@@ -40,7 +40,7 @@ function alongTheHand(event) {
 }
 
 /**
- * Whether the letter is a shortcut here.
+ * Act on a letter. It returns whether the letter is a shortcut on this screen.
  * @param {string} letter
  */
 function shortcut(letter) {

@@ -1,4 +1,4 @@
-// Show a reply one move at a time.
+// Shows the engine's reply one move at a time, with animation, sound and announcements.
 
 import { currentScreen, nameAt, ownSeat, set, state } from "../state.js";
 import { $, all } from "../ui/dom.js";
@@ -96,7 +96,7 @@ export async function playBack(match, reply, dealt) {
   const seat = ownSeat();
   const before = !dealt && reply.steps[0]?.seat === seat ? state.reply : null;
   const table = before ? state.table : (reply.opening ?? state.table);
-  // Cards stay on show only through their owner's own move.
+  // In pass and play, anything but the holder's own move hides the hand again.
   if (!before) state.holder = null;
   state.selected = null;
   const fresh = { match, lobby: false, hint: null };
@@ -111,7 +111,7 @@ export async function playBack(match, reply, dealt) {
     for (const step of reply.steps) {
       if (step.seat !== table.seat) await pause(380);
       const shown = step.table ? showMove(step.table) : reply.result && shout(reply.result);
-      // Once the table says that it is the player's turn, it is, even with a card in the air.
+      // The player may move as soon as the prompt says so, even while the last card is in flight.
       if (step.table?.to_move !== table.seat) await shown;
     }
     if (reply.table && reply.table.seat !== table.seat) await pause(380);

@@ -17,7 +17,7 @@ const isNear = (id, point, reach = SAME_SPOT_PX) =>
   point !== null && distance($(id), point) < reach;
 
 /**
- * On a short screen both are within reach at once. A discard cannot be taken back, so the hand wins.
+ * Whether a drop here is a discard. Near both the pile and the hand, it must be on the pile itself.
  * @param {Point | null} point
  */
 const isAtPile = (point) => isNear("pile", point, isNear("hand", point) ? 0 : SAME_SPOT_PX);
@@ -67,7 +67,8 @@ function dragFromHand(press) {
 }
 
 /**
- * Dropped among the cards it stays there. Dropped short of them, it is sorted in as usual.
+ * Let a pile's top card be dragged to the hand. It stays where it is dropped among the cards, and
+ * is sorted in as usual if it is dropped short of them.
  * @param {string} id
  * @param {"draw" | "take"} move
  */

@@ -33,7 +33,7 @@ const fromMention = (text) => text[0].replace("1", "T") + SUITS[SYMBOLS.indexOf(
 export const pip = (suit) => sprite(`#pip-${suit}`, "-500 -520 1000 1040");
 
 /**
- * A card's face, or its back if `card` is null. Whatever holds it gives it a name.
+ * A card's face, or its back if `card` is null. Its parent labels it for screen readers.
  * @param {Card | null} card
  */
 export function picture(card) {

@@ -105,7 +105,7 @@ export function icon(name) {
 }
 
 /**
- * Unlike `disabled`, this keeps the keyboard's focus where it is.
+ * Enable or disable a button. Unlike the `disabled` attribute, this lets it keep the focus.
  * @param {Element} button
  * @param {boolean} enabled
  */
@@ -121,4 +121,24 @@ export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Phones hide scrollbars, so whatever has more below gets `data-more`, and CSS draws a cue. */
+export function watchOverflow() {
+  const slackPx = 12;
+  let isScheduled = false;
+  function mark() {
+    isScheduled = false;
+    for (const area of all(".scrolls, #panels, .panel > div, dialog[open]")) {
+      const below = area.scrollHeight - area.clientHeight - area.scrollTop;
+      area.toggleAttribute("data-more", below > slackPx);
+    }
+  }
+  function schedule() {
+    if (!isScheduled) requestAnimationFrame(mark);
+    isScheduled = true;
+  }
+  const changes = { subtree: true, childList: true, attributeFilter: ["open", "hidden", "class"] };
+  new MutationObserver(schedule).observe(document.body, changes);
+  for (const type of ["scroll", "resize"]) addEventListener(type, schedule, { capture: true });
 }

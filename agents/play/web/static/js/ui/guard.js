@@ -1,4 +1,5 @@
-// No control appears live under a finger. Keys are never held back: they aim at nothing.
+// A control that appears under a finger ignores it for a moment, so that the second half of a
+// double tap cannot press it. Keys are never held back, since they do not depend on a position.
 
 /** The second half of a double tap lands within this time of the first. */
 const DOUBLE_TAP_MS = 400;
@@ -16,7 +17,7 @@ const timers = new WeakMap();
 export const lastPress = () => press;
 
 /**
- * How far a point is outside an element. Inside, it is negative.
+ * How far a point is outside an element, in pixels. It is negative for a point inside.
  * @param {Element} element
  * @param {Point} point
  */
@@ -26,7 +27,7 @@ export function distance(element, { x, y }) {
 }
 
 /**
- * Make `element` deaf to the pointer for a while.
+ * Make `element` ignore the pointer for `ms` milliseconds.
  * @param {Element} element
  */
 export function guard(element, ms = DOUBLE_TAP_MS) {
@@ -39,7 +40,7 @@ export function guard(element, ms = DOUBLE_TAP_MS) {
 }
 
 /**
- * For an element that is changing: if the last tap was on it, the finger may still be there.
+ * Guard an element that is changing if the last tap was on it, as the finger may still be there.
  * @param {Element} element
  * @param {Element} successor What will be in its place.
  */

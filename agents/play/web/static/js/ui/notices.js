@@ -24,7 +24,7 @@ export function dismiss(topic) {
 }
 
 /**
- * Show one banner a topic.
+ * Show a banner, in place of any earlier one on the same topic.
  * @param {string} topic
  * @param {string} text
  * @param {Record<string, () => unknown>} actions What each button does, by its label.

@@ -14,7 +14,7 @@ let dialogs = [];
 /** The history is between two entries, and is left alone until it has arrived. */
 let isMoving = false;
 
-/** What closes each overlay, the top one last. */
+/** For each open overlay, a function that closes it. The top one comes last. */
 function closers() {
   const { exercise, panels, lobby, reply } = state;
   /** @param {string} name */
@@ -27,11 +27,11 @@ function closers() {
   ];
 }
 
-/** @returns {number} */
+/** @returns {number} How many overlays were open when the current history entry was made. */
 const depth = () => history.state?.overlays ?? 0;
 
 function syncHistory() {
-  // A link's fragment is about to be taken off this entry, and must not stay behind on another.
+  // A shared link's fragment is about to be removed. An entry pushed now would keep a copy of it.
   if (isMoving || location.hash) return;
   const wanted = closers().length;
   isMoving = wanted < depth();
@@ -40,7 +40,7 @@ function syncHistory() {
 }
 
 async function onHistoryMove() {
-  // With a fragment it is a link being opened, and not Back.
+  // If the address has a fragment, the player has opened a shared link and not pressed Back.
   const isBack = !isMoving && !location.hash;
   isMoving = true;
   try {

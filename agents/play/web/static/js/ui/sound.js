@@ -79,7 +79,7 @@ export function playSound(name) {
   }
 }
 
-/** Safari has no way to ask for one. Other browsers refuse before the first gesture. */
+/** Vibrate briefly. Safari cannot, and other browsers refuse before the player's first gesture. */
 export function tick() {
   if (saved().settings.sound && audio) navigator.vibrate?.(TICK_MS);
 }

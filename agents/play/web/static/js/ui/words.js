@@ -34,7 +34,7 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 /**
- * A path or a command keeps its own case.
+ * A player's name with a capital. A path or a command keeps its own case.
  * @param {string} player
  */
 export const nameOf = (player) => (/^[\w -]*$/.test(player) ? capitalised(player) : player);
@@ -47,7 +47,7 @@ export const dateText = (time) =>
 export const presetName = (name) => PRESET_NAMES[name] ?? capitalised(name);
 
 /**
- * Only none is 0%, and only all is 100%.
+ * A share as a whole percentage, which is never rounded down to 0% or up to 100%.
  * @param {number} share
  */
 export function percent(share) {
@@ -56,7 +56,7 @@ export function percent(share) {
 }
 
 /**
- * For small chances, and small differences between them.
+ * A share as a percentage with one decimal, for small chances and small differences.
  * @param {number} share
  */
 export const finePercent = (share) => `${(share * 100).toFixed(1)}%`;
