@@ -102,7 +102,7 @@ def test_any_round_of_a_past_match_can_be_replayed_reviewed_and_played_again(pla
     expect(player["#lesson"]).to_contain_text("Round 1 again")
     assert sorted(player.wait().hand) == sorted(stacked.NEARLY.split())
     expect(player.click("Take queen of hearts")["#hand .slot"]).to_have_count(11)
-    expect(player.click("Leave")["#seat-1"]).to_contain_text("Easy")
+    expect(player.click("Leave")["#seat-1"]).to_contain_text("Simple")
     assert player.wait().stored["match"] == before
 
 

@@ -34,7 +34,7 @@ def test_settings_apply_and_are_remembered(player):
     expect(player["#deadwood"]).to_contain_text("gin only")
 
 
-def test_house_rules_change_the_preset_for_the_rematch_and_its_help(player):
+def test_house_rules_change_the_preset_for_the_next_match_but_not_a_rematch(player):
     player.open(stacked.MATCH_POINT).draw().end_round().click("Settings")
     player.choose("Grandmaster")
     player.choose("Classic")
@@ -50,7 +50,9 @@ def test_house_rules_change_the_preset_for_the_rematch_and_its_help(player):
         player.page.get_by_label("Knock limit").fill(typed)
         player.press("Tab")
     expect(player["#house-knock_limit-about"]).to_contain_text("whole number from 0 to 100")
-    record = dealt(player.click("Close").click("Rematch"))
+    again = dealt(player.click("Close").click("Rematch"))
+    assert (again.players[1], again.rules.name) == ("simple", "standard")
+    record = dealt(player.click("New match").click("Deal"))
     assert record.players[1] == "grandmaster"
     assert record.rules == with_house_rules(
         "classic", ["knock_limit=7", "tie_undercuts=false", "next_dealer=loser"]

@@ -6,6 +6,7 @@ import { openHelp, openRules } from "../screens/help.js";
 import { choose, nextMatch } from "../screens/next-match.js";
 import { openHouseRules, openSettings } from "../screens/settings.js";
 import { set, shown, state } from "../state.js";
+import { rematchOf } from "../storage/deals.js";
 import {
   beginMatch,
   leaveLobby,
@@ -26,15 +27,12 @@ import { attempt, bigGin, discard, knock, tapPile } from "./moves.js";
 
 async function askToReplay() {
   if (state.busy || !shown().reply.can_undo) return;
+  const asked = state.match;
   const body = h("p", {}, "The round starts again with the same cards. That counts as help.");
-  if (await confirm("Replay this deal?", body, { yes: "Replay" })) await replayDeal();
+  if (await confirm("Replay this deal?", body, { yes: "Replay" })) await replayDeal(asked);
 }
 
-function rematch() {
-  const { friend, record } = shown().reply;
-  const { rival, rules } = nextMatch();
-  if (!state.busy) beginMatch(friend ? { friends: record.players, rules } : { rival, rules });
-}
+const rematch = () => state.busy || beginMatch(rematchOf(shown().reply.record));
 
 /** At an idle table it opens in the same task as the menu closes, and takes its history entry. */
 async function openLobby() {
