@@ -17,7 +17,7 @@ RUN := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 WASM_LD ?= wasm-ld-22
 WASM_OPT ?= npx --yes --package=binaryen@132.0.0 wasm-opt
 
-.PHONY: help quickstart play site setup test test-browser lint format benchmark library wasm
+.PHONY: help quickstart play site setup test test-browser lint format benchmark library wasm ladder
 
 help:
 	@echo "make play          play in a browser (ARGS=--terminal for the terminal); installs only what that needs"
@@ -32,6 +32,7 @@ help:
 	@echo "make benchmark     measure the engine against OpenSpiel and RLCard"
 	@echo "make library       compile now what an edit to a kernel has made stale"
 	@echo "make wasm          rebuild the page's engine after an edit to a kernel; needs LLD and npm"
+	@echo "make ladder        measure the levels' error rates again, after the champion changes"
 
 quickstart: $(INSTALLED)
 	$(BIN)/python train.py --minutes 3 --out $(RUN)
@@ -84,6 +85,9 @@ library: $(FOR_PLAY)
 wasm: $(FOR_PLAY)
 	NUMBA_BOUNDSCHECK=0 \
 	  $(BIN)/python -m gin_agents.play.web.wasm --linker "$(WASM_LD)" --optimiser "$(WASM_OPT)"
+
+ladder: $(FOR_PLAY)
+	$(BIN)/python -m gin_agents.coach.ladder $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed; name one with: make PYTHON=python3.13")'

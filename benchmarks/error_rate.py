@@ -17,7 +17,7 @@ LEVELS = ("easy", "medium", "hard", "champion-1")
 
 
 def measure(level: str, rounds: int, matches: int) -> np.ndarray:
-    """For the error rate and then the win rate: its mean, its standard error, and the calls."""
+    """Shape (2, 3): the mean, standard error and calls of the error rate, and of the win rate."""
     judged = Tournament([level, "expert"], rounds, episode="round", luck=False, judge=rate_play)
     (by_coach,), (by_wins,) = (
         each.play().to_json()["results"]
@@ -35,7 +35,7 @@ def measure(level: str, rounds: int, matches: int) -> np.ndarray:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=150, help="that the coach judges")
+    parser.add_argument("--rounds", type=int, default=150, help="how many the coach judges")
     parser.add_argument("--matches", type=int, default=1000)
     args, rng = parser.parse_args(), np.random.default_rng(0)
     measured = {level: measure(level, args.rounds, args.matches).T for level in LEVELS}

@@ -1,13 +1,11 @@
 """Measure each level's error rate, and check that the coach can tell the levels by it.
 
-Every player meets one rival in the same deals. Five matches of a level must name that level or a
-neighbour 9 times in 10, on a ladder made without those five; and of two players, the one that
-clearly wins more must not clearly err more. `--write` stores the rates as the coach's ladder, which
-is due whenever the champion's weights change.
+Every player meets one rival in the same deals. Five matches of a level must be nearest to that
+level or a neighbour 9 times in 10, on a ladder made without those five. Of two players, the one
+that clearly wins more must not clearly err more.
 """
 
 import argparse
-import json
 import sys
 from itertools import combinations
 
@@ -15,39 +13,24 @@ import numpy as np
 
 import gin_agents
 from gin_agents.arena import play_matches
-from gin_agents.coach import Skill, rate_play
-from gin_agents.coach.adviser import LADDER_FILE, buffers_for
+from gin_agents.coach import Skill
+from gin_agents.coach.adviser import buffers_for
+from gin_agents.coach.ladder import RIVAL, is_in_order, rate_matches
 from gin_agents.levels import RIVALS
-from gin_env import Game, Record
-from gin_env.storage.files import write_atomically
 
-# A sound one. Against a weak rival, what a champion does to exploit it would count as errors.
-RIVAL = "champion-1"
 BOTS = ("random", "simple", "expert")
 SAMPLE, TRIALS, NAMED_RIGHTLY = 5, 400, 0.9
 STRENGTH_MATCHES, CLEARLY_STRONGER = 600, 0.06
 
 
-def rate_matches(name: str, matches: int, seed: int) -> list[Skill]:
-    players, rng = (gin_agents.load(name), gin_agents.load(RIVAL)), np.random.default_rng(seed)
-    rated = []
-    for number in range(matches):
-        game = Game(seed=seed * matches + number, first=number % 2)
-        while not game.is_over:
-            seat = game.to_move or 0
-            game.play(players[seat].choose(game.view(seat), rng))
-        rated.append(rate_play(Record.from_game(game, (name, RIVAL)), 0, seed))
-    return rated
-
-
 def named_rightly(level: str, rated: dict[str, list[Skill]], rng: np.random.Generator) -> float:
-    """The share of samples that are given this level or a neighbour."""
+    """The share of samples whose nearest level is this one or a neighbour."""
     ladder, place, right = buffers_for("")[1].ladder, RIVALS.index(level), 0
     ladder[:] = [sum(rated[name], Skill()).error_rate for name in RIVALS]
     for _ in range(TRIALS):
         shuffled = [rated[level][index] for index in rng.permutation(len(rated[level]))]
         ladder[place] = sum(shuffled[SAMPLE:], Skill()).error_rate
-        right += abs(RIVALS.index(sum(shuffled[:SAMPLE], Skill()).level) - place) <= 1
+        right += abs(RIVALS.index(sum(shuffled[:SAMPLE], Skill()).nearest_level) - place) <= 1
     return right / TRIALS
 
 
@@ -55,7 +38,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=16, help="of each level; a bot plays fewer")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--write", action="store_true", help="replace the coach's ladder")
     args = parser.parse_args()
     if args.matches < 2 * SAMPLE:
         parser.error(f"--matches must be {2 * SAMPLE} or more")
@@ -78,8 +60,9 @@ def main() -> int:
         wins, right = (f"{part[name]:.0%}" if name in part else "" for part in (won, named))
         print(f"{name:12} {skill.decisions:9.0f}  {rate:20} {wins:20} {right}")
     rates = [round(skills[level].error_rate, 3) for level in RIVALS]
-    in_order = rates == sorted(set(rates), reverse=True)
-    faults = [] if in_order else ["the levels' rates are out of order; try more --matches"]
+    faults = (
+        [] if is_in_order(rates) else ["the levels' rates are out of order; try more --matches"]
+    )
     faults += [f"{level} is misnamed too often" for level in RIVALS if named[level] < NAMED_RIGHTLY]
     faults += [
         f"{strong} wins more than {weak}, and errs more"
@@ -87,9 +70,6 @@ def main() -> int:
         if won[strong] - won[weak] > CLEARLY_STRONGER
         and skills[strong].error_rate > skills[weak].error_rate_ci[1]
     ]
-    if args.write and in_order:
-        ladder = dict(zip(RIVALS, rates, strict=True))
-        write_atomically(LADDER_FILE, json.dumps(ladder, indent=2) + "\n")
     print(*faults, sep="\n", file=sys.stderr)
     return bool(faults)
 

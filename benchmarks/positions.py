@@ -36,7 +36,7 @@ def self_play(
 
 
 def mean_and_margin(values: np.ndarray, games: np.ndarray) -> tuple[float, float]:
-    """With the half width of a 95% interval, for values that depend on each other within a game."""
+    """The mean and half of its 95% interval. Values from the same game are not independent."""
     mean = values.mean()
     residuals = np.bincount(games, values - mean)[np.unique(games)]
     error = np.sqrt((residuals**2).sum() * len(residuals) / (len(residuals) - 1)) / len(values)

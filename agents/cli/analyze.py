@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gin_env.game.view import View
 
+    _Question = tuple[View, str, dict[str, Any], list[str]]
+    """The position, the rival's name, where a record has the position, and notes on it."""
+
 CARD_LISTS = ("hand", "pile", "rival_took", "just_took", "upcard")
 TYPED_ONLY = (*CARD_LISTS, "scores", "rules", "house")
 UNPRICED_RULES = ("box_bonus", "game_bonus", "shutout_doubles", "swap_after_void", "next_dealer")
@@ -49,8 +52,7 @@ def run(args: argparse.Namespace) -> None:
     from ..play.terminal.advising import show_analysis
     from ..play.terminal.screen import Screen
 
-    view, rival, source = _typed(args) if args.record is None else _recorded(args)
-    notes = _notes(args, view) if args.record is None else []
+    view, rival, source, notes = _typed(args) if args.record is None else _recorded(args)
     analysis = analyze(load_coach(), view, rival=rival, seed=args.seed)
     if not args.json:
         show_analysis(Screen(), view, analysis, source, notes)
@@ -71,7 +73,7 @@ def run(args: argparse.Namespace) -> None:
     print(json.dumps({"format": "gin-analysis/1", **source, **position, **analysis.to_json()}))
 
 
-def _typed(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:
+def _typed(args: argparse.Namespace) -> "_Question":
     from gin_env import GinError, with_house_rules
     from gin_env.errors import quote
 
@@ -88,7 +90,8 @@ def _typed(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:
     cards = {name: " ".join(vars(args)[name] or ()) for name in CARD_LISTS}
     rules = with_house_rules(args.rules or "standard", args.house)
     scores = int(found[1]), int(found[2])
-    return typed_position(scores=scores, rules=rules, **cards), "", {}
+    view = typed_position(scores=scores, rules=rules, **cards)
+    return view, "", {}, _notes(args, view)
 
 
 def _notes(args: argparse.Namespace, view: "View") -> list[str]:
@@ -111,10 +114,12 @@ def _notes(args: argparse.Namespace, view: "View") -> list[str]:
     return notes
 
 
-def _recorded(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:
+def _recorded(args: argparse.Namespace) -> "_Question":
     from gin_env import GinError, Record
 
     from ..coach.positions import recorded_position
+    from ..narration import Person
+    from ..play.terminal.display import short_names
 
     for name in TYPED_ONLY:
         if vars(args)[name] is not None:
@@ -123,4 +128,9 @@ def _recorded(args: argparse.Namespace) -> tuple["View", str, dict[str, Any]]:
     view, round_number, move = recorded_position(record, args.round, args.move)
     played = next(iter(record.rounds[round_number - 1].moves[move - 1 :]), None)
     source = {"round": round_number, "move_number": move, "played": played}
-    return view, record.players[1 - view.seat], source
+    mover = Person(short_names(record.players)[view.seat])
+    whose = (
+        f"This is {mover.object}'s move. The hand and the chances are theirs, "
+        f'and "you" means {mover.object}.'
+    )
+    return view, record.players[1 - view.seat], source, [] if mover.is_you else [whose]

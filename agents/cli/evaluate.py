@@ -8,6 +8,7 @@ both seats.
 import argparse
 import json
 import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -90,7 +91,7 @@ def run(args: argparse.Namespace) -> None:
         luck=not args.no_luck,
         episode=args.episode,
         on_illegal=args.on_illegal,
-        judge=_coach() if args.skill else None,
+        judge=_coach(args) if args.skill else None,
     )
     workers = args.workers
     if workers is None:  # Calls that wait on a service need no second core.
@@ -105,10 +106,12 @@ def run(args: argparse.Namespace) -> None:
         _report(tournament.standings(), args)
 
 
-def _coach() -> "Judge":
+def _coach(args: argparse.Namespace) -> "Judge":
     from ..coach import rate_play
 
-    return rate_play
+    # The record of a single round stops at the next deal, and that is no forfeit.
+    rounds = [0] if args.episode == "round" else None
+    return partial(rate_play, rounds=rounds, forfeits=args.on_illegal == "forfeit")
 
 
 def _report(standings: "Standings", args: argparse.Namespace) -> None:

@@ -21,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--round", type=int, metavar="N", help="one round, from 1 (default: every finished one)"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="for the sampled deals")
+    parser.add_argument(
+        "--figures", action="store_true", help="show margins, decimals and the error rate"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
 
 
@@ -47,4 +50,4 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(review_with_progress(record, rounds, seat, args.seed).to_json()))
     else:
-        print_review(Screen(), record, rounds, seat, args.seed)
+        print_review(Screen(), record, rounds, seat, args.seed, figures=args.figures)

@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import wait
 from functools import cache
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -16,6 +16,7 @@ from gin_env.core.state import Views
 from gin_env.game.view import View, ViewsLike, as_views
 
 from ..agent import Actions
+from ..external.limit import in_a_thread
 from ..model.policy.agent import PolicyAgent
 from ..model.weights import FORMAT, policy_path, read_weights
 from ..search import Searcher, hold_chances, load_searcher, style_of
@@ -24,7 +25,7 @@ from .kernels.records import Workspace, new_workspace
 
 LADDER_FILE = Path(__file__).with_name("ladder.json")
 LADDER: dict[str, float] = json.loads(LADDER_FILE.read_bytes())
-"""Each level's error rate, weakest first. benchmarks/error_rates.py measures and writes it."""
+"""Each level's error rate, weakest first. `make ladder` measures and writes it."""
 
 Result = TypeVar("Result")
 
@@ -35,7 +36,7 @@ class Adviser(Protocol):
     def act(self, views: Views, rng: np.random.Generator) -> Actions: ...
 
     def probabilities(self, views: Views) -> NDArray[np.float32]:
-        """By action id."""
+        """Shape (views, actions): how strongly the policy prefers each action id."""
 
 
 class Coach(PolicyAgent):
@@ -69,19 +70,10 @@ def buffers_for(rival: str) -> tuple[Searcher, Workspace]:
 
 def interruptibly(searcher: Searcher, call: Callable[[], Result]) -> Result:
     """Run compiled code in another thread, so that this one can hear Ctrl-C and stop it."""
-    answer: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            answer.set_result(call())
-        except BaseException as error:
-            answer.set_exception(error)
-
-    thread = threading.Thread(target=run, daemon=True)
     try:
-        thread.start()
-        while thread.is_alive():
-            thread.join(0.1)  # On Windows, a wait with no limit cannot be interrupted.
+        answer = in_a_thread(call)
+        while not answer.done():
+            wait([answer], 0.1)  # On Windows, a wait with no limit cannot be interrupted.
     except BaseException:
         searcher.race.stopped[0] = True
         del _by_thread.buffers  # The other thread may go on writing in them for a moment.

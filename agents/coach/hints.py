@@ -13,8 +13,19 @@ from ..search.chances import NO_ACTION
 from .adviser import Adviser, Coach, buffers_for, interruptibly, own_choice
 from .kernels.advice import ANALYSIS_BUDGET, HINT_BUDGET, HINT_MOVES, advise
 from .kernels.reading import read_rival
-from .kernels.records import MOST_MOVES, MoveRecord, Moves
-from .text.words import card_word, habit, label, lower_first, percent, phrase, tell
+from .kernels.reasons import VISIBLE_CHANCE
+from .kernels.records import MOST_MOVES, MoveRecord, Moves, Sentences
+from .text.words import (
+    card_word,
+    habit,
+    in_voice,
+    label,
+    lower_first,
+    percent,
+    phrase,
+    tell,
+    tell_plainly,
+)
 
 
 @dataclass(frozen=True)
@@ -24,10 +35,10 @@ class Price:
     win_chance: float = 0.0
     win_margin: float = 0.0
     points: float = 0.0
-    """Of this round."""
+    """The mover's expected points in this round, less the rival's."""
     points_margin: float = 0.0
     win_cost: float = 0.0
-    """Beside the coach's move, on the same deals, and so far surer than either chance."""
+    """The gap to the coach's move. It is measured on the same deals, so its margin is small."""
     win_cost_margin: float = 0.0
     deals: int = 0
 
@@ -44,7 +55,9 @@ class Price:
     def gap(self) -> str:
         """How far the move is behind the coach's."""
         cost, margin = percent(self.win_cost), percent(self.win_cost_margin)
-        name = "behind" if self.win_cost > self.win_cost_margin else "level"
+        if self.win_cost <= self.win_cost_margin:
+            return phrase("level")
+        name = "behind" if self.win_cost > VISIBLE_CHANCE else "barely_behind"
         return phrase(name, win_cost=cost, win_cost_margin=margin)
 
 
@@ -61,14 +74,16 @@ class Advice:
     favours: str = ""
     gives_up: str = ""
     price: Price = Price()
+    plain: str = ""
+    """The main point for the move, and the main one against it, without figures."""
 
     @classmethod
     def of(cls, move: MoveRecord) -> "Advice":
         favours, gives_up = tell(move["favour"], move["support"]), tell(move["drawback"])
-        but = gives_up and phrase("but", clause=lower_first(gives_up))
-        reason = f"{favours} {but}".strip() if favours else gives_up
+        plain = _both_sides(tell_plainly(move["favour"]), tell_plainly(move["drawback"]))
         name, probability = MOVE_NAMES[move["action"]], round(float(move["probability"]), 4)
-        return cls(name, probability, reason, label(move), favours, gives_up, Price.of(move))
+        reason, price = _both_sides(favours, gives_up), Price.of(move)
+        return cls(name, probability, reason, label(move), favours, gives_up, price, plain)
 
     def to_json(self) -> dict[str, Any]:
         return {"move": self.move, **asdict(self.price), **vars(self), "price": self.price.text}
@@ -79,21 +94,24 @@ class Hint:
     moves: tuple[Advice, ...]
     """The adviser's own choice first."""
     sentence: str = ""
-    """That choice and the main reason for it."""
+    """That choice, any cards that would do as well, and the reason, without figures."""
     equal: tuple[str, ...] = ()
     """That choice, and the moves of its kind that are as good."""
     tip: str = ""
     """The move that is better still against this rival, as read from earlier rounds, and why."""
 
     @classmethod
-    def of(cls, priced: Moves, shown: Moves) -> "Hint":
+    def of(cls, priced: Moves, shown: Moves, equals: Sentences) -> "Hint":
+        """`equals` is the reason to give if several of the `priced` moves are equally good."""
         best, equal = priced[0], priced[np.flatnonzero(priced["equal"])]
-        sentence = phrase(
-            "hint_equal" if len(equal) > 1 else "hint",
-            move=label(best),
-            reason=lower_first(tell(best["favour"])),
-            cards=" or ".join(map(card_word, equal["card"][1:])),
-        )
+        named = {"move": label(best), "cards": " or ".join(map(card_word, equal["card"][1:]))}
+        if len(equal) == 1:
+            sentence = phrase("hint", **named, reason=lower_first(tell_plainly(best["favour"])))
+        elif equals[1]["fact"]:
+            first, second = (in_voice(side, "trade") for side in equals)
+            sentence = phrase("hint_trade", **named, first=first, second=second)
+        else:
+            sentence = phrase("hint_equal", **named, reason=f"{in_voice(equals[0], 'shared')}.")
         names = tuple(MOVE_NAMES[action] for action in equal["action"])
         return cls(tuple(map(Advice.of, shown)), sentence, names)
 
@@ -110,12 +128,12 @@ def hint(
     Below the default budget, the rival is not read, and so there is no tip.
     """
     moves = _advise(policy, view, HINT_MOVES, rival, seed, budget)
-    found = Hint.of(moves, moves[np.flatnonzero(moves["offered"])])
     (searcher, work), (budget, seed) = buffers_for(rival), checked_effort(budget, seed)
+    found = Hint.of(moves, moves[np.flatnonzero(moves["offered"])], work.equals)
     reads = isinstance(policy, Coach) and budget >= HINT_BUDGET
     if reads and interruptibly(searcher, lambda: read_rival(searcher, view.data[0], seed, work)):
         tip = work.tips[0]
-        move, why = lower_first(label(tip["move"])), habit(tip["habit"], "rival")
+        move, why = lower_first(label(tip["move"])), habit(tip["habit"])
         return replace(found, tip=phrase("tip", move=move, habit=why))
     return found
 
@@ -123,14 +141,20 @@ def hint(
 def analyze(
     policy: Adviser, view: View, *, rival: str = "", seed: int = 0, budget: int = ANALYSIS_BUDGET
 ) -> Hint:
-    """Every legal move."""
+    """Like `hint`, with a price for every legal move."""
     moves = _advise(policy, view, MOST_MOVES, rival, seed, budget)
-    return Hint.of(moves, moves)
+    return Hint.of(moves, moves, buffers_for(rival)[1].equals)
 
 
 def checked_effort(budget: int, seed: int) -> tuple[int, int]:
     """A budget and a seed as the compiled code takes them."""
     return whole_number(budget, "a budget", 0, 10**9), whole_number(seed, "a seed", 0) % 2**63
+
+
+def _both_sides(favours: str, gives_up: str) -> str:
+    if favours and gives_up:
+        return f"{favours} {phrase('but', clause=lower_first(gives_up))}"
+    return favours or gives_up
 
 
 def _advise(policy: Adviser, view: View, most: int, rival: str, seed: int, budget: int) -> Moves:

@@ -10,11 +10,11 @@ from ..model.policy.agent import PolicyAgent
 from .adviser import buffers_for
 from .kernels.reading import follow_reading
 from .kernels.records import READING
-from .text.words import entry, fill, habit, phrase
+from .text.words import entry, phrase
 
 
 def noticed(policy: PolicyAgent, record: Record, reader: int) -> str:
-    """Two sentences to the other seat, or none if the memory changed no move.
+    """Tell the other seat a habit that cost it points, and what to try instead; or else nothing.
 
     `policy` played the seat `reader`, or guided the search that did.
     """
@@ -25,7 +25,13 @@ def noticed(policy: PolicyAgent, record: Record, reader: int) -> str:
         follow_reading(network, game.state.copy()[0], actions, reader, work, reading)
         for move in played.moves:
             game.play(move)
-    if not reading["change"]:
+    if not (change := reading["change"]):
         return ""
-    change = fill(entry("changes", reading["change"]), {"count": reading["times"]})
-    return phrase("noticed", habit=habit(reading["habit"], "you"), change=change)
+    habit = entry("habits", reading["habit_by_change"][change])
+    return phrase(
+        "noticed",
+        habit=habit["you"],
+        change=entry("changes", change),
+        points=reading["points_by_change"][change],
+        advice=habit["advice"],
+    )

@@ -37,7 +37,7 @@ class Comparison:
     samples: int
     """How many deals both moves were played out on."""
     text: str
-    """The grade, the cost and the coach's move, as sentences."""
+    """The grade, the cost with its margin, and the coach's move, as sentences."""
     reason: str
     """What was wrong with the move played, or if it cost nothing, what was right with it."""
     grade: str = ""
@@ -48,6 +48,8 @@ class Comparison:
     win_interval: tuple[float, float] = (0.0, 0.0)
     leak: str = ""
     """The kind of error, as in `Skill.by_kind`."""
+    plain: str = ""
+    """`text` and `reason` as a player is first told them, with one rounded figure at most."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Step:
     """The card drawn, taken, passed on or thrown; None for big gin."""
     text: str
     hands: tuple[Arrangement, Arrangement]
-    """By seat."""
+    """Both hands, by seat."""
     pile: tuple[str, ...]
     """Bottom first."""
     stock_size: int
@@ -69,9 +71,9 @@ class Step:
     comparison: Comparison | None
     """Present where `coach_move` differs from `move`."""
     price: Price | None = None
-    """For either seat, from its own view, wherever it had a choice."""
+    """The move's price from the mover's own view, wherever the mover had a choice."""
     win_chance: float = 0.0
-    """The reviewed seat's after the move, with both hands seen."""
+    """The reviewed seat's chance after the move, with both hands seen."""
     luck: float = 0.0
     """What the cards gave the mover."""
 
@@ -79,9 +81,8 @@ class Step:
 @dataclass(frozen=True)
 class CostlyMove:
     round: int
-    """From 1, as `gin-rummy analyze` takes it."""
+    """Counted from 1, like `move_number`, as `gin-rummy analyze` takes them."""
     move_number: int
-    """Likewise."""
     label: str
     step: Step
 
@@ -92,9 +93,9 @@ class Account:
     less the same for the other seat."""
 
     chances: tuple[float, ...]
-    """The reviewed seat's, with both hands seen: at the start, and after each deal and move."""
+    """The reviewed seat's chance with both hands seen: at first, and after each deal and move."""
     luck: tuple[float, float]
-    """By seat, as are the next two."""
+    """What the cards gave each seat. The costs of their choices, and the margins, follow."""
     cost: tuple[float, float]
     cost_margin: tuple[float, float]
     costliest: tuple[CostlyMove, ...]
@@ -105,7 +106,7 @@ class Account:
 @dataclass(frozen=True)
 class RoundReview:
     round_index: int
-    """From 0."""
+    """Counted from 0."""
     seat: int
     players: tuple[str, str]
     steps: tuple[Step, ...]
@@ -125,7 +126,7 @@ class RoundReview:
 
     def to_json(self) -> dict[str, Any]:
         more = {"mistakes": len(self.mistakes), "skill": self.skill.to_json()}
-        return _plain({"format": FORMAT, **asdict(self), **more})
+        return _as_json({"format": FORMAT, **asdict(self), **more})
 
 
 @dataclass(frozen=True)
@@ -139,10 +140,10 @@ class MatchReview:
 
     def to_json(self) -> dict[str, Any]:
         rounds = [review.to_json() for review in self.rounds]
-        match = _plain(asdict(self.account))
+        match = _as_json(asdict(self.account))
         return {"rounds": rounds, "match": match, "skill": self.skill.to_json()}
 
 
-def _plain(data: dict[str, Any]) -> dict[str, Any]:
-    """With lists for tuples, and text for enums."""
+def _as_json(data: dict[str, Any]) -> dict[str, Any]:
+    """The same data as JSON holds it, with lists for tuples and text for enums."""
     return json.loads(json.dumps(data))

@@ -17,10 +17,10 @@ from ..search.chances import NO_ACTION
 from .adviser import Adviser, buffers_for, interruptibly, own_choice
 from .hints import Price, checked_effort
 from .kernels.judging import ROUND_BUDGET, review_step, sum_up
-from .kernels.records import STEP, SUMMARY, Grade, Leak, StepRecord, Steps, SummaryRecord
+from .kernels.records import STEP, SUMMARY, Grade, Leak, StepRecord, Steps, SummaryRecord, Unit
 from .report import Account, Comparison, CostlyMove, MatchReview, RoundReview, Step, Verdict
 from .skill import Skill
-from .text.words import CATALOGUE, label, lower_first, percent, phrase, tell
+from .text.words import entry, label, lower_first, percent, phrase, tell, tell_plainly
 
 Progress: TypeAlias = Callable[[float], None]
 """Takes the share done, from 0 to 1. It may raise to cancel the review."""
@@ -149,30 +149,51 @@ def _compare(judged: StepRecord) -> Comparison:
 
     cost, interval = with_interval("points_cost", 1)
     win_cost, win_interval = with_interval("win_cost", 5)
-    sentences = [
-        phrase(
-            "cost" if win_cost >= 0 else "gain",
-            grade=CATALOGUE["grades"][grade],
-            win_cost=percent(abs(win_cost)),
-            win_cost_margin=percent(played["win_cost_margin"]),
-            points=f"{-cost:+z.1f}",
-        ),
-        *([] if judged["sure"] or grade == "close" else [phrase("unsure")]),
-        phrase("coach_move", move=lower_first(label(judged["coach"]))),
-    ]
+    coach_move = phrase("coach_move", move=lower_first(label(judged["coach"])))
     return Comparison(
         verdict=Verdict.MISTAKE if judged["grade"] >= Grade.MISTAKE else Verdict(grade),
         cost=cost,
         interval=interval,
         samples=int(played["deals"]),
-        text=" ".join(sentences),
+        text=f"{_cost_in_figures(judged)} {coach_move}",
         reason=tell(judged["fault"], judged["detail"]),
         grade=grade,
         sure=bool(judged["sure"]),
         win_cost=win_cost,
         win_interval=win_interval,
         leak=Leak(judged["leak"]).name.lower(),
+        plain=f"{_cost_in_words(judged)} {tell_plainly(judged['fault'])} {coach_move}",
     )
+
+
+def _cost_in_figures(judged: StepRecord) -> str:
+    played, unit = judged["played"], Unit(judged["unit"])
+    in_chance = "cost" if played["win_cost"] > 0 else "gain"
+    told = phrase(
+        {Unit.NONE: "no_cost", Unit.CHANCE: in_chance, Unit.POINTS: "cost_in_points"}[unit],
+        grade=entry("grades", judged["grade"]),
+        win_cost=percent(abs(played["win_cost"])),
+        win_cost_margin=percent(played["win_cost_margin"]),
+        points=f"{-played['points_cost']:+z.1f}",
+        points_cost=f"{played['points_cost']:.1f}",
+        points_cost_margin=f"{played['points_cost_margin']:.1f}",
+    )
+    is_settled = judged["sure"] or judged["grade"] == Grade.CLOSE
+    return told if is_settled else f"{told} {phrase('unsure')}"
+
+
+def _cost_in_words(judged: StepRecord) -> str:
+    played, grade = judged["played"], entry("grades", judged["grade"])
+    if judged["unit"] == Unit.POINTS:
+        size = phrase("some_points", count=round(float(played["points_cost"])))
+        return phrase("plain_cost_in_points", size=size)
+    if judged["grade"] == Grade.BETTER:
+        return phrase("plain_gain", grade=grade)
+    if judged["grade"] == Grade.CLOSE:
+        return phrase("plain_close" if judged["fault"]["against"] else "plain_no_cost")
+    size = phrase("some_chance", count=round(100 * float(played["win_cost"])))
+    name = "plain_cost" if judged["sure"] else "plain_unsure"
+    return phrase(name, grade=grade, kind=lower_first(grade), size=size)
 
 
 def _account(
@@ -189,11 +210,7 @@ def _account(
         costliest.append(CostlyMove(each.round_index + 1, number, name, each.steps[number - 1]))
     luckier, stronger = (Person(players[summary[name]]) for name in ("luckier", "stronger"))
     sentences = (
-        phrase(
-            "even_luck" if summary["luckier"] == NOBODY else "luckier_by",
-            name=luckier.object,
-            net=percent(abs(summary["luck"][0] - summary["luck"][1])),
-        ),
+        phrase("even_luck" if summary["luckier"] == NOBODY else "luckier", name=luckier.object),
         phrase("even_play" if summary["stronger"] == NOBODY else "stronger", name=stronger.subject),
     )
     figures = {
@@ -209,10 +226,7 @@ def _account(
 def _round_summary(summary: SummaryRecord, account: Account) -> str:
     if not summary["choices"]:
         return phrase("no_choice")
-    opening = phrase("agreed", agreed=summary["agreed"], count=summary["choices"])
     if not summary["mistakes"]:
-        return f"{opening} {phrase('no_mistakes')}"
-    worst = account.costliest[0]
-    assert worst.step.price
-    move, cost = lower_first(worst.label), percent(worst.step.price.win_cost)
-    return f"{opening} {phrase('mistakes', count=summary['mistakes'], move=move, win_cost=cost)}"
+        return phrase("all_agreed" if summary["agreed"] == summary["choices"] else "no_mistakes")
+    worst = lower_first(account.costliest[0].label)
+    return phrase("mistakes", count=summary["mistakes"], move=worst)

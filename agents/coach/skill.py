@@ -28,7 +28,7 @@ RATING_BUDGET = 96
 
 @dataclass(frozen=True)
 class Skill:
-    """Sums over real decisions, in points. `+` pools them."""
+    """The points that a player's real decisions lost, as sums. `+` pools two of them."""
 
     decisions: float = 0
     lost: float = 0
@@ -67,14 +67,19 @@ class Skill:
 
     @property
     def error_rate_ci(self) -> tuple[float, float]:
-        """Of 95%."""
+        """The rate's 95% interval."""
         rate, margin = self.error_rate, float(self._rated["margin"])
         return max(rate - margin, 0.0), rate + margin
 
     @property
+    def nearest_level(self) -> str:
+        """The level whose rate is nearest, however thin the evidence."""
+        return list(LADDER)[self._rated["level"]]
+
+    @property
     def level(self) -> str | None:
-        """The level whose rate is nearest, if there was any decision."""
-        return list(LADDER)[self._rated["level"]] if self.decisions else None
+        """The nearest level, or None while the interval reaches beyond that level's neighbours."""
+        return self.nearest_level if self._rated["settled"] else None
 
     @property
     def by_kind(self) -> dict[str, float]:
@@ -86,13 +91,11 @@ class Skill:
 
     @property
     def text(self) -> str:
-        """The rate with its level, and the costliest leak."""
+        """The rate with its margin and level, and what the costliest leak cost."""
         if not self.decisions:
             return phrase("no_choice")
         rated = self._rated
-        names = {name: entry("levels", rated[name]) for name in ("level", "weaker", "stronger")}
-        weaker, worst = rated["weaker"], rated["worst"]
-        place = "below" if weaker < 0 else "like" if weaker == rated["stronger"] else "between"
+        (place, names), worst = _place(rated), rated["worst"]
         figures = {name: f"{rated[name]:.2f}" for name in ("rate", "margin")}
         told = phrase(
             "error_rate", **figures, count=int(self.decisions), level=phrase(place, **names)
@@ -104,6 +107,22 @@ class Skill:
         name, advice = lower_first(leak["name"]), leak["advice"]
         return f"{told} {phrase('worst_leak', name=name, lost=lost, count=times, advice=advice)}"
 
+    @property
+    def plain(self) -> str:
+        """The level and the costliest leak, in words alone."""
+        if not self.decisions:
+            return phrase("no_choice")
+        rated = self._rated
+        place, names = _place(rated)
+        level = phrase(f"plain_{place}", **names)
+        if not rated["worst"]:
+            return level
+        leak = entry("leaks", rated["worst"])
+        worst = phrase(
+            "plain_worst_leak" if rated["settled"] else "plain_worst_leak_so_far", **leak
+        )
+        return f"{level} {worst} {leak['advice']}"
+
     def to_json(self) -> dict[str, Any]:
         return {
             "error_rate": round(self.error_rate, 4),
@@ -112,7 +131,25 @@ class Skill:
             "by_kind": {kind: round(part, 4) for kind, part in self.by_kind.items()},
             "decisions": int(self.decisions),
             "text": self.text,
+            "plain": self.plain,
         }
+
+
+def _place(rated: SkillRecord) -> tuple[str, dict[str, str]]:
+    """The phrase that places a rate among the levels, and the names that it needs."""
+    names = {name: entry("levels", rated[name]) for name in ("level", "weaker", "stronger")}
+    if not rated["settled"]:
+        return "unsettled", names
+    if rated["weaker"] < 0:
+        return "below", names
+    return "like" if rated["weaker"] == rated["stronger"] else "between", names
+
+
+def _forfeit(view: View) -> Skill:
+    """One decision, which costs what a gin by the rival would: the same as the arena charges."""
+    points = float(view.rules.gin_bonus + view.arrangement.deadwood)
+    once = tuple(float(leak == Leak.FORFEIT) for leak in Leak)
+    return Skill(1, points, points**2, tuple(points * each for each in once), once)
 
 
 def rate_moves(
@@ -142,10 +179,14 @@ def rate_play(
     seed: int = 0,
     budget: int = RATING_BUDGET,
     rounds: Sequence[int] | None = None,
+    forfeits: bool = False,
 ) -> Skill:
-    """One seat's error rate in a record, or in these rounds of it, at a part of a review's cost."""
+    """One seat's error rate in a record, or in these rounds of it, at a part of a review's cost.
+
+    With `forfeits`, a match that stops with this seat to move was forfeited, and that is an error.
+    """
     seat = whole_number(seat, "a seat", 0, 1)
-    record.replay()
+    end = record.replay()
 
     def moves() -> Iterator[tuple[View, str]]:
         game = record.start()
@@ -155,4 +196,6 @@ def rate_play(
                     yield game.view(seat), move
                 game.play(move)
 
-    return rate_moves(moves(), seed, budget, record.players[1 - seat])
+    skill = rate_moves(moves(), seed, budget, record.players[1 - seat])
+    owes_a_move = end.to_move == seat and (rounds is None or len(end.results) in rounds)
+    return skill + _forfeit(end.view(seat)) if forfeits and owes_a_move else skill

@@ -5,6 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support import stacked
+from support.consistency import assert_plain
 
 # Holds back the workers' requests of one kind, until `release()` or `fail()`.
 HOLD = """(path) => {
@@ -32,12 +33,13 @@ def test_a_hint_is_a_sentence_with_its_figures_behind_a_tap_and_goes_with_the_mo
     player.open(stacked.RIVAL_KNOCKS).draw().click("Hint")
     expect(player["#hint-sentence.refined"]).to_contain_text("Discard")
     assert len(player["#hint-sentence"].inner_text().split()) < 40
+    assert_plain(player["#hint-sentence"].inner_text())
     best = player[".hints li"].first
     expect(best).to_be_hidden()
     player["#panel-hint .figures > summary"].click()
     expect(best).to_contain_text(re.compile(r"\d% ± \d.\d to win the match, [+-]\d+.\d points"))
     player["#panel-hint .glossary summary"].click()
-    expect(player["#panel-hint dt"].get_by_text("Out", exact=True)).to_be_visible()
+    expect(player["#panel-hint dt"].get_by_text("Cards that would help")).to_be_visible()
     card = best.get_attribute("data-move").removeprefix("discard ")
     expect(player.card(card)).to_have_class(re.compile("advised"))
     assert player.stored["match"]["assisted"]
@@ -97,8 +99,13 @@ def test_the_card_map_covers_the_deck_and_follows_the_play(player):
 
 def test_a_review_opens_on_the_mistake_and_steps_through_with_all_cards_up(player):
     player.open(stacked.BLUNDER).click("Review")
-    note = re.compile(r"Move 4 of 6.*gives up gin.*Blunder: it cost \d+\.\d% ± \d")
+    note = re.compile(r"Move 4 of 6.*Blunder: it cost about \d+% .*gives up gin")
     expect(player["#review-note"]).to_contain_text(note)
+    assert_plain(player["#review-note"].inner_text().split("\n", 1)[1])
+    assert "±" not in player["#review"].inner_text()
+    player["#review .review-more .figures > summary"].press("Enter")
+    figures = re.compile(r"cost \d+\.\d% ± \d.*Error rate: ")
+    expect(player["#review .review-more .figures"]).to_contain_text(figures)
     expect(player["#review .spread [data-face]"]).to_have_count(21)
     player.click("Next move")
     expect(player["#review-note"]).to_contain_text("Simple draws")
@@ -132,6 +139,8 @@ def test_a_match_review_has_a_plot_luck_and_skill_and_leads_to_the_costliest_mov
     player.click("Whole match")
     expect(player[".plot button"]).to_have_count(1)
     assert len(player[".plot polyline"].get_attribute("points").split()) == 8
+    assert "±" not in player["#match-review"].inner_text()
+    player["#match-review .figures > summary"].click()
     expect(player["#luck-and-skill"]).to_contain_text(re.compile("cards gave.*choices cost−"))
     expect(player["#match-summary"]).to_contain_text("Simple played better.")
     assert Axe().run(player.page).violations_count == 0

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from support import stacked
 from support.player import DESKTOP, PHONE
 
-RATE = re.compile(r"\d\.\d\d ± \d+\.\d\d,? (like|between|not yet up to)")
+LOST = stacked.BLUNDER | {"rules": {"knock_limit": 12, "target_score": 1}}
 FRIENDS = stacked.BLUNDER | {"players": ["Ann", "Ben"], "pass_and_play": True}
 both_sizes = pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 
@@ -29,10 +29,24 @@ def tap_into(player, zone, cards):
 
 
 @both_sizes
-def test_one_round_gives_an_error_rate_and_a_drill_of_the_costliest_leak(visitor, viewport):
+def test_the_end_of_a_match_is_one_tap_from_the_drill_of_its_costliest_leak(visitor, viewport):
+    player = visitor(viewport, reduced_motion="reduce").open(LOST)
+    verdict = "too early to tell your level. So far you lose most by knocking too late."
+    expect(player["#result .skill-line"]).to_contain_text(verdict)
+    assert_accessible(player)
+    player.button("Drill knocking too late").press("Enter")
+    expect(player["#lesson-title"]).to_have_text("Knocking too late: 1 of 1")
+
+
+@both_sizes
+def test_statistics_say_in_words_what_their_figures_show_and_offer_a_drill(visitor, viewport):
     player = visitor(viewport, reduced_motion="reduce").open(stacked.BLUNDER)
-    expect(player["#result .skill-line"]).to_contain_text(RATE)
-    expect(player.click("Statistics")["#error-rate"]).to_contain_text(RATE)
+    expect(player["#result .skill-line"]).to_contain_text("discard 8")
+    expect(player.click("Statistics")["#level"]).to_contain_text("too early to tell")
+    expect(player["#statistics .worst-leak"]).to_contain_text("by knocking too late")
+    assert not re.search(r"\d", player["#skill"].inner_text())
+    player["#skill .figures > summary"].press("Enter")
+    expect(player["#error-rate"]).to_contain_text(re.compile(r"\d\.\d\d ± \d+\.\d\d points"))
     expect(player[".skill-chart li"]).to_have_count(1)
     expect(player["#leaks tbody tr"].first).to_contain_text("late")
     assert_accessible(player)
@@ -56,6 +70,17 @@ def test_a_tapped_card_is_priced_and_played_on_from_without_touching_the_match(v
     expect(player["#result"]).to_have_attribute("data-ending", "gin")
     expect(player.click("Back to the review")["#review-note"]).to_contain_text("Move 4 of 6")
     assert player.stored == before
+
+
+def test_what_if_is_not_offered_at_the_rivals_moves(player):
+    player.open(stacked.BLUNDER).click("Review").click("Next move")
+    expect(player["#review-note"]).to_contain_text("Simple draws")
+    expect(player["#what-if-button"]).to_be_disabled()
+    player["#what-if-button"].press("Enter")
+    for tapped in ('[data-heap="take"]', '[data-face="Kh"]'):
+        player[f"#review-cards {tapped}"].dispatch_event("click")
+    expect(player["#what-if"]).to_have_count(0)
+    expect(player["#review-note"]).to_contain_text("Simple draws")
 
 
 @both_sizes
@@ -102,7 +127,9 @@ def test_asking_the_board_about_the_hand_on_the_table_is_help(player):
 def test_each_friend_has_a_review_and_neither_is_graded(player):
     data = player.open(stacked.OPENING).stored
     data["match"] |= {"record": FRIENDS, "friend": {"order": None}}
-    expect(player.open_with(json.dumps(data))["#result .skill-line b"]).to_have_count(2)
+    expect(player.open_with(json.dumps(data))["#result .skill-line"]).to_contain_text(
+        ["Ann: ", "Ben: "]
+    )
     expect(player.click("Review")["#review-summary"]).to_contain_text("mistake: discard 8")
     expect(player.click("Ben")["#review-summary"]).not_to_contain_text("discard 8")
     expect(player["#review .owner b"]).to_have_text(["Ann", "Ben"])

@@ -90,6 +90,7 @@ def test_any_move_of_a_record(ask):
     moves = Record.load(path).rounds[0].moves
     answer = ask(path, "--round", 1, "--move", 3)
     assert (answer["played"], answer["seat"], len(answer["hand"])) == (moves[2], 1, 11)
+    assert "move. The hand and the chances are theirs" in answer["notes"][0]
     assert moves[2] in [move["move"] for move in answer["moves"]]
     assert ask(path)["played"] == moves[-1]
     due = Record.load(CASES / "hint-match-point.json")

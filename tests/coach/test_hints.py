@@ -103,9 +103,12 @@ def test_choosing_a_move_does_not_flatter_its_price():
     assert abs(np.mean(leads)) < 3 * np.std(leads) / len(leads) ** 0.5
 
 
-def test_a_take_that_makes_no_meld_is_explained_by_its_outs():
+def test_a_take_that_makes_no_meld_is_explained_by_the_cards_that_would_help():
     advice = champions_advice("take-useless")
-    assert advice.favours == "J♠ goes with your J♦ 10♠, and can raise your outs from 6 to 10."
+    assert (
+        advice.favours
+        == "J♠ goes with your J♦ 10♠, and can raise the cards that would help you from 6 to 10."
+    )
     assert "no meld" not in advice.reason
 
 
@@ -117,7 +120,7 @@ def test_refusing_a_meld_has_its_reason():
 
 def test_a_dearer_discard_says_what_it_buys():
     advice = champions_advice("discard-no-but")
-    assert advice.favours.startswith("It keeps J♣ as an out, which throwing 10♣ loses.")
+    assert advice.favours.startswith("It keeps the chance of a meld with J♣, which throwing 10♣ ")
     assert advice.gives_up == "It leaves 31 deadwood, where throwing 10♣ would leave 23."
 
 
@@ -132,7 +135,7 @@ def test_passing_up_a_knock_tells_both_sides(name, deadwood):
 
 def test_no_out_is_promised_when_no_draw_is_left():
     for advice in by_move(case("outs-no-draw")).values():
-        assert not {"gin,", "out", "out,", "outs", "outs,", "outs."} & set(advice.reason.split())
+        assert not re.search("gin,|would help|chance of a meld", advice.reason)
 
 
 @pytest.mark.usefixtures("frozen_networks")
@@ -148,7 +151,7 @@ def test_at_match_point_the_knock_wins_the_match_though_it_scores_less():
 def test_outs_in_the_pile_or_with_the_rival_do_not_count():
     hand = "As 2s 3s 7c 8c 5d 5h Qh Ks Td"
     game = stacked(hand, "6c", moves=("pass", "take", "discard 9d"))
-    assert "your 4 outs" in by_move(game.view(0))["draw"].favours
+    assert "the 4 cards that would help" in by_move(game.view(0))["draw"].favours
 
 
 def test_one_sentence_names_the_move_a_reason_and_the_cards_that_are_as_good():

@@ -1,9 +1,11 @@
 """Each sentence about reading is checked against the record, and against the policy itself."""
 
 import re
-from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import pytest
+from support.consistency import assert_plain
 
 import gin_agents
 from gin_agents.coach import hint, load_coach, noticed
@@ -54,37 +56,54 @@ def times_shown(text, game, rounds):
     return sum(bool(each[words]) for each in shown), len(shown)
 
 
-def change(view, sound, made):
-    (verb, _, card), (other_verb, _, other) = made.partition(" "), sound.partition(" ")
-    if (verb == "discard") != (other_verb == "discard"):
-        return "held on" if verb == "discard" else "knocked"
-    if verb != "discard":
-        return "took" if verb == "take" else "left" if other_verb == "take" else "nothing"
-    more = deadwood(set(view.hand) - {card}) - deadwood(set(view.hand) - {other})
-    return "more deadwood" if more > 0 else "less deadwood" if more < 0 else "another discard"
+def gains(game, champion):
+    """By change: what the reader's first such departure in each round gained it, in points."""
+    record, gained = Record.from_game(game), {"played on": 0, "knocked": 0}
+    for number, played in enumerate(record.rounds):
+
+        def after(moves, number=number, played=played):
+            rounds = (*record.rounds[:number], replace(played, moves=moves))
+            return replace(record, rounds=rounds).replay()
+
+        now = after([])
+        for place, move in enumerate(played.moves):
+            if now.to_move == READER:
+                sound = champion.choose(without_memory(now.view(READER)))
+                if (move[0] in "kb") != (sound[0] in "kb"):
+                    other = after([*played.moves[:place], sound])
+                    while len(other.results) == number:
+                        other.play(champion.choose(without_memory(other.view(other.to_move))))
+                    gain = np.subtract(after(played.moves).scores, other.scores) @ (-1, 1)
+                    gained["knocked" if move[0] in "kb" else "played on"] += gain
+                    break
+            now.play(move)
+    return gained
 
 
-def test_what_the_rival_noticed_is_true_of_the_record_and_of_its_play():
-    champion, told = gin_agents.load("champion"), set()
-    for seed, player in enumerate(("beginner", "simple", "expert", "hard") * 3):
-        game, views = play(player, champion, seed)
-        moves = [(v, champion.choose(without_memory(v)), champion.choose(v)) for v in views[READER]]
-        changes = Counter(change(*each) for each in moves if each[1] != each[2])
-        del changes["nothing"]
+TOLD_AS = {
+    "knock early": "knocked by",
+    "knock without": "knocked without",
+    "on for gin": "went gin",
+    "very little deadwood": "still playing on with 5",
+    "be caught": "caught with 20",
+}
+
+
+def test_the_rival_tells_a_true_habit_what_it_cost_and_what_to_try_or_else_nothing():
+    champion, told = gin_agents.load("champion"), 0
+    for seed, player in enumerate(("beginner", "simple", "expert") * 8):
+        game, _ = play(player, champion, seed)
         text = noticed(champion, Record.from_game(game), READER)
-        assert bool(text) == bool(changes)
         if not text or len(game.results) > 16:
             continue
-        habit, did = text.split(". Reading you, the rival ")
-        named = re.search("^(held on|knocked|took|left)|(more|less) deadwood|another discard", did)
-        assert changes[named[0]] == int(re.search(r"\d+", did.replace("once", "1"))[0]), text
-        if counts := re.search(r"in (\d+) of (\d+) rounds", habit):
-            assert times_shown(habit, game, len(game.results)) == (
-                int(counts[1]),
-                int(counts[2]),
-            ), text
-            told.add((re.sub(r"\d", "", habit), named[0]))
-    assert len(told) > 3
+        form = r"(You tend to .+)\. Reading your play, the rival (played on|knocked) .+ about (\d+)"
+        habit, change, points = re.fullmatch(rf"{form} points\. Try .+", text).groups()
+        assert_plain(text)
+        assert gains(game, champion)[change] == int(points) > 0, text
+        (words,) = (counted for said, counted in TOLD_AS.items() if said in habit)
+        assert times_shown(words, game, len(game.results) - 1)[0] >= 2, text
+        told += 1
+    assert told
 
 
 def test_a_rival_that_does_not_read_notices_nothing():

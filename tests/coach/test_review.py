@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -147,8 +148,7 @@ def test_a_dealt_gin_is_luck_and_it_is_the_holders():
     account = review_of(game, "knock Ks")[0].account
     assert account.luck[0] > 0.2
     assert account.luck[1] < -0.05  # The rival was dealt 75 deadwood.
-    net = 100 * (account.luck[0] - account.luck[1])
-    assert account.summary.startswith(f"The cards favoured you, by {net:.1f}% on balance.")
+    assert account.summary.startswith("The cards favoured you.")
 
 
 def test_the_real_hidden_cards_change_no_cost():
@@ -243,7 +243,7 @@ class TestCommand:
         skill = json.loads(printed.out)["skill"]
         assert skill["error_rate_ci"][0] < skill["error_rate"] < skill["error_rate_ci"][1]
         assert (skill["level"], max(skill["by_kind"], key=skill["by_kind"].get)) == (
-            "beginner",
+            None,
             "late_knock",
         )
 
@@ -264,9 +264,13 @@ class TestCommand:
         assert "Rival  2♣ 4♦ 6♥ 6♠ 8♠ 9♦ 10♣ J♣ Q♦ K♥  (75)" in text
         assert "You discard K♠. ???" in text
         assert "The coach's move: gin, throwing K♠." in " ".join(text.split())
-        assert "What the cards gave" in text
-        assert "Error rate: " in text
-        assert "\x1b" not in text
+        assert "too early to tell" in text
+        assert not re.search(r"±|\d\.\d|\x1b", text)
+        assert main(["review", path, "--figures"]) == 0
+        text = capsys.readouterr().out
+        assert re.search(
+            r"Blunder: it cost \d+\.\d% ± .*What the cards gave.*Error rate: ", text, re.S
+        )
 
     def test_the_other_seat(self, path, capsys):
         assert main(["review", path, "--seat", "1", "--json"]) == 0

@@ -7,6 +7,7 @@ from support.tables import THREE_MELDS
 import gin_agents
 from gin_agents.coach import Skill, load_coach, rate_moves, rate_play, review_match, typed_position
 from gin_agents.coach.adviser import LADDER
+from gin_agents.coach.kernels.records import LEAKS
 from gin_env import Game, GinError, Record
 
 LOOSE = "As 2s 3s 7c 8c 9c 5d 5h Js Qh Kd"
@@ -14,7 +15,8 @@ DEAD_KINGS = "Kc Kh Ks Qd"
 
 
 def at_rate(rate):
-    return Skill(100, 100 * rate, 0, (0, 100 * rate) + (0,) * 7, (0, 1) + (0,) * 7)
+    others = (0,) * (LEAKS - 2)
+    return Skill(1000, 1000 * rate, 0, (0, 1000 * rate, *others), (0, 1, *others))
 
 
 @pytest.mark.parametrize(
@@ -66,9 +68,10 @@ def test_a_rate_is_named_by_the_levels_either_side_of_it():
     for level, rate in LADDER.items():
         assert at_rate(rate).level == level
         assert f"like {level.title()}." in at_rate(rate).text
+        assert at_rate(rate).plain.startswith(f"About {level.title()}. You lose most by missing")
     assert "between Medium and Hard" in at_rate((LADDER["medium"] + LADDER["hard"]) / 2).text
     assert "not yet up to Beginner" in at_rate(9).text
-    assert "The costliest leak is missed pickups: 900.0 points in 1 move." in at_rate(9).text
+    assert "The costliest leak is missed pickups: 9000.0 points in 1 move." in at_rate(9).text
     assert at_rate(0).level == "grandmaster"
 
 

@@ -16,6 +16,7 @@ from ...model.policy.forward import write_beliefs, write_probabilities
 from ...search import Searcher
 from ...search.chances import NO_ACTION, turns_left, wins_for_sure
 from ...search.choice import race_moves
+from .equals import explain_equals
 from .prices import bring, bring_action, bring_both_sides, list_moves, price_moves, sort_moves
 from .reasons import explain
 from .records import FORGETFUL, Label, MoveRecord, Workspace
@@ -51,6 +52,7 @@ def advise(
     """
     legal, spent = choose(searcher, view, advised, budget // 2, seed, work)
     priced, more = compare(searcher, legal, most, advised, played, budget // 2, work)
+    explain_equals(work.views[FORGETFUL], priced, work)
     return priced, spent + more
 
 

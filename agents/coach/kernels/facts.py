@@ -32,12 +32,16 @@ from ...search.chances import turns_left
 from .records import Fact, MoveRecord, SentenceRecord, Sentences
 
 Beliefs = NDArray[np.float32]
+"""The policy's estimates about the rival's hand, with a row for each card id."""
 
 CLEARLY_SAFER = 0.03
+"""The least gap between two cards' chances of helping the rival that is worth a sentence."""
 REAL_RISK = 0.1
-NOTABLE_UNDERCUT = 0.02
-NOTABLE_CLINCH = 0.25
+"""The least chance of helping the rival that is held against a discard."""
+NOTABLE_UNDERCUT, NOTABLE_CLINCH = 0.02, 0.25
+"""The least chances, that a knock is undercut and that it wins the match, worth a sentence."""
 SHORT_STOCK, LONG_STOCK = 4, 12
+"""Draws left in the round."""
 
 _ONE_TOPIC = (
     (Fact.SAFER, Fact.PICKUP, Fact.CANNOT_MELD, Fact.RISK, Fact.FEEDS_MELD, Fact.SAFE_FOR_LATER),
@@ -51,7 +55,7 @@ _ONE_TOPIC = (
     (Fact.DEADWOOD, Fact.LEAST_DEADWOOD),
 )
 TOPIC = np.array([next((facts[0] for facts in _ONE_TOPIC if fact in facts), fact) for fact in Fact])
-"""By fact. No text has two sentences on one topic, which would repeat or contradict each other."""
+"""Each fact's topic. Two sentences on one topic would repeat or contradict each other."""
 
 
 @compiled
@@ -82,7 +86,7 @@ def contrast(
 def saves_a_safe_card(
     view: ViewRecord, beliefs: Beliefs, better: MoveRecord, worse: MoveRecord
 ) -> bool:
-    """A risky card is best thrown early. This is said only when there is nothing plainer."""
+    """Whether `better` throws a risky card early in a round, and keeps a safe one for later."""
     if max(better.action, worse.action) >= KNOCK or turns_left(view.table) < LONG_STOCK:
         return False
     card, other = int64(better.card), int64(worse.card)
@@ -90,6 +94,16 @@ def saves_a_safe_card(
     return (
         both_loose and danger(view, beliefs, card) - danger(view, beliefs, other) >= CLEARLY_SAFER
     )
+
+
+@compiled
+def keeps_more_chances(view: ViewRecord, card: int, other: int) -> bool:
+    """Whether throwing `card` leaves better prospects of a meld than throwing `other`."""
+    kept, rest, live = view.hand ^ BIT[card], view.hand ^ BIT[other], unseen(view)
+    outs, other_outs = count_outs(kept, live, 0)[0], count_outs(rest, live, 0)[0]
+    if outs != other_outs:
+        return outs > other_outs
+    return _ways(card, live | rest)[0] < _ways(other, live | kept)[0]
 
 
 @compiled
@@ -130,7 +144,7 @@ def regrouped(hand: int, card: int) -> int:
 
 @compiled
 def percent(chance: float) -> int:
-    """An estimate is never certain either way."""
+    """A whole percentage from 1 to 99, since an estimate is never certain either way."""
     return min(max(int64(100 * chance + 0.5), 1), 99)
 
 
@@ -138,6 +152,7 @@ def percent(chance: float) -> int:
 def _offer(
     found: Sentences, weight: float, fact: Fact, cards: int, number: int, versus: int
 ) -> None:
+    """Keep this fact if it is among the two weightiest so far."""
     if weight <= found[1].weight:
         return
     place = int64(weight <= found[0].weight)
@@ -284,7 +299,7 @@ def _for_the_hand_kept(view: ViewRecord, card: int, other: int, found: Sentences
 
 @compiled
 def _most_outs_after_taking(view: ViewRecord, eleven: int) -> int:
-    """Over the throws that break no meld, or else the cheapest ones."""
+    """The most outs that any throw leaves, among the loose cards and the cheapest throws."""
     throws = unmelded(eleven) & view.hand | best_discards(eleven, view.hand)[1]
     most = 0
     while throws:

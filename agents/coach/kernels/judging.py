@@ -122,6 +122,7 @@ def judge_within(
 def _clear(this: StepRecord) -> None:
     this.played.action = this.coach.action = NO_ACTION
     this.grade = this.fault.fact = this.detail.fact = this.playouts = this.leak = this.error = 0
+    this.unit = 0
     this.sure = this.decision = False
 
 

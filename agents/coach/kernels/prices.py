@@ -17,7 +17,7 @@ from .reasons import first_of_kind
 from .records import DEALS_AT_ONCE, MOST_MOVES, Label, MoveRecord, SumRecord, Workspace
 
 STANDARD_ERRORS = 2.0
-"""In a margin."""
+"""A margin is this many standard errors, which makes it half of a 95% interval."""
 WORTH_OF_THE_SEARCH = 400
 """The search's own error is taken to be the noise of this many deals: see benchmarks/coach.py."""
 

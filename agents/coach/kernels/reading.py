@@ -2,18 +2,18 @@
 
 A network gives no reasons. So a habit is counted in the record, a change is found by asking the
 same policy again with the memory wiped, and the habit named is the most marked one that bears on
-that change.
+that change. What the change gained is found by playing the round again without it.
 """
 
 import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from gin_env.core.actions import BIG_GIN, DRAW, KNOCK, TAKE
-from gin_env.core.cards import BIT, count
+from gin_env.core.actions import BIG_GIN, DRAW, KNOCK
+from gin_env.core.cards import count
 from gin_env.core.jit import compiled
 from gin_env.core.melds import deadwood, unmelded
-from gin_env.core.state import GIN, VOID, GameRecord, PastRoundRecord, ViewRecord
+from gin_env.core.state import GIN, ROUND_OVER, VOID, GameRecord, PastRoundRecord, ViewRecord
 from gin_env.core.transition import step
 from gin_env.core.view import observe
 
@@ -53,11 +53,19 @@ _USUAL = {
     Habit.FED: 0.34,
 }
 USUAL = np.array([_USUAL.get(habit, 0.5) for habit in Habit])
-"""By habit, the share of rounds in which `champion-1` shows it against itself."""
+"""For each habit, the share of rounds in which `champion-1` shows it against itself."""
 BEARING = 1.0
 """The standard deviations added for a habit of the same sort as the change: knocks, or cards."""
-NOTEWORTHY = np.array([0, 8, 8, 3, 3, 1, 1, 0.5])
-"""By change. One knock passed up says more than several discards."""
+_ANSWERED = {
+    Change.HELD_ON: (Habit.EARLY_KNOCK, Habit.KNOCK, Habit.CAUGHT),
+    Change.KNOCKED: (Habit.GIN, Habit.LAY_LOW, Habit.CAUGHT),
+}
+ANSWERS = np.array([[habit in _ANSWERED.get(change, ()) for habit in Habit] for change in Change])
+"""Shape (CHANGES, HABITS): whether a change makes sense as an answer to a habit."""
+FEWEST_TIMES = 2
+"""The rounds that must show a habit before a player is told of it."""
+NOTABLE_POINTS = 3
+"""What a change must have gained the rival before a player is told of it."""
 DEALS_FOR_A_TIP = 256
 TIP_STANDARD_ERRORS = 1.5
 
@@ -84,24 +92,25 @@ def _is_a_knock(action: int) -> bool:
 
 
 @compiled
-def _change(hand: int, sound: int, made: int) -> int:
-    if _is_a_knock(made) != _is_a_knock(sound):
-        return (Change.KNOCKED if _is_a_knock(made) else Change.HELD_ON).value
-    if TAKE in (sound, made):
-        return (Change.TOOK if made == TAKE else Change.LEFT).value
-    if _is_a_knock(made):
+def _change(sound: int, made: int) -> int:
+    if _is_a_knock(made) == _is_a_knock(sound):
         return Change.NONE.value
-    more = deadwood(hand ^ BIT[made]) - deadwood(hand ^ BIT[sound])
-    return (Change.KEPT if more > 0 else Change.SHED if more < 0 else Change.OTHER).value
+    return (Change.KNOCKED if _is_a_knock(made) else Change.HELD_ON).value
+
+
+@compiled
+def _how_marked(times: NDArray[np.int32], rounds: int, habit: int) -> float:
+    """By how many standard deviations a habit is more frequent than usual."""
+    expected = rounds * USUAL[habit]
+    return (times[habit] - expected) / np.sqrt(expected * (1 - USUAL[habit]))
 
 
 @compiled
 def _name_habit(times: NDArray[np.int32], rounds: int, change: int, habit: HabitRecord) -> None:
     habit.kind, habit.times, habit.count, most = Habit.NONE.value, 0, rounds, 0.0
     for kind in range(1, HABITS):
-        expected = rounds * USUAL[kind]
-        marked = (times[kind] - expected) / np.sqrt(expected * (1 - USUAL[kind]))
-        bears = (kind <= Habit.CAUGHT.value) == (change <= Change.KNOCKED.value)
+        marked = _how_marked(times, rounds, kind)
+        bears = (kind <= Habit.CAUGHT.value) == (change != Change.NONE.value)
         if marked > 0 and marked + BEARING * bears > most:
             habit.kind, habit.times, most = kind, times[kind], marked + BEARING * bears
 
@@ -116,39 +125,65 @@ def follow_reading(
     reading: ReadingRecord,
 ) -> None:
     """Play a whole round in `game`, and add it to what the seat `reader` made of the other."""
-    view = work.views[AS_SEEN]
+    view, change, lead_without = work.views[AS_SEEN], Change.NONE.value, 0
     for action in actions:
-        if game.table.to_move == reader and game.remembered:
+        if game.table.to_move == reader and game.remembered and not change:
             observe(game, reader, view)
             copy_without_memory(view, work)
             sound = best_move(network, work.views[FORGETFUL])
-            # A search's own departures from the policy are no reading.
-            if action != sound and action == best_move(network, view):
-                reading.times_by_change[_change(view.hand, sound, action)] += 1
+            # Where a search overrules the policy, the memory is not the cause.
+            if _change(sound, action) and action == best_move(network, view):
+                change = _change(sound, action)
+                lead_without = _lead_after_round(network, game, sound, reader, work)
         step(game, action)
 
-    changes = reading.times_by_change
-    reading.change = Change.NONE.value
-    for change in range(1, CHANGES):
-        if (
-            changes[change] * NOTEWORTHY[change]
-            > changes[reading.change] * NOTEWORTHY[reading.change]
-        ):
-            reading.change = change
-    reading.times = changes[reading.change]
-    # The habit is picked from the rounds that the reader had seen, and then counted over them all.
-    habit = reading.habit
-    _name_habit(reading.times_by_habit, int64(reading.rounds), int64(reading.change), habit)
+    if change:
+        reading.points_by_change[change] += _lead(game, reader) - lead_without
+        _find_answered_habit(reading, change)
+    reading.change, most = Change.NONE.value, NOTABLE_POINTS - 1
+    for each in range(1, CHANGES):
+        if reading.habit_by_change[each] and reading.points_by_change[each] > most:
+            reading.change, most = each, int64(reading.points_by_change[each])
     reading.rounds += 1
     count_habits(game.past[game.remembered - 1], 1 - reader, reading.times_by_habit)
-    habit.times, habit.count = reading.times_by_habit[habit.kind], reading.rounds
+
+
+@compiled
+def _lead(game: GameRecord, seat: int) -> int:
+    return int64(game.table.scores[seat]) - int64(game.table.scores[1 - seat])
+
+
+@compiled
+def _lead_after_round(
+    network: Network, game: GameRecord, action: int, seat: int, work: Workspace
+) -> int:
+    """A seat's lead, had it made this move and the policy then finished the round for both."""
+    work.games[0] = game
+    other, view = work.games[0], work.views[AS_SEEN]
+    step(other, action)
+    while other.table.phase < ROUND_OVER:
+        observe(other, int64(other.table.to_move), view)
+        copy_without_memory(view, work)
+        step(other, best_move(network, work.views[FORGETFUL]))
+    return _lead(other, seat)
+
+
+@compiled
+def _find_answered_habit(reading: ReadingRecord, change: int) -> None:
+    """Note the most marked habit that this change answers, in the rounds seen before it."""
+    most = 0.0
+    for habit in range(1, HABITS):
+        marked = _how_marked(reading.times_by_habit, int64(reading.rounds), habit)
+        is_repeated = reading.times_by_habit[habit] >= FEWEST_TIMES
+        if ANSWERS[change, habit] and is_repeated and marked > most:
+            reading.habit_by_change[change], most = habit, marked
 
 
 @compiled
 def _is_ahead(
     searcher: Searcher, view: ViewRecord, action: int, other: int, work: Workspace
 ) -> bool:
-    """On fresh deals, by more than their luck explains."""
+    """Whether `action` beats `other` on fresh deals, by more than their luck explains."""
     work.actions[0], work.actions[1] = action, other
     total = squares = 0.0
     for _ in range(DEALS_FOR_A_TIP // DEALS_AT_ONCE):
@@ -181,6 +216,6 @@ def read_rival(searcher: Searcher, view: ViewRecord, seed: int, work: Workspace)
     for place in range(view.remembered):
         count_habits(view.past[place], 1 - view.seat, work.times_by_habit)
     describe(view, read, tip.move)
-    change = _change(view.hand, sound, read)
+    change = _change(sound, read)
     _name_habit(work.times_by_habit, int64(view.remembered), change, tip.habit)
     return 1

@@ -22,9 +22,14 @@ from .facts import (
     saves_a_safe_card,
     say,
 )
-from .records import Fact, Grade, MoveRecord, SentenceRecord, StepRecord, Workspace
+from .records import Fact, Grade, MoveRecord, SentenceRecord, StepRecord, Unit, Workspace
 
 NO_MOVE = -1
+VISIBLE_CHANCE = 0.0005
+"""The least cost, in the chance of the match, that does not round to 0.0%."""
+SLIGHT_CHANCE = 0.005
+"""A cost in chance that rounds to 0% is told in points instead, if it clearly has some."""
+VISIBLE_POINTS = 1.0
 
 
 @compiled
@@ -52,7 +57,8 @@ def explain(view: ViewRecord, legal: int, place: int, work: Workspace) -> None:
 @compiled
 def blame(view: ViewRecord, step: StepRecord, was_taken: bool, work: Workspace) -> None:
     """Say what was wrong with the move played, or if it cost nothing, what was right with it."""
-    costly = step.played.win_cost > 0
+    step.unit = _unit_of_cost(step.played).value
+    costly = step.unit != Unit.NONE.value and step.played.win_cost > -VISIBLE_CHANCE
     better, worse = (step.coach, step.played) if costly else (step.played, step.coach)
     contrast(view, work.beliefs, better, worse, work.facts)
     step.fault, step.detail = work.facts[0], work.facts[1]
@@ -63,6 +69,16 @@ def blame(view: ViewRecord, step: StepRecord, was_taken: bool, work: Workspace) 
     elif costly and was_taken and TOPIC[step.fault.fact] == Fact.SAFER.value:
         step.detail.fact = Fact.TAKEN.value
     step.fault.against = step.detail.against = costly
+
+
+@compiled
+def _unit_of_cost(move: MoveRecord) -> Unit:
+    # Fewer points are no fault when the score calls for them, and `error` allows for the score.
+    loses_points = min(move.error, move.points_cost) >= VISIBLE_POINTS
+    is_slight = -VISIBLE_CHANCE < move.win_cost < SLIGHT_CHANCE
+    if is_slight and loses_points and move.points_cost > move.points_cost_margin:
+        return Unit.POINTS
+    return Unit.CHANCE if abs(move.win_cost) > VISIBLE_CHANCE else Unit.NONE
 
 
 @compiled
@@ -116,6 +132,7 @@ def _set_against(view: ViewRecord, move: MoveRecord, other: MoveRecord, work: Wo
 
 @compiled
 def _give_up(view: ViewRecord, move: MoveRecord, other: MoveRecord, work: Workspace) -> None:
+    """Make the other move's weightiest point this move's drawback, unless it has one."""
     if move.drawback.fact:
         return
     contrast(view, work.beliefs, other, move, work.facts)

@@ -92,9 +92,12 @@ class Fact(IntEnum):
     ALWAYS_UNDERCUT = 49
     FEEDS_MELD = 50
     REGROUPS = 51
+    LOOSE = 52
 
 
 class Label(IntEnum):
+    """The kind of a move, as a player would name it."""
+
     DISCARD = 0
     KNOCK = 1
     GIN = 2
@@ -105,6 +108,8 @@ class Label(IntEnum):
 
 
 class Grade(IntEnum):
+    """How a move compares with the coach's."""
+
     NONE = 0
     """There was no choice, or the move was the coach's."""
     BETTER = 1
@@ -112,6 +117,16 @@ class Grade(IntEnum):
     MISTAKE = 3
     BIG_MISTAKE = 4
     BLUNDER = 5
+
+
+class Unit(IntEnum):
+    """What a move's cost is told in, so that it is never told as zero."""
+
+    NONE = 0
+    """The cost is too small to show in any unit, so the move is not faulted."""
+    CHANCE = 1
+    POINTS = 2
+    """The move gave up points of the round, but hardly any chance of the match."""
 
 
 class Leak(IntEnum):
@@ -125,7 +140,10 @@ class Leak(IntEnum):
     DANGEROUS_DISCARD = 5
     EARLY_KNOCK = 6
     LATE_KNOCK = 7
-    OTHER = 8
+    LOST_CHANCES = 8
+    OVERCAUTIOUS = 9
+    FORFEIT = 10
+    OTHER = 11
 
 
 class Habit(IntEnum):
@@ -144,16 +162,11 @@ class Habit(IntEnum):
 
 
 class Change(IntEnum):
-    """How a move made with the match's memory differs from the one made without it."""
+    """How the memory of earlier rounds changed a choice between knocking and playing on."""
 
     NONE = 0
     HELD_ON = 1
     KNOCKED = 2
-    TOOK = 3
-    LEFT = 4
-    SHED = 5
-    KEPT = 6
-    OTHER = 7
 
 
 class Problem(IntEnum):
@@ -182,6 +195,8 @@ NumberBySeat = Annotated[NDArray[np.float64], (np.float64, 2)]
 
 
 class SentenceRecord(Fields):
+    """A fact about two moves, with the values that its template in the catalogue needs."""
+
     cards: Bitboard
     weight: Number  # roughly, in points; the weightiest facts are the ones said
     fact: Int16
@@ -196,6 +211,8 @@ SENTENCE = SentenceRecord.layout()
 
 
 class MoveRecord(Fields):
+    """A legal move, with its price and the facts for and against it."""
+
     favour: Annotated[SentenceRecord, SENTENCE]
     support: Annotated[SentenceRecord, SENTENCE]  # a second fact in its favour
     drawback: Annotated[SentenceRecord, SENTENCE]
@@ -225,6 +242,8 @@ MOVE = MoveRecord.layout()
 
 
 class StepRecord(Fields):
+    """One step of a reviewed round: the deal, or a move beside the coach's."""
+
     played: Annotated[MoveRecord, MOVE]  # priced if there was a choice; NO_ACTION for the deal
     coach: Annotated[MoveRecord, MOVE]  # NO_ACTION if there was no choice
     fault: Annotated[SentenceRecord, SENTENCE]  # what was wrong with the move played
@@ -232,17 +251,20 @@ class StepRecord(Fields):
     before: Number  # the reviewed seat's chance of the match, with both hands seen
     after: Number
     luck: NumberBySeat  # what the cards gave
-    error: Number  # the move's, if it was not the coach's
+    error: Number  # the points lost, if the move was not the coach's
     playouts: Int32
     seat: Int8  # NOBODY for the deal
     grade: Int8
+    unit: Int8
     leak: Int8
     sure: Flag  # the cost's interval leaves out zero
     decision: Flag  # it counts towards an error rate
 
 
 class SummaryRecord(Fields):
-    start: Number
+    """The steps of a round or a match, summed up for the reviewed seat."""
+
+    start: Number  # its chance of the match before the first deal
     end: Number
     luck: NumberBySeat
     cost: NumberBySeat
@@ -265,10 +287,11 @@ class SkillRecord(Fields):
     count_by_leak: Annotated[NDArray[np.float64], (np.float64, LEAKS)]
     rate: Number  # points lost a decision
     margin: Number
-    level: Int8  # the nearest
-    weaker: Int8  # the level below, or -1; the nearest, if that is near
-    stronger: Int8  # the level above; likewise
-    worst: Int8  # the costliest leak
+    level: Int8  # the index in the ladder of the level whose rate is nearest
+    weaker: Int8  # the level below the rate, or -1 if there is none; `level`, if that is near
+    stronger: Int8  # the level above the rate; `level`, if that is near
+    worst: Int8  # the costliest leak, or NONE if none has cost enough to name
+    settled: Flag  # there is evidence enough to name a level
 
 
 class HabitRecord(Fields):
@@ -289,14 +312,13 @@ class TipRecord(Fields):
 
 
 class ReadingRecord(Fields):
-    """What a rival has noticed of the player, and what it did about it."""
+    """What a rival has noticed of the player, what it did about it, and what that gained it."""
 
-    habit: Annotated[HabitRecord, HABIT]
-    times: Int32  # that it made `change`
+    times_by_habit: TimesByHabit  # the rounds in which the player showed each habit
+    points_by_change: Annotated[NDArray[np.int32], (np.int32, CHANGES)]  # gained by the rival
+    habit_by_change: Annotated[NDArray[np.int32], (np.int32, CHANGES)]  # the habit that it answers
     rounds: Int32
-    times_by_habit: TimesByHabit
-    times_by_change: Annotated[NDArray[np.int32], (np.int32, CHANGES)]
-    change: Int8
+    change: Int8  # the one worth telling, or NONE
 
 
 class PositionRecord(Fields):
@@ -316,6 +338,8 @@ class PositionRecord(Fields):
 
 
 class SumRecord(Fields):
+    """The sums from which a mean and its margin follow."""
+
     total: Number
     squares: Number
 
@@ -324,7 +348,7 @@ Sum = Annotated[SumRecord, SumRecord.layout()]
 
 
 class TotalsRecord(Fields):
-    """Over the deals in which one move has been played out."""
+    """Sums over the deals in which one move has been played out."""
 
     wins: Sum
     points: Sum
@@ -341,19 +365,21 @@ Sentences = Rows[SentenceRecord]
 Moves = Rows[MoveRecord]
 Steps = Rows[StepRecord]
 
-# The rows of `Workspace.views`.
+# The rows of `Workspace.views`: a view as it is, and with its memory of earlier rounds wiped.
 AS_SEEN, FORGETFUL = range(2)
 
 
 class Workspace(NamedTuple):
-    """Work buffers. `advise` answers in `moves`, and `read_rival` in `tips`."""
+    """Work buffers. `advise` answers in `moves` and `equals`, and `read_rival` in `tips`."""
 
     moves: Moves
+    equals: Sentences
+    """The reason for a hint whose best moves are equally good: see `explain_equals`."""
     tips: Rows[TipRecord]
     ladder: NDArray[np.float64]
     """Each level's error rate, weakest first."""
     totals: Rows[TotalsRecord]
-    """By action id."""
+    """The sums of each move's playouts, by action id."""
     facts: Sentences
     times_by_habit: NDArray[np.int32]
     actions: NDArray[np.int64]
@@ -373,6 +399,7 @@ def new_workspace(ladder: Iterable[float] = ()) -> Workspace:
 
     return Workspace(
         moves=rows(MOST_MOVES + 1, MoveRecord),  # The last is a spare, for swapping.
+        equals=rows(2, SentenceRecord),
         tips=rows(1, TipRecord),
         ladder=np.fromiter(ladder, np.float64),
         totals=rows(ACTIONS + 1, TotalsRecord),  # The last stays zero, for clearing the others.

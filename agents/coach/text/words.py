@@ -17,12 +17,26 @@ def phrase(key: str, /, **values: object) -> str:
 
 
 def entry(part: str, number: int) -> Any:
-    """What a record names by its number."""
+    """The entry of one part of the catalogue that a record names by its number."""
     return list(CATALOGUE[part].values())[number]
 
 
 def tell(*sentences: SentenceRecord) -> str:
-    return " ".join(_sentence(each) for each in sentences if each["fact"])
+    """The sentences in full, with their figures."""
+    return " ".join(in_voice(each, _side(each)) for each in sentences if each["fact"])
+
+
+def tell_plainly(*sentences: SentenceRecord) -> str:
+    """The sentences without figures. One that has none has no plain form of its own."""
+    said = []
+    for each in filter(lambda each: each["fact"], sentences):
+        plain = f"plain_{_side(each)}"
+        said.append(in_voice(each, plain if plain in entry("facts", each["fact"]) else _side(each)))
+    return " ".join(said)
+
+
+def _side(sentence: SentenceRecord) -> str:
+    return "against" if sentence["against"] else "for"
 
 
 def label(move: MoveRecord) -> str:
@@ -30,24 +44,24 @@ def label(move: MoveRecord) -> str:
     return fill(template, {"card": card_word(move["card"])})
 
 
-def habit(seen: HabitRecord, voice: str) -> str:
-    """The voice is `you` or `rival`."""
-    template = entry("habits", seen["kind"])[voice]
+def habit(seen: HabitRecord) -> str:
+    """A habit of the rival's, as a clause."""
+    template = entry("habits", seen["kind"])["rival"]
     return fill(template, {"times": seen["times"], "count": seen["count"]})
 
 
 def lower_first(text: str) -> str:
-    """A card keeps its capital."""
+    """Make a sentence into a clause. A card that begins it keeps its capital."""
     return text if text[1:2] in SUIT_SYMBOLS else text[:1].lower() + text[1:]
 
 
 def percent(share: float) -> str:
-    """With one decimal, and no sign on a zero."""
+    """A share as a percentage with one decimal, and no sign on a zero."""
     return f"{100 * share:z.1f}"
 
 
-def _sentence(sentence: SentenceRecord) -> str:
-    voices = entry("facts", sentence["fact"])
+def in_voice(sentence: SentenceRecord, voice: str) -> str:
+    """One of a fact's templates, filled: `for`, `against`, their plain forms, `shared`, `trade`."""
     values = {
         "card": card_word(sentence["card"]),
         "other": card_word(sentence["other"]),
@@ -55,7 +69,7 @@ def _sentence(sentence: SentenceRecord) -> str:
         "count": sentence["count"],
         "versus": sentence["versus"],
     }
-    return fill(voices["against" if sentence["against"] else "for"], values)
+    return fill(entry("facts", sentence["fact"])[voice], values)
 
 
 def card_word(card: int) -> str:

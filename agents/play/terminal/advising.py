@@ -10,23 +10,24 @@ from gin_env.game.view import View
 
 from ...coach import Advice, Hint
 from ...coach.kernels.advice import HINT_MOVES
+from ...coach.kernels.reasons import VISIBLE_CHANCE
 from ...coach.text.words import CATALOGUE, percent
 from ..account import rules_phrase
 from .display import show_table
 from .screen import Screen
 
 
-def show_hint(screen: Screen, hint: Hint) -> None:
-    best, *others = hint.moves
+def show_hint(screen: Screen, hint: Hint, figures: bool = False) -> None:
     screen.say(hint.sentence, "bold", 2)
-    screen.say(best.price.text, indent=4)
-    if the_rest := best.reason.partition(". ")[2]:
-        screen.say(the_rest, indent=4)
-    for advice in others:
-        screen.say(f"{advice.label}  ({advice.price.gap})", indent=2)
-        screen.say(advice.reason, indent=4)
     if hint.tip:
         screen.say(hint.tip, "bold", 2)
+    if not figures:
+        return
+    for advice in hint.moves:
+        standing = "the coach's move" if advice is hint.moves[0] else advice.price.gap
+        screen.say(f"{advice.label}  ({standing})", indent=2)
+        screen.say(advice.price.text, indent=4)
+        screen.say(advice.reason, indent=4)
 
 
 def show_analysis(
@@ -39,15 +40,18 @@ def show_analysis(
     for note in notes:
         screen.say(note, "bold")
     show_table(screen, view)
+    screen.say(analysis.sentence, "bold")
+    screen.say()
 
     def row(advice: Advice) -> list[str]:
         price = advice.price
         cost = f"{percent(price.win_cost)}% ± {percent(price.win_cost_margin)}"
+        is_visible = price.win_cost > VISIBLE_CHANCE
         return [
             advice.label + " (played)" * (advice.move == source.get("played")),
             f"{percent(price.win_chance)}% ± {percent(price.win_margin)}",
             f"{price.points:+z.1f} ± {price.points_margin:.1f}",
-            "" if advice is analysis.moves[0] else cost if price.win_cost > 0 else price.gap,
+            "" if advice is analysis.moves[0] else cost if is_visible else price.gap,
         ]
 
     heads = ["Move", "Wins the match", "Round points", "Behind the best"]

@@ -17,6 +17,7 @@ class Command(Enum):
     HISTORY = auto()
     SCORE = auto()
     TERMS = auto()
+    FIGURES = auto()
     TABLE = auto()
     RULES = auto()
     HELP = auto()
@@ -55,6 +56,7 @@ _COMMANDS = _by_spelling(
         "history": "l log discards",
         "score": "scores",
         "terms": "glossary",
+        "figures": "",
         "table": "hand look show",
         "rules": "",
         "help": "?",

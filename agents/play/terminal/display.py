@@ -25,7 +25,7 @@ from .commands import best_throw, deadwood_without
 from .screen import Screen
 
 LOW_STOCK = 4
-"""Draws left, at which the table starts to warn."""
+"""The table warns when this many draws are left."""
 
 HELP = (
     ("d, draw", "Draw from the stock"),
@@ -34,11 +34,12 @@ HELP = (
     ("7h, d 7h, discard 7h", "Discard a card (10d, td and 10♦ are all the same)"),
     ("k, k 7h, knock 7h", "Knock, throwing the best card or the one you name"),
     ("g, gin", "Go gin, or big gin"),
-    ("h, hint", "The coach's move and why, with its chance of winning"),
+    ("h, hint", "The coach's move, and why"),
     ("m, map", "Which cards the rival probably holds"),
     ("l, history", "Every move of this round"),
     ("r, review", "The last finished round with all cards up, and what each choice cost"),
     ("review 2, review match", "Any finished round; the match so far, with luck told from skill"),
+    ("figures", "Show or hide the coach's chances and margins, in hints and reviews"),
     ("terms", "What the coach's words and figures mean"),
     ("score, rules", "The score sheet; the rules in force"),
     ("Enter", "Show the table again"),

@@ -11,7 +11,6 @@ from gin_env.game.view import View
 
 from ...agent import Agent
 from ...coach import hint, load_coach, noticed
-from ...coach.text.words import phrase
 from ...model.policy.agent import PolicyAgent
 from ...narration import counted, narrate, narrate_match, narrate_move
 from ...search.agent import Grandmaster
@@ -23,7 +22,6 @@ from .screen import Screen
 from .slips import second_thought
 
 YOU, RIVAL = 0, 1
-READERS = ("champion", "champion-2", "grandmaster")
 
 
 class Match:
@@ -35,6 +33,7 @@ class Match:
         self._resumed, self._players = record, record.players
         self._names = display.short_names(("you", record.players[RIVAL]))
         self._at_keyboard = sys.stdin is not None and sys.stdin.isatty()
+        self._figures = False
 
     def run(self) -> Command | None:
         """Play to the end, or until the player asks to quit or for a new match."""
@@ -68,8 +67,8 @@ class Match:
     def _say_what_was_noticed(self) -> None:
         policy = load_coach() if isinstance(self._rival, Grandmaster) else self._rival
         told = isinstance(policy, PolicyAgent) and noticed(policy, self._record(), RIVAL)
-        if told or self._players[RIVAL] in READERS:
-            self._screen.say(told or phrase("unchanged"))
+        if told:
+            self._screen.say(told)
 
     def _record(self) -> Record:
         return self._resumed.continued(self.game)
@@ -145,7 +144,10 @@ class Match:
                 display.show_table(screen, view)
                 return
             case Command.HINT:
-                advising.show_hint(screen, hint(load_coach(), view, rival=rival))
+                advising.show_hint(screen, hint(load_coach(), view, rival=rival), self._figures)
+            case Command.FIGURES:
+                self._figures = not self._figures
+                screen.say(f"Hints and reviews now {'show' if self._figures else 'hide'} figures.")
             case Command.MAP:
                 advising.show_beliefs(screen, view, load_coach().beliefs(view, rival)[0].tolist())
             case Command.TERMS:
@@ -170,6 +172,13 @@ class Match:
             raise GinError(f"cannot review round {number}: this match has {held}")
         rounds = range(finished) if asked.whole_match else [number - 1]
         try:
-            print_review(self._screen, self._record(), rounds, YOU, in_detail=not asked.whole_match)
+            print_review(
+                self._screen,
+                self._record(),
+                rounds,
+                YOU,
+                in_detail=not asked.whole_match,
+                figures=self._figures,
+            )
         except KeyboardInterrupt:
             self._screen.say("The review is cancelled.")

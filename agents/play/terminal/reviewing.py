@@ -6,7 +6,15 @@ from itertools import accumulate
 
 from gin_env.game.record import Record
 
-from ...coach import Account, MatchReview, RoundReview, Verdict, load_coach, review_match
+from ...coach import (
+    Account,
+    Comparison,
+    MatchReview,
+    RoundReview,
+    Verdict,
+    load_coach,
+    review_match,
+)
 from ...coach.text.words import percent, phrase
 from ...narration import Person, counted
 from .display import hand_line, short_names, show_hands, show_showdown
@@ -35,29 +43,40 @@ def print_review(
     seat: int,
     seed: int = 0,
     in_detail: bool = True,
+    figures: bool = False,
 ) -> None:
-    """Each round move by move, if `in_detail`, and then the luck and the skill of them all."""
+    """Each round move by move, if `in_detail`, and then the luck and the skill of them all.
+
+    Margins, decimals and the error rate are shown only with `figures`.
+    """
     names = short_names(record.players)
     review = review_with_progress(replace(record, players=names), rounds, seat, seed)
     player = Person(names[seat]).object
     for each in review.rounds if in_detail else ():
         screen.heading(f"Round {each.round_index + 1}, reviewed for {player}")
-        _show_round(screen, each)
-    if in_detail and len(rounds) == 1:
+        _show_round(screen, each, figures)
+    is_one_round = in_detail and len(rounds) == 1
+    if is_one_round:
         steps = enumerate(review.rounds[0].steps, 1)
         marks = {number + 1: str(number) for number, _ in steps if number == 1 or number % 5 == 0}
-        _show_account(screen, review.account, names, marks, "moves")
-        screen.say(review.skill.text)
-        return
-    screen.heading(f"The match, reviewed for {player}")
-    starts = accumulate((len(each.steps) + 1 for each in review.rounds), initial=1)
-    marks = {start: str(index + 1) for start, index in zip(starts, rounds, strict=False)}
-    _show_account(screen, review.account, names, marks, "rounds")
-    screen.say(review.skill.text)
-    _show_costliest(screen, review.account)
+    else:
+        screen.heading(f"The match, reviewed for {player}")
+        starts = accumulate((len(each.steps) + 1 for each in review.rounds), initial=1)
+        marks = {start: str(index + 1) for start, index in zip(starts, rounds, strict=False)}
+    _show_chances(screen, review.account, marks, "moves" if is_one_round else "rounds")
+    if figures:
+        _show_luck_and_skill(screen, review.account, names)
+    screen.say(review.account.summary, "bold")
+    screen.say(review.skill.text if figures else review.skill.plain)
+    if not is_one_round:
+        _show_costliest(screen, review.account, figures)
 
 
-def _show_round(screen: Screen, review: RoundReview) -> None:
+def _verdict(comparison: Comparison, figures: bool) -> str:
+    return f"{comparison.text} {comparison.reason}" if figures else comparison.plain
+
+
+def _show_round(screen: Screen, review: RoundReview, figures: bool) -> None:
     names = review.players
     show_hands(screen, review.steps[0].hands, names)
     screen.say(_KEY, indent=2)
@@ -65,11 +84,12 @@ def _show_round(screen: Screen, review: RoundReview) -> None:
     for number, step in enumerate(review.steps, 1):
         comparison = step.comparison
         line = f"{number:>3}. {step.text} {_MARKS[comparison.grade] if comparison else ''}"
-        screen.say(f"{line:<48} {percent(step.win_chance):>5}%")
+        chance = percent(step.win_chance) if figures else f"{100 * step.win_chance:.0f}"
+        screen.say(f"{line:<48} {chance:>5}%")
         if comparison:
             show_hands(screen, step.hands, names, indent=7)
-            screen.say(comparison.text, "bold" if comparison.verdict == Verdict.MISTAKE else "", 7)
-            screen.say(comparison.reason, indent=7)
+            style = "bold" if comparison.verdict == Verdict.MISTAKE else ""
+            screen.say(_verdict(comparison, figures), style, 7)
         elif step.move.startswith("discard") and number < len(review.steps):
             kept = review.steps[number].hands[step.seat]
             screen.say(f"{hand_line(kept)}  ({kept.deadwood})", indent=7)
@@ -78,16 +98,16 @@ def _show_round(screen: Screen, review: RoundReview) -> None:
     screen.say(review.summary, "bold")
 
 
-def _show_account(
-    screen: Screen, account: Account, names: Sequence[str], marks: Mapping[int, str], unit: str
-) -> None:
-    first, last = percent(account.chances[0]), percent(account.chances[-1])
+def _show_chances(screen: Screen, account: Account, marks: Mapping[int, str], unit: str) -> None:
     screen.say()
-    screen.say(f"The chance of the match with both hands seen, by {unit}: {first}% to {last}%")
+    screen.say(f"The chance of winning the match with both hands seen, by {unit}:")
     for line in plot(account.chances, marks, screen.width):
         screen.say(line)
-    costs = zip(map(percent, account.cost), map(percent, account.cost_margin), strict=True)
     screen.say()
+
+
+def _show_luck_and_skill(screen: Screen, account: Account, names: Sequence[str]) -> None:
+    costs = zip(map(percent, account.cost), map(percent, account.cost_margin), strict=True)
     screen.rows(
         [
             ["", *(f"  {Person(name).subject}" for name in names)],
@@ -100,10 +120,9 @@ def _show_account(
         right=True,
     )
     screen.say()
-    screen.say(account.summary, "bold")
 
 
-def _show_costliest(screen: Screen, account: Account) -> None:
+def _show_costliest(screen: Screen, account: Account, figures: bool) -> None:
     if account.costliest:
         screen.say()
         screen.say("The costliest moves:")
@@ -112,4 +131,4 @@ def _show_costliest(screen: Screen, account: Account) -> None:
         assert step.comparison
         screen.say(f"Round {each.round}, move {each.move_number}: {step.text}", "bold", 2)
         screen.say(hand_line(step.hands[step.seat]), indent=4)
-        screen.say(f"{step.comparison.text} {step.comparison.reason}", indent=4)
+        screen.say(_verdict(step.comparison, figures), indent=4)

@@ -20,7 +20,7 @@ FRAME = types.CPointer(types.int64)
 
 
 def word_kinds(kind: Any) -> str:
-    """A letter a word: `f` for a float64, and `i` for an int64."""
+    """One letter for each word of a type's frame: `f` for a float64, and `i` for an int64."""
     if isinstance(kind, types.BaseTuple):
         return "".join(map(word_kinds, kind))
     if isinstance(kind, types.Array):

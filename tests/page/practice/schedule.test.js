@@ -65,9 +65,21 @@ test("costly puzzles of one kind do not crowd out the drill of another", () => {
   const many = Array.from({ length: 60 }, (_, n) =>
     puzzle({ cost: 0.02 + n / 1000, leak: "late_knock" }),
   );
-  const cheap = Array.from({ length: 9 }, (_, n) => puzzle({ cost: n / 1000, leak: "high_card" }));
+  const cheap = Array.from({ length: 9 }, (_, n) =>
+    puzzle({ cost: 0.01 + n / 1000, leak: "high_card" }),
+  );
   const kept = worthKeeping([...cheap, ...many]);
   assert.deepEqual(kept.slice(0, 40), many.slice(20).reverse());
   assert.deepEqual(drillOf(kept, "high_card"), cheap.slice(4).reverse());
   assert.equal(kept.length, 45);
+});
+
+test("a drill sets only clear mistakes, even if that leaves fewer than five", () => {
+  const cases = [0.002, 0.04, 0.009, 0.01, 0].map((cost) => puzzle({ cost, leak: "high_card" }));
+  assert.deepEqual(drillOf(cases, "high_card"), [cases[1], cases[3]]);
+});
+
+test("an answer that the coach calls as good as the best is never marked wrong", () => {
+  const moves = ["Kd", "8c"].map((card) => ({ move: `discard ${card}`, win_cost: 0 }));
+  assert.ok(isRight(puzzle(), "discard 8c", { moves, equal: ["discard Kd", "discard 8c"] }));
 });

@@ -10,12 +10,11 @@ const record = {
   players: ["you", "easy"],
   rounds: [{ first: 0, deck: "As", moves }],
 };
-const erring = (seat, move, cost, error, leak) => ({
+const erring = (seat, move, cost, sure, leak) => ({
   seat,
   move,
   coach_move: "pass",
-  comparison: { win_cost: cost },
-  error,
+  comparison: { win_cost: cost, sure },
   leak,
 });
 const review = {
@@ -23,33 +22,29 @@ const review = {
   luck: [0.25, -0.5],
   tallies: [{ decisions: 4 }, { decisions: 2 }],
   steps: [
-    erring(0, "take", 0.05, 4, "useless_pickup"),
-    erring(0, "discard 2c", 0.001, 0.1, "other"),
-    erring(1, "draw", 0.2, 9, "missed_pickup"),
+    erring(0, "take", 0.05, true, "useless_pickup"),
+    erring(0, "discard 2c", 0.02, false, "other"),
+    erring(1, "draw", 0.2, true, "missed_pickup"),
     {
       seat: 1,
       move: "discard 3c",
       coach_move: "discard 3c",
       comparison: null,
-      error: 0,
       leak: null,
     },
-    erring(0, "draw", 0.002, 3, "missed_pickup"),
+    erring(0, "draw", 0.002, true, "missed_pickup"),
   ],
 };
 const dataWith = (details) => ({ ...blank(), match: newMatch(record, { id: "a", ...details }) });
 
-test("a round is graded once, and the player's real errors become puzzles", () => {
+test("a round is graded once, and the player's clear mistakes become puzzles", () => {
   const data = dataWith({ assisted: true });
   addFindings(data, record, review, false);
   addFindings(data, record, { ...review, tallies: [{ decisions: 9 }] });
   const [{ id, assisted, luck, tally }, ...others] = data.graded;
   assert.deepEqual([id, assisted, luck, tally, others], ["a 0", false, 0.75, { decisions: 4 }, []]);
   const puzzles = data.puzzles.map(({ leak, record }) => [leak, record.rounds[0].moves.length]);
-  assert.deepEqual(puzzles, [
-    ["useless_pickup", 0],
-    ["missed_pickup", 4],
-  ]);
+  assert.deepEqual(puzzles, [["useless_pickup", 0]]);
 });
 
 test("a round that is not the player's own match is not graded", () => {

@@ -35,7 +35,7 @@ test("a variation for the second seat changes places, and leaves the record alon
   assert.deepEqual(record, before);
 });
 
-test("a tap asks about the nearest choice that concerned the card", () => {
+test("a tap asks about the player's nearest choice that concerned the card", () => {
   const hands = (own) => [own, ["Qs"]].map((unmelded) => ({ melds: [], unmelded }));
   const steps = [
     { seat: 0, move: "draw", hands: hands(["2c", "Kd"]) },
@@ -45,11 +45,11 @@ test("a tap asks about the nearest choice that concerned the card", () => {
     { seat: 0, move: "take", hands: hands(["2c"]) },
     { seat: 0, move: "knock 2c", hands: hands(["2c"]) },
   ];
-  const asked = (card) => [...steps.keys()].map((place) => discardAt(steps, place, card));
+  const asked = (card) => [...steps.keys()].map((place) => discardAt(steps, place, card, 0));
   assert.deepEqual(asked("2c"), [1, 1, 5, 5, 5, 5]);
   assert.deepEqual(asked("Kd"), [1, 1, 1, 1, 1, 1]);
-  assert.deepEqual(asked("Qs"), [3, 3, 3, 3, 3, 3]);
-  assert.equal(discardAt(steps, 0, "7h"), -1);
+  assert.deepEqual(asked("Qs"), [-1, -1, -1, -1, -1, -1]);
+  assert.equal(discardAt(steps, 0, "7h", 0), -1);
   assert.deepEqual(
     [...steps.keys()].map((place) => pickupAt(steps, place)),
     [0, 0, 2, 2, 4, 4],

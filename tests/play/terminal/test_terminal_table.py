@@ -78,11 +78,9 @@ def test_passing_up_gin_takes_a_second_word(play, save, answers, played):
 def test_the_coach_is_at_hand(play, save):
     put(after_drawing(f"{THREE_MELDS} 4s", "Ks", rules={"target_score": 500}), save)
     text = play(["hint", "map", "help", "terms", "rules", "gin", "review"])
-    assert re.search(
-        r"Gin, throwing K♠, because gin scores 25[^%]+% ± [\d.]+ to win the match", text
-    )
+    assert "Gin, throwing K♠, because gin earns a bonus" in text
     assert re.search(r"♠ you you you you you( +<?\d+){7} you\n", text)
-    assert "An unseen card that would join a meld" in text
+    assert "The unseen cards that would join a meld" in text
     assert re.search("Points to win: 500 +The score that wins the match", text)
     assert "Next dealer: alternate" in text
     assert all(pretty_card(card) in text.split("reviewed for you")[1] for card in SCRAPS.split())
@@ -142,12 +140,19 @@ def test_a_rule_with_no_effect_is_named_as_such_and_not_listed(play):
     assert "Knock limit: 5" not in text
 
 
-def test_after_a_match_a_rival_that_reads_says_what_it_noticed(play, save):
-    game = after_drawing(f"{THREE_MELDS} 4s", "Ks")
-    for rival, speaks in (("champion", True), ("easy", False)):
-        save.parent.mkdir(exist_ok=True)
-        Record.from_game(game, ("you", rival)).save(save)
-        assert ("The rival saw nothing in your play" in play(["gin"])) == speaks
+@pytest.mark.parametrize("told", ["You tend to knock early.", ""])
+def test_after_a_match_a_rival_says_what_it_noticed_if_anything(play, save, monkeypatch, told):
+    monkeypatch.setattr("gin_agents.play.terminal.match.noticed", lambda *_: told)
+    save.parent.mkdir(exist_ok=True)
+    Record.from_game(after_drawing(f"{THREE_MELDS} 4s", "Ks"), ("you", "champion")).save(save)
+    assert play(["gin"]).split("win the match")[-1].count("You tend") == bool(told)
+
+
+def test_a_hint_has_no_figures_until_they_are_asked_for(play):
+    plain, full = play(["hint", "figures", "hint"], "--rival", "simple", "--seed", 1).split("> fig")
+    assert ", because " in plain
+    assert "%" not in plain
+    assert re.search(r"\d% ± \d\.\d to win the match", full)
 
 
 def test_colour_marks_red_suits_and_sets_no_black_or_white(play, monkeypatch):

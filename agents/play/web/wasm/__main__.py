@@ -21,7 +21,8 @@ from gin_env.core.jit.lowering import linked
 from gin_env.core.jit.targets import Target, simplify
 from gin_env.storage.files import write_atomically
 
-from . import DESCRIPTION, MODULE
+from . import DECLARATIONS, DESCRIPTION, MODULE
+from .declarations import declarations
 from .entries import CONSTANTS, RECORDS, entry_points
 from .layout import layout
 
@@ -46,7 +47,7 @@ def sources() -> dict[str, str | None]:
 
 
 def _object_code() -> tuple[bytes, dict[str, Any]]:
-    """Of every entry point, and their signatures."""
+    """The object code of all the entry points, and each one's signature."""
     examples = {function: numba.typeof(values) for function, values in entry_points().items()}
     entries = {function: framed(function, kinds) for function, kinds in examples.items()}
     module, signatures = linked(*(entry.library for entry in entries.values())), {}
@@ -87,6 +88,7 @@ def main() -> None:
     description = {"entries": signatures, **TABLES, "sources": sources()}
     write_atomically(MODULE, binary)
     write_atomically(DESCRIPTION, json.dumps(description, separators=(",", ":")) + "\n")
+    write_atomically(DECLARATIONS, declarations(description))
     print(f"Built {MODULE.name}: {len(signatures)} entry points in {len(binary):,} bytes.")
 
 

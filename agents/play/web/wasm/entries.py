@@ -20,9 +20,12 @@ RECORDS = {
     "GAME": state.GAME,
     "VIEW": state.VIEW,
     "TABLE": state.TABLE,
+    "SENTENCE": records.SENTENCE,
+    "MOVE": records.MOVE,
     "STEP": records.STEP,
     "SUMMARY": records.SUMMARY,
     "SKILL": records.SKILL,
+    "HABIT": records.HABIT,
     "READING": records.READING,
     "POSITION": records.POSITION,
 }
@@ -35,6 +38,7 @@ CONSTANTS = {
 
 
 def entry_points() -> dict[Callable[..., Any], tuple[Any, ...]]:
+    """Each function that the page calls, with arguments of the types to compile it for."""
     game, views = state.blank_games(1)[0], state.blank_views(1)
     table, view, stream = game["table"], views[0], np.zeros(1, np.uint64)
     small, whole = np.zeros(1, np.int8), np.zeros(1, np.int64)

@@ -8,6 +8,7 @@ decisions in ten must be the very same, and the rest within their margins.
 import numpy as np
 import pytest
 from support import stacked
+from support.consistency import assert_consistent_comparison, assert_consistent_hint
 from support.page_engine import as_json, without
 from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
@@ -23,7 +24,6 @@ from gin_agents.coach import (
 )
 from gin_agents.coach.kernels.advice import HINT_BUDGET, QUICK_BUDGET
 from gin_agents.coach.kernels.records import STEP
-from gin_agents.coach.text.words import phrase
 from gin_env import GinError, Record
 from gin_env.game.notation import CARD_NAMES
 
@@ -88,6 +88,7 @@ def test_hints(page, record, quick):
     for _, position, view in list(positions(record))[-20:]:
         shown = page("hint", position, quick=quick)
         native = hint(load_coach(), view, rival="easy", budget=budget).to_json()
+        assert_consistent_hint(shown, view)
         same.append(not differences(without(shown, "gap"), native))
         assert_within_margins(shown["moves"][0], native["moves"][0])
     assert len(same) == 20
@@ -109,6 +110,13 @@ def test_what_if_prices_every_move_of_either_seat(page, record, seat, rival):
     position = shown["position"]
     assert (set(position["hand"]), position["pile"]) == (set(view.hand), list(view.pile))
     assert page("check-position", position=position) == {"problem": None, "supposed": None}
+
+
+def test_the_leak_that_is_named_heads_the_table(page):
+    leaks = {"late_knock": {"count": 1, "lost": 9}, "other": {"count": 8, "lost": 12}}
+    tally = {"decisions": 30, "lost": 21, "squares": 99, "leaks": leaks}
+    (skill,) = page("rate", groups=[[tally]])["skills"]
+    assert skill["worst"]["kind"] == skill["leaks"][0]["kind"] == "other"
 
 
 def test_the_reviews_of_a_match(page, record, monkeypatch):
@@ -138,8 +146,9 @@ def test_the_reviews_of_a_match(page, record, monkeypatch):
             priced = ours | {"price": without(ours["price"], "text", "gap")}
             assert differences(fields(priced, *names), fields(theirs, *names)) == []
             if theirs["comparison"]:
-                names = ["verdict", "grade", "sure", "win_cost", "text", "reason"]
-                words = without(ours["comparison"], "grade_name") | {"leak": ours["leak"]}
+                names = ["verdict", "grade", "sure", "win_cost", "text", "reason", "plain"]
+                assert_consistent_comparison(ours["comparison"])
+                words = without(ours["comparison"], "tag") | {"leak": ours["leak"]}
                 assert differences(words, fields(theirs["comparison"], *names, "leak")) == []
 
     summed, names = page("sum-up", reviews=reviews), ["luck", "cost", "cost_margin", "summary"]
@@ -150,16 +159,19 @@ def test_the_reviews_of_a_match(page, record, monkeypatch):
     (skill,) = page("rate", groups=[[each["tallies"][0] for each in reviews]])["skills"]
     assert skill["rate"] == pytest.approx(native["skill"]["error_rate"], abs=1e-3)
     skill["text"] += f" {skill['worst']['text']}"
-    names = ["level", "decisions", "text"]
+    skill["plain"] += f" {skill['worst']['plain']} {skill['worst']['advice']}"
+    names = ["level", "decisions", "text", "plain"]
     assert fields(skill, *names) == fields(native["skill"], *names)
 
 
 def test_what_the_rival_noticed_is_told_as_in_the_terminal(page, record):
     champion, told = gin_agents.load("champion"), []
-    for deal in range(4):
+    for deal in range(24):
         played = page("self-play", players=["simple", "champion"], rules="standard", deal=deal)
         told.append(noticed(champion, Record.from_json(played["record"]), 1))
-        assert page("noticed", played["record"])["text"] == (told[-1] or phrase("unchanged"))
+        assert page("noticed", played["record"])["text"] == (told[-1] or None)
+        if any(told):
+            break
     assert any(told)
     assert page("noticed", record) == {"text": None}
 

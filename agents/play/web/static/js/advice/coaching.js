@@ -1,4 +1,4 @@
-// What the coach's screens have in common: the glossary, and waiting for an answer.
+// What the coach's screens share: figures behind a tap, the glossary, and waiting for an answer.
 
 import { setup } from "../state.js";
 import { fill, h } from "../ui/dom.js";
@@ -7,12 +7,25 @@ import { Refusal } from "../workers/ask.js";
 
 /** @import { Child } from "../ui/dom.js" */
 
-export function glossary() {
+function glossary() {
   const entries = Object.entries(setup().glossary).map(([term, meaning]) => [
     h("dt", {}, term),
     h("dd", {}, meaning),
   ]);
   return h("details.glossary", {}, h("summary", {}, "What these words mean"), h("dl", {}, entries));
+}
+
+/**
+ * The "Figures" under a plain verdict. The function that this returns refills one element, which
+ * therefore stays open for a player who wants them.
+ */
+export function makeFigures() {
+  const content = h("div");
+  const element = h("details.figures", {}, h("summary", {}, "Figures"), content, glossary());
+  return (/** @type {Child[]} */ ...children) => {
+    fill(content, children);
+    return element;
+  };
 }
 
 /** A change in the chance of winning: "+2.1%". @param {number} share */

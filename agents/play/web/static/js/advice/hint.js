@@ -7,13 +7,12 @@ import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { consult } from "../workers/ask.js";
-import { failure, glossary } from "./coaching.js";
-import { reasonsOf } from "./price-list.js";
+import { failure, makeFigures } from "./coaching.js";
 
 /** @import { Advice, Hint } from "../engine/types.js" */
 /** @import { ShownMatch } from "../state.js" */
 
-/** By then the page has opened and dealt. */
+/** The wait before the coach is loaded, so that opening the page and dealing come first. */
 const WARM_UP_AFTER_MS = 2000;
 
 let isWarm = false;
@@ -22,13 +21,13 @@ let request = null;
 
 /** @param {Advice} advice @param {number} rank */
 function figuresOf(advice, rank) {
-  const { move, label, win_chance: chance, price, gap } = advice;
+  const { move, label, win_chance: chance, price, gap, favours, reason } = advice;
   return h(
     "li",
     { "data-move": move, "--share": chance },
     h("p.advice", {}, h("b", {}, withChips(label)), h("span", {}, rank ? gap : "The coach's move")),
     h("p.price", {}, price),
-    reasonsOf(advice),
+    h("p", {}, withChips(favours), h("span.drawback", {}, withChips(reason.slice(favours.length)))),
   );
 }
 
@@ -36,13 +35,7 @@ function figuresOf(advice, rank) {
 function layOut() {
   const words = h("p.thinking", { id: "hint-sentence" }, "Playing out your best moves…");
   const [aside, list] = [h("p.tip", { id: "hint-tip" }), h("ol.hints")];
-  const figures = h(
-    "details.figures",
-    { hidden: "" },
-    h("summary", {}, "Figures"),
-    list,
-    glossary(),
-  );
+  const figures = Object.assign(makeFigures()(list), { hidden: true });
   fill($("hint-body"), words, aside, figures);
   let said = "";
   /** @param {Hint} hint @param {boolean} isFinal */

@@ -1,15 +1,26 @@
 // Every legal move with its price. One at a time is opened, to show its reasons.
 
 import { withChips } from "../ui/cards.js";
-import { fill, h } from "../ui/dom.js";
-import { swing } from "./coaching.js";
+import { h } from "../ui/dom.js";
+import { counted } from "../ui/words.js";
+import { makeFigures } from "./coaching.js";
 
 /** @import { Advice, Hint, Move } from "../engine/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
-/** @param {Advice} advice */
-export const reasonsOf = ({ favours, reason }) =>
-  h("p", {}, withChips(favours), h("span.drawback", {}, withChips(reason.slice(favours.length))));
+/**
+ * How a move stands beside the best one, with one rounded figure at most. When the match is all
+ * but decided, a poor move shows only in the round's points.
+ * @param {Advice} advice @param {Hint} prices
+ */
+export function standing(advice, { moves: [best], equal }) {
+  if (advice === best) return "Best";
+  if (equal.includes(advice.move)) return "As good";
+  const [chance, points] = [100 * advice.win_cost, best.points - advice.points].map(Math.round);
+  if (chance > 0) return `−${chance}%`;
+  const isClear = best.points - advice.points > best.points_margin + advice.points_margin;
+  return isClear && points > 0 ? `−${counted(points, "point")}` : "Close";
+}
 
 /**
  * @param {Hint} prices
@@ -17,7 +28,8 @@ export const reasonsOf = ({ favours, reason }) =>
  * @param {Move} [options.played]
  * @param {(move: Move) => Child} [options.opened] What to add to a move as it is opened.
  */
-export function priceList({ moves, equal }, { played, opened } = {}) {
+export function priceList(prices, { played, opened } = {}) {
+  const [{ moves, equal }, figures] = [prices, makeFigures()];
   const worst = Math.max(0.01, ...moves.map(({ win_cost: cost }) => cost));
   const rows = moves.map((advice, rank) => {
     const { move, label, win_cost: cost } = advice;
@@ -26,7 +38,7 @@ export function priceList({ moves, equal }, { played, opened } = {}) {
       "button",
       { "aria-expanded": false, onclick: () => open(move) },
       h("span", {}, withChips(label), move === played && h("small", {}, " played")),
-      h("b", {}, rank === 0 ? "Best" : isEqual ? "As good" : swing(-cost)),
+      h("b", {}, standing(advice, prices)),
     );
     const marks = { "data-move": move, "data-equal": isEqual, "--cost": cost / worst };
     return { advice, rank, button, item: h("li", marks, button) };
@@ -40,7 +52,10 @@ export function priceList({ moves, equal }, { played, opened } = {}) {
       item.querySelector("div")?.remove();
       if (!isOpen) continue;
       const price = h("p.price", {}, advice.price, rank > 0 && `; ${advice.gap}`);
-      item.append(fill(h("div"), price, reasonsOf(advice), opened?.(wanted)));
+      const [plain, reason] = [advice.plain, advice.reason].map((text) =>
+        h("p", {}, withChips(text)),
+      );
+      item.append(h("div", {}, plain, opened?.(wanted), figures(price, reason)));
     }
   }
   const items = rows.map(({ item }) => item);

@@ -1,6 +1,6 @@
 // The analysis board: a position from a real table, priced by the coach and shared as a link.
 
-import { filledBy, glossary, thinking } from "../advice/coaching.js";
+import { filledBy, thinking } from "../advice/coaching.js";
 import { priceList } from "../advice/price-list.js";
 import { nextMatch } from "../screens/next-match.js";
 import { setup, state } from "../state.js";
@@ -119,7 +119,7 @@ function price() {
     const { element, open } = priceList(priced);
     open(priced.moves[0].move);
     requestAnimationFrame(() => element.firstElementChild?.scrollIntoView({ block: "center" }));
-    return [element, glossary()];
+    return element;
   });
   fill(prices, pricing);
 }

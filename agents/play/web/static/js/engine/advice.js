@@ -4,8 +4,12 @@ import { data } from "./module.js";
 import { cardList, format } from "./narration.js";
 import { cardNames, moveName } from "./notation.js";
 
-/** @import { Habit, PricedMove, Sentence, Step, Template } from "./compiled.js" */
+/** @import { Habit, PricedMove, Sentence, Step, Template } from "./data.js" */
 /** @import { Advice, Comparison, Hint } from "./types.js" */
+
+// The members of `Unit` in Python's kernels/records.py, and the least chance that shows as 0.1%.
+const [NO_UNIT, IN_POINTS] = [0, 2];
+const VISIBLE_CHANCE = 0.0005;
 
 /** @param {Template} template @param {Record<string, unknown>} values */
 export const fill = (template, values) =>
@@ -44,27 +48,42 @@ const signed = (number) => fixed(number).replace(/^\d/, "+$&");
 /** @param {number} share */
 export const percent = (share) => fixed(100 * share);
 
-/** @param {Sentence} sentence */
-function say({ fact, against, count, versus, card, other, cards }) {
+/** One of a fact's templates, filled. @param {Sentence} sentence @param {string} voice */
+function inVoice({ fact, count, versus, card, other, cards }, voice) {
   const named = { card: cardText(card), other: cardText(other), cards: cardList(cardNames(cards)) };
-  const { entry } = nth(data.coach.facts, fact);
-  return fill(entry[against ? "against" : "for"], { ...named, count, versus });
+  return fill(nth(data.coach.facts, fact).entry[voice], { ...named, count, versus });
 }
 
-/** @param {Sentence[]} sentences */
-export const tell = (...sentences) =>
+/** @param {Sentence} sentence */
+const sideOf = ({ against }) => (against ? "against" : "for");
+
+/** In full, with their figures. @param {Sentence[]} sentences */
+const tell = (...sentences) =>
   sentences
     .filter(({ fact }) => fact)
-    .map(say)
+    .map((sentence) => inVoice(sentence, sideOf(sentence)))
     .join(" ");
+
+/** Without figures. A fact that has none has no plain form of its own. @param {Sentence} sentence */
+export function tellPlainly(sentence) {
+  const voice = `plain_${sideOf(sentence)}`;
+  return voice in nth(data.coach.facts, sentence.fact).entry
+    ? inVoice(sentence, voice)
+    : tell(sentence);
+}
+
+/** @param {string} favours @param {string} givesUp */
+const bothSides = (favours, givesUp) =>
+  favours && givesUp
+    ? `${favours} ${phrase("but", { clause: lowerFirst(givesUp) })}`
+    : favours || givesUp;
 
 /** @param {PricedMove} move */
 export const label = (move) =>
   fill(nth(data.coach.labels, move.label).entry, { card: cardText(move.card) });
 
-/** @param {Habit} habit @param {"you" | "rival"} whose */
-export const habitText = (habit, whose) =>
-  fill(nth(data.coach.habits, habit.kind).entry[whose], habit);
+/** A habit of the rival's, as a clause. @param {Habit} habit */
+export const habitText = (habit) => fill(nth(data.coach.habits, habit.kind).entry.rival, habit);
 
 /** @param {PricedMove} move */
 export function price(move) {
@@ -79,19 +98,20 @@ export function price(move) {
   };
   const shown = Object.fromEntries(Object.entries(figures).map(([name, n]) => [name, percent(n)]));
   const text = phrase("price", { ...shown, points: signed(figures.points) });
-  const gap = phrase(figures.win_cost > figures.win_cost_margin ? "behind" : "level", shown);
+  const behind = figures.win_cost > VISIBLE_CHANCE ? "behind" : "barely_behind";
+  const gap = phrase(figures.win_cost > figures.win_cost_margin ? behind : "level", shown);
   return { ...figures, text, gap };
 }
 
 /** @param {PricedMove} move @returns {Advice} */
 function advice(move) {
   const [favours, givesUp] = [tell(move.favour, move.support), tell(move.drawback)];
-  const but = givesUp && phrase("but", { clause: lowerFirst(givesUp) });
   const { text, ...figures } = price(move);
   return {
     move: moveName(move.action),
     probability: rounded(move.probability, 4),
-    reason: favours ? `${favours} ${but}`.trim() : givesUp,
+    reason: bothSides(favours, givesUp),
+    plain: bothSides(tellPlainly(move.favour), tellPlainly(move.drawback)),
     label: label(move),
     favours,
     gives_up: givesUp,
@@ -100,44 +120,76 @@ function advice(move) {
   };
 }
 
-/** @param {PricedMove[]} priced Best first. @returns {Hint} */
-export function hintOf(priced, shown = priced) {
-  const [best, equal] = [priced[0], priced.filter((move) => move.equal)];
-  const cards = equal.slice(1).map(({ card }) => cardText(card));
-  const sentence = phrase(cards.length ? "hint_equal" : "hint", {
-    move: label(best),
-    reason: lowerFirst(tell(best.favour)),
-    cards: cards.join(" or "),
-  });
+/** @param {PricedMove[]} equal The best move first. @param {Sentence[]} reason For several. */
+function hintSentence([best, ...others], [first, second]) {
+  const named = { move: label(best), cards: others.map(({ card }) => cardText(card)).join(" or ") };
+  if (!others.length)
+    return phrase("hint", { ...named, reason: lowerFirst(tellPlainly(best.favour)) });
+  if (!second.fact)
+    return phrase("hint_equal", { ...named, reason: `${inVoice(first, "shared")}.` });
+  const sides = { first: inVoice(first, "trade"), second: inVoice(second, "trade") };
+  return phrase("hint_trade", { ...named, ...sides });
+}
+
+/**
+ * @param {PricedMove[]} priced Best first.
+ * @param {Sentence[]} equals The reason to give if several of them are equally good.
+ * @returns {Hint}
+ */
+export function hintOf(priced, equals, shown = priced) {
+  const equal = priced.filter((move) => move.equal);
   return {
     moves: shown.map(advice),
-    sentence,
+    sentence: hintSentence(equal, equals),
     equal: equal.map(({ action }) => moveName(action)),
     tip: "",
   };
 }
 
+/** @param {Step} step */
+function costInFigures({ played, grade, unit, sure }) {
+  const { key, entry: name } = nth(data.coach.grades, grade);
+  const inChance = played.win_cost > 0 ? "cost" : "gain";
+  const told = phrase({ [NO_UNIT]: "no_cost", [IN_POINTS]: "cost_in_points" }[unit] ?? inChance, {
+    grade: name,
+    win_cost: percent(Math.abs(played.win_cost)),
+    win_cost_margin: percent(played.win_cost_margin),
+    points: signed(-played.points_cost),
+    points_cost: fixed(played.points_cost),
+    points_cost_margin: fixed(played.points_cost_margin),
+  });
+  return sure || key === "close" ? told : `${told} ${phrase("unsure")}`;
+}
+
+/** The verdict as a tag of a word or two, and as a sentence. @param {Step} step */
+function costInWords({ played, grade, unit, sure, fault }) {
+  const { key, entry: name } = nth(data.coach.grades, grade);
+  if (unit === IN_POINTS) {
+    const size = phrase("some_points", { count: rounded(played.points_cost, 0) });
+    return [phrase("tag_points"), phrase("plain_cost_in_points", { size })];
+  }
+  if (key === "better") return [name, phrase("plain_gain", { grade: name })];
+  if (key === "close" && fault.against) return [name, phrase("plain_close")];
+  if (key === "close") return [phrase("tag_level"), phrase("plain_no_cost")];
+  const size = phrase("some_chance", { count: rounded(100 * played.win_cost, 0) });
+  const values = { grade: name, kind: lowerFirst(name), size };
+  return [name, phrase(sure ? "plain_cost" : "plain_unsure", values)];
+}
+
 /** @param {Step} step A move that was not the coach's. @returns {Comparison} */
-export function comparison({ played, coach, grade: index, sure, fault, detail }) {
-  const { key: grade, entry: name } = nth(data.coach.grades, index);
-  const cost = rounded(played.win_cost);
-  const sentences = [
-    phrase(cost >= 0 ? "cost" : "gain", {
-      grade: name,
-      win_cost: percent(Math.abs(cost)),
-      win_cost_margin: percent(played.win_cost_margin),
-      points: signed(-rounded(played.points_cost, 1)),
-    }),
-    !sure && grade !== "close" && phrase("unsure"),
-    phrase("coach_move", { move: lowerFirst(label(coach)) }),
-  ];
+export function comparison(step) {
+  const { played, coach, sure, fault, detail } = step;
+  const grade = nth(data.coach.grades, step.grade).key;
+  const [tag, verdict] = costInWords(step);
+  const coachMove = phrase("coach_move", { move: lowerFirst(label(coach)) });
   return {
     verdict: ["better", "close"].includes(grade) ? grade : "mistake",
     grade,
-    grade_name: name,
+    tag,
     sure,
-    win_cost: cost,
-    text: sentences.filter(Boolean).join(" "),
+    win_cost: rounded(played.win_cost),
+    text: `${costInFigures(step)} ${coachMove}`,
     reason: tell(fault, detail),
+    plain: `${verdict} ${tellPlainly(fault)} ${coachMove}`,
   };
 }

@@ -1,6 +1,6 @@
 // The coach's answers about one position. Every number and fact comes from the compiled coach.
 
-import { habitText, hintOf, label, lowerFirst, phrase, rounded, tell } from "./advice.js";
+import { habitText, hintOf, label, lowerFirst, phrase, rounded, tellPlainly } from "./advice.js";
 import { cutShort, Game, YOU } from "./game.js";
 import { checkOwnTurn, withFinishedRound } from "./match.js";
 import { C, call, data, model, once, zeros } from "./module.js";
@@ -10,14 +10,14 @@ import { parseRecord } from "./record.js";
 import { quote, refuse } from "./refusal.js";
 import { expecting } from "./rivals.js";
 
-/** @import { Searcher, View, Workspace } from "./compiled.js" */
+/** @import { Searcher, View, Workspace } from "./data.js" */
 /** @import { Answering, ParsedRecord } from "./types.js" */
 /** @typedef {{searcher: Searcher, workspace: Workspace}} Coach */
 
 export const SEED = 0;
 
 const buffers = once(() => ({ chances: zeros("float32", C.CARDS), step: zeros("STEP") }));
-/** Twice a hint's: a player would not wait as long as an analysis in the terminal may take. */
+/** The playouts for pricing every move. A player would not wait for the terminal's full budget. */
 const pricesBudget = () => 2 * C.HINT_BUDGET;
 
 /** @returns {Promise<Coach>} */
@@ -53,13 +53,14 @@ function advise({ searcher, workspace }, view, most, budget) {
 }
 
 /** @param {Coach} coach @param {View} view */
-const everyPrice = (coach, view) => hintOf(advise(coach, view, C.MOST_MOVES, pricesBudget()));
+const everyPrice = (coach, view) =>
+  hintOf(advise(coach, view, C.MOST_MOVES, pricesBudget()), coach.workspace.equals);
 
 /** @param {Coach} coach @param {View} view */
 function tip({ searcher, workspace }, view) {
   if (!call.read_rival(searcher, view, SEED, workspace)) return "";
   const [{ move, habit }] = workspace.tips;
-  return phrase("tip", { move: lowerFirst(label(move)), habit: habitText(habit, "rival") });
+  return phrase("tip", { move: lowerFirst(label(move)), habit: habitText(habit) });
 }
 
 /** @type {Answering<"hint" | "beliefs" | "prices" | "answer" | "check-position" | "price-position">} */
@@ -70,6 +71,7 @@ export const routes = {
     const moves = advise(coach, view, C.HINT_MOVES, quick ? C.QUICK_BUDGET : C.HINT_BUDGET);
     const hint = hintOf(
       moves,
+      coach.workspace.equals,
       moves.filter(({ offered }) => offered),
     );
     return quick ? hint : { ...hint, tip: tip(coach, view) };
@@ -87,7 +89,7 @@ export const routes = {
     };
   },
 
-  /** Either seat's choice, so only in a round whose cards have been shown. */
+  /** Every move's price at a choice of either seat. The round must be over, as this shows cards. */
   async prices({ record: json, round, move }) {
     const coach = await loadCoach();
     const record = withFinishedRound(json, round);
@@ -110,7 +112,7 @@ export const routes = {
     call.judge_move(searcher, view, action, best, C.HINT_BUDGET, SEED, workspace, step);
     return {
       ...prices,
-      fault: step.grade && step.fault.against ? tell(step.fault, step.detail) : "",
+      fault: step.grade && step.fault.against ? tellPlainly(step.fault) : "",
     };
   },
 

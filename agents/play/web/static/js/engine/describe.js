@@ -7,7 +7,7 @@ import { narrate, narrateMatch, narrateMove, narrateTally } from "./narration.js
 import { bit, cardIds, cardName, cardNames, moveName } from "./notation.js";
 import { presetOf } from "./record.js";
 
-/** @import { Bitboard, GameState, TableState, View } from "./compiled.js" */
+/** @import { Bitboard, GameState, TableState, View } from "./data.js" */
 /** @import { Game } from "./game.js" */
 /** @import * as Json from "./types.js" */
 

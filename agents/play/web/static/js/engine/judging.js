@@ -1,17 +1,6 @@
 // The coach's answers about finished rounds: what each choice cost, and what the rival noticed.
 
-import {
-  comparison,
-  fill,
-  habitText,
-  label,
-  lowerFirst,
-  nth,
-  percent,
-  phrase,
-  price,
-  rounded,
-} from "./advice.js";
+import { comparison, label, lowerFirst, nth, phrase, price, rounded } from "./advice.js";
 import { loadCoach, SEED } from "./coach.js";
 import { playedStep } from "./describe.js";
 import { cutShort, Game, RIVAL, YOU } from "./game.js";
@@ -25,7 +14,7 @@ import { refuse } from "./refusal.js";
 import { expecting } from "./rivals.js";
 import { tallyOf } from "./skill.js";
 
-/** @import { Step } from "./compiled.js" */
+/** @import { Step } from "./data.js" */
 /** @import { Answering, ParsedRecord, ReviewedMove } from "./types.js" */
 
 const SEATS = [YOU, RIVAL];
@@ -65,11 +54,11 @@ function summarise(steps, seat) {
 function roundSummary(steps, seat) {
   const { choices, agreed, mistakes, costliest } = summarise(steps, seat);
   if (!choices) return phrase("no_choice");
-  const opening = phrase("agreed", { agreed, count: choices });
-  if (!mistakes) return `${opening} ${phrase("no_mistakes")}`;
-  const { played } = steps[costliest[0]];
-  const worst = { move: lowerFirst(label(played)), win_cost: percent(rounded(played.win_cost)) };
-  return `${opening} ${phrase("mistakes", { count: mistakes, ...worst })}`;
+  if (!mistakes) return phrase(agreed === choices ? "all_agreed" : "no_mistakes");
+  return phrase("mistakes", {
+    count: mistakes,
+    move: lowerFirst(label(steps[costliest[0]].played)),
+  });
 }
 
 /** @param {Game} game @param {Step} step @returns {ReviewedMove} */
@@ -123,11 +112,10 @@ export const routes = {
     bytesOf(steps).set(reviews.flatMap(({ judged }) => judged));
     const { luck, cost, cost_margin, costliest, luckier, stronger } = summarise(steps, seat);
     const names = reviews[0].players.map(person);
-    const net = percent(Math.abs(luck[YOU] - luck[RIVAL]));
     const sentences = [
       luckier === C.NOBODY
         ? phrase("even_luck")
-        : phrase("luckier_by", { name: names[luckier]("object"), net }),
+        : phrase("luckier", { name: names[luckier]("object") }),
       stronger === C.NOBODY ? phrase("even_play") : phrase("stronger", { name: names[stronger]() }),
     ];
     return {
@@ -151,8 +139,10 @@ export const routes = {
       const { game, actions } = dealAgain(record, round);
       call.follow_reading(searcher.policy, game, actions, RIVAL, workspace, reading);
     }
-    if (!reading.change) return { text: phrase("unchanged") };
-    const change = fill(nth(data.coach.changes, reading.change).entry, { count: reading.times });
-    return { text: phrase("noticed", { habit: habitText(reading.habit, "you"), change }) };
+    const { change, habit_by_change: habits, points_by_change: points } = reading;
+    if (!change) return { text: null };
+    const { you: habit, advice } = nth(data.coach.habits, habits[change]).entry;
+    const did = nth(data.coach.changes, change).entry;
+    return { text: phrase("noticed", { habit, change: did, points: points[change], advice }) };
   },
 };

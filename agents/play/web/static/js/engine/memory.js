@@ -1,6 +1,6 @@
 // NumPy's records and arrays in the module's memory, from the layouts that wasm/layout.py writes.
 
-/** @import { Image, Layout, Plan, RecordLayout } from "./compiled.js" */
+/** @import { Image, Layout, Plan, RecordLayout } from "./data.js" */
 
 const ARRAYS = {
   bool: Uint8Array,

@@ -2,7 +2,8 @@
 
 import { Heap, wordsOf } from "./memory.js";
 
-/** @import { Arrays, Constants, Data, Entries, Models, Records } from "./compiled.js" */
+/** @import { Arrays, Data, Models } from "./data.js" */
+/** @import { Constants, Entries, Records } from "./generated.js" */
 
 const FRAME_WORDS = 1024;
 const SPARE_BYTES = 2 ** 20;
@@ -97,7 +98,8 @@ function bind(exports) {
   const addresses = [returned, raised, frame].map(({ byteOffset }) => BigInt(byteOffset));
   for (const [name, { words: kinds, results }] of Object.entries(data.entries)) {
     const record = heap.at(returned.byteOffset, results);
-    call[name] = (...args) => {
+    /** @param {(object | number | bigint | boolean)[]} args */
+    const entry = (...args) => {
       const words = args.flatMap(wordsOf);
       if (words.length !== kinds.length) throw new Error(`${name} was given the wrong arguments`);
       words.forEach((word, place) => {
@@ -109,6 +111,7 @@ function bind(exports) {
       const values = Object.values(record);
       return values.length > 1 ? values : values[0];
     };
+    Object.assign(call, { [name]: entry });
   }
 }
 

@@ -8,7 +8,7 @@ import { bit, cardNames, parseCard } from "./notation.js";
 import { parseRules } from "./record.js";
 import { refuse } from "./refusal.js";
 
-/** @import { View } from "./compiled.js" */
+/** @import { View } from "./data.js" */
 /** @import { Card, Position } from "./types.js" */
 
 const buffers = once(() => ({

@@ -2,7 +2,7 @@
 
 import { call, data, model, once, zeros } from "./module.js";
 
-/** @import { Searcher, View } from "./compiled.js" */
+/** @import { Searcher, View } from "./data.js" */
 
 const buffers = once(() => ({ stream: zeros("uint64", 1), actions: zeros("int64", 1) }));
 

@@ -4,7 +4,7 @@ import { fixed, lowerFirst, nth, phrase, rounded } from "./advice.js";
 import { bytesOf } from "./memory.js";
 import { call, data, model, once, zeros } from "./module.js";
 
-/** @import { SkillSums, Step, Workspace } from "./compiled.js" */
+/** @import { SkillSums, Step, Workspace } from "./data.js" */
 /** @import { Answering, Skill, Tally } from "./types.js" */
 
 const buffer = once(() => zeros("SKILL"));
@@ -53,16 +53,16 @@ function added(tallies) {
   return sums;
 }
 
-/** @param {SkillSums} sums */
-function levelText({ weaker, stronger }) {
-  const names = Object.values(data.coach.levels);
-  if (weaker < 0) return phrase("below", { stronger: names[stronger] });
-  if (weaker === stronger) return phrase("like", { level: names[weaker] });
-  return phrase("between", { weaker: names[weaker], stronger: names[stronger] });
+/** The phrase that places a rate among the levels, and the names that it needs. @param {SkillSums} sums */
+function placeOf({ settled, level, weaker, stronger }) {
+  const levels = Object.values(data.coach.levels);
+  const names = { level: levels[level], weaker: levels[weaker], stronger: levels[stronger] };
+  const among = weaker < 0 ? "below" : weaker === stronger ? "like" : "between";
+  return { place: settled ? among : "unsettled", names };
 }
 
 /** @param {SkillSums} sums */
-function worstLeak({ worst, count_by_leak: counts, lost_by_leak: losses }) {
+function worstLeak({ worst, settled, count_by_leak: counts, lost_by_leak: losses }) {
   if (!worst) return null;
   const { key: kind, entry } = nth(data.coach.leaks, worst);
   const values = { ...entry, name: lowerFirst(entry.name), count: counts[worst] };
@@ -70,6 +70,8 @@ function worstLeak({ worst, count_by_leak: counts, lost_by_leak: losses }) {
     kind,
     name: entry.name,
     text: phrase("worst_leak", { ...values, lost: fixed(losses[worst]) }),
+    plain: phrase(settled ? "plain_worst_leak" : "plain_worst_leak_so_far", entry),
+    advice: entry.advice,
   };
 }
 
@@ -78,15 +80,15 @@ function skillOf(tallies, workspace) {
   const sums = added(tallies);
   if (!sums.decisions) return null;
   call.rate_skill(sums, workspace);
-  const [{ rate, margin, decisions }, level] = [sums, levelText(sums)];
+  const [{ rate, margin, decisions }, { place, names }] = [sums, placeOf(sums)];
   const figures = { rate: fixed(rate, 2), margin: fixed(margin, 2), count: decisions };
   return {
     rate: rounded(rate),
     margin: rounded(margin),
     decisions,
-    level: nth(data.coach.levels, sums.level).key,
-    level_text: level,
-    text: phrase("error_rate", { ...figures, level }),
+    level: sums.settled ? nth(data.coach.levels, sums.level).key : null,
+    plain: phrase(`plain_${place}`, names),
+    text: phrase("error_rate", { ...figures, level: phrase(place, names) }),
     leaks: leaksIn(sums)
       .filter(({ lost }) => lost > 0)
       .sort((a, b) => b.lost - a.lost),

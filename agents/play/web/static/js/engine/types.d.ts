@@ -154,7 +154,7 @@ export interface Reply {
   can_undo: boolean;
   /** Two people share the device. */
   friend?: boolean;
-  /** Of a new match. */
+  /** The number of a new match's deal. */
   deal?: number;
 }
 
@@ -191,6 +191,8 @@ export interface Advice extends Price {
   gives_up: string;
   /** `favours` and `gives_up` as one text. */
   reason: string;
+  /** The main point for it and the main one against it, without figures. */
+  plain: string;
   price: string;
   /** How far it is behind the coach's move, in words. */
   gap: string;
@@ -220,7 +222,7 @@ export interface Position {
   rules: RecordJson["rules"];
 }
 
-/** Of every legal move, as is an `Answer`. */
+/** The prices of every legal move. An `Answer` has them all too. */
 export interface Prices extends Hint {
   position: Position;
 }
@@ -241,11 +243,16 @@ export interface PositionCheck {
 export interface Comparison {
   verdict: string;
   grade: string;
-  grade_name: string;
+  /** The verdict in a word or two. */
+  tag: string;
+  /** The cost's interval leaves out zero. */
   sure: boolean;
   win_cost: number;
+  /** The cost with its margin, and the coach's move. */
   text: string;
   reason: string;
+  /** `text` and `reason` with one rounded figure at most. */
+  plain: string;
 }
 
 /** Sums of the points that decisions lost, from which an error rate follows. Tallies add up. */
@@ -268,15 +275,16 @@ export interface Skill {
   rate: number;
   margin: number;
   decisions: number;
-  /** The nearest level. */
-  level: string;
-  /** "between Medium and Hard" */
-  level_text: string;
+  /** The nearest level, or null while it is too early to tell. */
+  level: string | null;
+  /** The level as a sentence: "About Medium." */
+  plain: string;
+  /** The rate, with its margin and level. */
   text: string;
   /** Costliest first. */
   leaks: Leak[];
-  /** The costliest leak that has a remedy. */
-  worst: { kind: string; name: string; text: string } | null;
+  /** The costliest leak, unless none has cost enough to name. `text` has its figures. */
+  worst: { kind: string; name: string; text: string; plain: string; advice: string } | null;
 }
 
 /** Each level's error rate, weakest first. */
@@ -294,7 +302,7 @@ export interface ReviewedMove extends PlayedMove {
   comparison: Comparison | null;
 }
 
-/** Of both seats. */
+/** The review of one round, for both seats. */
 export interface RoundReview {
   round_index: number;
   players: string[];

@@ -1,17 +1,19 @@
 // The player's own costly positions, laid out again on the table as puzzles.
 
+import { makeFigures } from "../advice/coaching.js";
+import { standing } from "../advice/price-list.js";
 import { state } from "../state.js";
 import { awaited, beginExercise, showStoredMatch, whenIdle } from "../storage/session.js";
-import { saved, update } from "../storage/store.js";
+import { update } from "../storage/store.js";
 import { withChips } from "../ui/cards.js";
 import { runCommand } from "../ui/commands.js";
 import { closeDialogs, confirm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { notify } from "../ui/notices.js";
-import { finePercent } from "../ui/words.js";
+import { finePercent, percent } from "../ui/words.js";
 import { consult, Refusal } from "../workers/ask.js";
-import { drillOf, isCostly, isRight, schedule } from "./schedule.js";
+import { isRight, schedule } from "./schedule.js";
 
 /** @import { Answer, Move } from "../engine/types.js" */
 /** @import { Exercise } from "../state.js" */
@@ -20,7 +22,8 @@ import { drillOf, isCostly, isRight, schedule } from "./schedule.js";
 const MOVES_SHOWN = 3;
 
 /** @param {Answer} answer @param {Move} chosen @param {Puzzle} puzzle @param {boolean} isSolved */
-function answerSheet({ moves, fault }, chosen, puzzle, isSolved) {
+function answerSheet(answer, chosen, puzzle, isSolved) {
+  const { moves, fault } = answer;
   /** @param {Move} move */
   const noteOn = (move) =>
     [move === chosen && "your answer", move === puzzle.move && "in the match"]
@@ -37,11 +40,13 @@ function answerSheet({ moves, fault }, chosen, puzzle, isSolved) {
     h("p", { id }, h("b", {}, withChips(`${label}. `)), withChips(reason));
   const [best, own] = [moves[0], moves.find(({ move }) => move === chosen)];
   return [
-    h("table.sheet.answers", {}, sheetHead(["Move", "Chance of winning"]), h("tbody", {}, rows)),
     !isSolved &&
       own &&
-      told("puzzle-fault", `Yours: ${own.label} (${own.gap})`, fault || own.gives_up),
-    told("puzzle-best", `Best: ${best.label}`, best.reason),
+      told("puzzle-fault", `Yours: ${own.label} (${standing(own, answer).toLowerCase()})`, fault),
+    told("puzzle-best", `Best: ${best.label}`, best.plain),
+    makeFigures()(
+      h("table.sheet.answers", {}, sheetHead(["Move", "Chance of winning"]), h("tbody", {}, rows)),
+    ),
   ];
 }
 
@@ -72,16 +77,13 @@ export async function pose(puzzles, name = "Puzzle", place = 0) {
   closeDialogs();
   if (place === puzzles.length) return showStoredMatch().then(() => runCommand("practice"));
   const [puzzle, next] = [puzzles[place], () => pose(puzzles, name, place + 1)];
-  const cost = isCostly(puzzle)
-    ? `cost ${finePercent(puzzle.cost)} of your chance of winning the match`
-    : "lost points";
   let isJudging = false;
   /** @type {Exercise} */
   const exercise = {
     kind: "puzzle",
     lesson: () => ({
       title: `${name} ${place + 1} of ${puzzles.length}`,
-      text: `Your move here ${cost}. Find a better one.`,
+      text: `Your move here cost about ${percent(puzzle.cost)} of your chance of winning the match. Find a better one.`,
       action: ["Skip", () => state.busy || next()],
     }),
     async judge(move) {
@@ -100,6 +102,3 @@ export async function pose(puzzles, name = "Puzzle", place = 0) {
   };
   return beginExercise(exercise, puzzle.record);
 }
-
-/** @param {string} leak @param {string} name */
-export const beginDrill = (leak, name) => pose(drillOf(saved().puzzles, leak), `${name}:`);

@@ -6,7 +6,7 @@
 const DAY_MS = 86_400_000;
 /** A solved puzzle comes back after each of these waits, and is then learnt. */
 const DAYS_AWAY = [1, 4];
-/** In the chance of winning the match. A cheaper error comes up only in a drill of its kind. */
+/** In the chance of winning the match. A cheaper error is a close call, and no fair puzzle. */
 const LEAST_COST = 0.01;
 const COSTLIEST_KEPT = 40;
 const DRILL_LENGTH = 5;
@@ -24,11 +24,14 @@ export const isCostly = ({ cost }) => cost >= LEAST_COST;
 const byWorth = (puzzles) =>
   [...puzzles].sort((a, b) => Number(isLearnt(a)) - Number(isLearnt(b)) || b.cost - a.cost);
 
+/** The costliest few, and only clear mistakes. @param {Puzzle[]} puzzles */
+export const drillFrom = (puzzles) => byWorth(puzzles.filter(isCostly)).slice(0, DRILL_LENGTH);
+
 /** @param {Puzzle[]} puzzles @param {string} leak */
 export const drillOf = (puzzles, leak) =>
-  byWorth(puzzles.filter((puzzle) => puzzle.leak === leak)).slice(0, DRILL_LENGTH);
+  drillFrom(puzzles.filter((puzzle) => puzzle.leak === leak));
 
-/** The costliest, and a drill of each kind. @param {Puzzle[]} puzzles */
+/** The costliest puzzles, and a drill of each kind. @param {Puzzle[]} puzzles */
 export function worthKeeping(puzzles) {
   const leaks = new Set(puzzles.flatMap(({ leak }) => leak ?? []));
   const costliest = byWorth(puzzles.filter(isCostly)).slice(0, COSTLIEST_KEPT);
@@ -39,9 +42,8 @@ export function worthKeeping(puzzles) {
 export function isRight(puzzle, answer, { moves, equal }) {
   const chosen = moves.find(({ move }) => move === answer);
   if (!chosen) return false;
-  if (chosen === moves[0] || answer === puzzle.best) return true;
-  const isNear = equal.includes(answer) || chosen.win_cost <= (1 - GOOD_ENOUGH) * puzzle.cost;
-  return isNear && answer !== puzzle.move;
+  if (chosen === moves[0] || answer === puzzle.best || equal.includes(answer)) return true;
+  return answer !== puzzle.move && chosen.win_cost <= (1 - GOOD_ENOUGH) * puzzle.cost;
 }
 
 /**

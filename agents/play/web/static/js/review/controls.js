@@ -5,7 +5,7 @@ import { followHint } from "../advice/hint.js";
 import { openBoard } from "../board/board.js";
 import { beginGuide } from "../practice/guided-round.js";
 import { openPractice } from "../practice/menu.js";
-import { resultSkill } from "../skill/report.js";
+import { matchVerdicts, roundVerdicts } from "../skill/report.js";
 import { onChange, shown, state } from "../state.js";
 import { addCommands } from "../ui/commands.js";
 import { closeDialogs } from "../ui/dialogs.js";
@@ -21,8 +21,8 @@ function underResult() {
   const { record, standing } = shown().reply;
   const rounds = [...standing.rounds.keys()];
   return standing.is_over
-    ? [resultSkill(record, rounds), rivalNoticed(record)]
-    : resultSkill(record, rounds.slice(-1));
+    ? [matchVerdicts(record, rounds), rivalNoticed(record)]
+    : roundVerdicts(record, rounds.length - 1);
 }
 
 const boardOffer = () =>

@@ -34,7 +34,7 @@ export function faceUp(step, names, { near = YOU, marked = step.move } = {}) {
     const owner = capitalised(names[each]);
     return h(
       "div.laid-out",
-      {},
+      { "data-near": each === near },
       h("p.owner", {}, h("b", {}, owner), ` ${hands[each].deadwood} deadwood`),
       spread(hands[each], { owner, marked: each === seat ? splitMove(marked).card : null }),
     );

@@ -9,18 +9,17 @@ import { cutAt } from "./variations.js";
 /** @import { RecordJson, RoundReview } from "../engine/types.js" */
 /** @import { Puzzle, Saved, SavedMatch } from "../storage/saved.js" */
 
-/** In points. Below this, a move's loss is mostly noise. */
-const LEAST_ERROR = 0.5;
-
 /** @param {SavedMatch} match @param {number} round */
 export const gradeId = (match, round) => `${match.id} ${round}`;
 
-/** @param {RecordJson} record @param {RoundReview} review @returns {Puzzle[]} */
-function puzzlesIn(record, { round_index: round, steps }) {
-  return steps.flatMap(({ seat, move, coach_move: best, comparison, leak, error }, index) => {
+/**
+ * The player's clear mistakes: those that were costly, and by more than the margin.
+ * @param {RecordJson} record @param {RoundReview} review @returns {Puzzle[]}
+ */
+export function puzzlesIn(record, { round_index: round, steps }) {
+  return steps.flatMap(({ seat, move, coach_move: best, comparison, leak }, index) => {
     const cost = comparison?.win_cost ?? 0;
-    const isWorthIt = isCostly({ cost }) || (leak && cost > 0 && error >= LEAST_ERROR);
-    if (seat !== YOU || !best || !isWorthIt) return [];
+    if (seat !== YOU || !best || !comparison?.sure || !isCostly({ cost })) return [];
     const position = cutAt(record, round, index);
     const id = digest(JSON.stringify(position.rounds[round]));
     return { id, record: position, move, best, cost, leak, solved: 0, due: 0, tried: 0 };

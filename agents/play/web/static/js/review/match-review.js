@@ -1,7 +1,7 @@
 // The review of a match: the chance of winning, luck told from skill, and the costliest moves.
 
-import { glossary, swing } from "../advice/coaching.js";
-import { skillLine } from "../skill/report.js";
+import { makeFigures, swing } from "../advice/coaching.js";
+import { matchVerdict, rateLine } from "../skill/report.js";
 import { withChips } from "../ui/cards.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetRow } from "../ui/figures.js";
@@ -40,13 +40,8 @@ function present(record, reviews, bySeat, seat) {
   /** @param {Place} place */
   function costly({ round, move }) {
     const { label, comparison } = reviews[round].steps[move];
-    const heading = h(
-      "span.advice",
-      {},
-      h("b", {}, `Round ${round + 1}: `, withChips(label)),
-      h("b.cost", {}, swing(-(comparison?.win_cost ?? 0))),
-    );
-    const reason = h("span.aside", {}, withChips(comparison?.reason ?? ""));
+    const heading = h("span.advice", {}, h("b", {}, `Round ${round + 1}: `, withChips(label)));
+    const reason = h("span.aside", {}, withChips(comparison?.plain ?? ""));
     return h("li", {}, h("button", { onclick: () => open(round, move) }, heading, reason));
   }
   const chances = reviews.map((review) => review.chances.map((p) => (seat === YOU ? p : 1 - p)));
@@ -60,7 +55,7 @@ function present(record, reviews, bySeat, seat) {
       "div",
       {},
       h("p", { id: "match-summary" }, match.summary),
-      skillLine(async () => reviews.map(({ tallies }) => tallies[seat]), { withLeak: true }),
+      matchVerdict(record, async () => reviews, seat, { withAdvice: true }),
       rivalNoticed(record),
       h("h3", {}, `${whose} chance of winning`),
       chancePlot(chances, match.costliest, open),
@@ -69,18 +64,20 @@ function present(record, reviews, bySeat, seat) {
     h(
       "div",
       {},
-      luckAndSkill(match, reviews[0].players),
-      h("p.aside", {}, "In each player's own chance of winning the match."),
       h("h3", {}, `${whose} costliest moves`),
       match.costliest.length
         ? h("ol", { id: "costliest" }, match.costliest.map(costly))
         : h("p.agreed", {}, "None cost anything to speak of."),
-      glossary(),
+      makeFigures()(
+        luckAndSkill(match, reviews[0].players),
+        h("p.aside", {}, "In each player's own chance of winning the match."),
+        rateLine(reviews.map(({ tallies }) => tallies[seat])),
+      ),
     ),
   );
 }
 
-/** Of all the record's finished rounds. @param {RecordJson} record @param {{seat?: Seat}} whose */
+/** Review all the record's finished rounds. @param {RecordJson} record @param {{seat?: Seat}} whose */
 export function openMatchReview(record, { seat = YOU } = {}) {
   const rounds = async () => (await ask("finished-rounds", { record })).rounds;
   return load(record, rounds, async (reviews, signal) => {

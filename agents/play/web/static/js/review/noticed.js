@@ -1,4 +1,4 @@
-// What a rival that reads its opponent noticed in a match, and what it did about it.
+// A habit that the rival turned against the player in a match, what it cost, and what to try.
 
 import { filledBy } from "../advice/coaching.js";
 import { h } from "../ui/dom.js";
@@ -6,7 +6,7 @@ import { consult } from "../workers/ask.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
 
-/** It stays empty for any other rival. @param {RecordJson} record */
+/** It stays empty unless there is such a habit. @param {RecordJson} record */
 export const rivalNoticed = (record) =>
   filledBy(h("div.noticed"), async () => {
     const { text } = await consult("noticed", { record });

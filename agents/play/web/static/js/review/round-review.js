@@ -1,9 +1,9 @@
 // The review of a finished round: every move with all cards up, and what each choice cost.
 
-import { glossary, swing } from "../advice/coaching.js";
-import { skillLine } from "../skill/report.js";
+import { makeFigures } from "../advice/coaching.js";
+import { rateLine } from "../skill/report.js";
 import { withChips } from "../ui/cards.js";
-import { $, fill, h, targetOf } from "../ui/dom.js";
+import { $, enable, fill, h, targetOf } from "../ui/dom.js";
 import { YOU } from "../ui/words.js";
 import { faceUp } from "./face-up.js";
 import { focusSwitch, makeReviewDialog, playerSwitch } from "./review-dialog.js";
@@ -23,10 +23,16 @@ function note({ text, comparison, price }, count, isOwn) {
   const played = h("p", {}, h("span.aside", {}, `${count} `), h("b", {}, withChips(text)));
   if (!isOwn || !price) return played;
   const verdict = comparison
-    ? [comparison.reason, comparison.text].map((words) => h("p", {}, withChips(words)))
+    ? h("p", {}, withChips(comparison.plain))
     : h("p.agreed", {}, "The coach would do the same.");
-  return [played, h("p.price", {}, price.text), verdict];
+  return [played, verdict];
 }
+
+/** @param {ReviewedMove} step One of the reviewed player's. */
+const figuresOf = ({ price, comparison }) => [
+  price && h("p.price", {}, price.text),
+  comparison && h("p", {}, withChips(`${comparison.text} ${comparison.reason}`)),
+];
 
 /** A seat's moves that were not the coach's, costliest first. @param {ReviewedMove[]} steps @param {Seat} seat */
 const departuresOf = (steps, seat) =>
@@ -44,13 +50,13 @@ function present(record, review, seat, move) {
   reviewed = { record, seat };
   const { round_index: round, steps, players, summaries, tallies } = review;
   const departures = departuresOf(steps, seat);
-  const flags = departures.map(({ label, verdict, grade_name: grade, win_cost: cost, place }) =>
+  const flags = departures.map(({ label, verdict, tag, place }) =>
     h(
       "button.flag",
       { "data-verdict": verdict, onclick: () => stepper.goTo(place) },
       withChips(label),
       " ",
-      h("b", {}, `${grade} ${swing(-cost)}`),
+      h("b", {}, tag),
     ),
   );
   const marks = departures.map(({ verdict, place }) =>
@@ -59,7 +65,9 @@ function present(record, review, seat, move) {
   const cards = h("div", { id: "review-cards", onclick: askAboutTap });
   const words = h("div", { id: "review-note", "aria-live": "polite" });
   const prices = h("div");
+  const [figures, rate] = [makeFigures(), rateLine([tallies[seat]])];
   const toggle = () => (prices.firstChild ? show(stepper.place()) : askAbout(stepper.place(), []));
+  const howToAsk = h("span.aside");
   const asking = h("button.button", { id: "what-if-button", onclick: toggle }, "What if?");
 
   /** @param {number} place @param {Move} [marked] */
@@ -76,11 +84,18 @@ function present(record, review, seat, move) {
       flag.setAttribute("aria-current", String(departures[n].place === place));
     });
     fill(prices);
+    figures(isOwn && figuresOf(steps[place]), rate);
+    enable(asking, isOwn);
+    fill(howToAsk, isOwn ? "Or tap one of your cards." : "Only at your own moves.");
     asking.setAttribute("aria-expanded", "false");
   }
 
-  /** @param {number} place @param {Move[]} wanted */
+  /**
+   * The coach's prices and reasons speak to the mover, so the other seat's moves are not offered.
+   * @param {number} place @param {Move[]} wanted
+   */
   function askAbout(place, wanted) {
+    if (steps[place]?.seat !== seat) return;
     stepper.goTo(place);
     const back = () => openReview(record, round, { move: place, seat });
     const question = { record, round, move: place, seat, back };
@@ -94,15 +109,15 @@ function present(record, review, seat, move) {
   /** @param {Event} event */
   function askAboutTap(event) {
     const pickup = targetOf(event, "[data-heap]")?.dataset.heap;
-    const card = targetOf(event, "[data-face]")?.dataset.face;
+    const card = targetOf(event, '[data-near="true"] [data-face]')?.dataset.face;
     if (pickup) return askAbout(pickupAt(steps, stepper.place()), [pickup]);
-    const place = card ? discardAt(steps, stepper.place(), card) : -1;
-    if (place >= 0) askAbout(place, [`discard ${card}`, `knock ${card}`]);
+    if (card)
+      askAbout(discardAt(steps, stepper.place(), card, seat), [`discard ${card}`, `knock ${card}`]);
   }
 
   const track = h("div", { id: "review-marks", "aria-hidden": true }, marks);
   const stepper = makeStepper(dialog, steps.length, show, track);
-  const offer = h("div.ask", {}, asking, h("span.aside", {}, "Or tap any card."));
+  const offer = h("div.ask", {}, asking, howToAsk);
   const flagged = { id: "review-flags", role: "group", "aria-label": "Moves unlike the coach's" };
   const whole = h("button.button", { "data-command": "wholeMatch" }, "Whole match");
   fill(
@@ -111,12 +126,7 @@ function present(record, review, seat, move) {
       present(record, review, other);
       focusSwitch(body);
     }),
-    h(
-      "div",
-      {},
-      h("p", { id: "review-summary" }, withChips(summaries[seat])),
-      skillLine(async () => [tallies[seat]]),
-    ),
+    h("div", {}, h("p", { id: "review-summary" }, withChips(summaries[seat]))),
     h("div", { id: "review-board" }, cards, stepper.element),
     h(
       "div",
@@ -125,7 +135,7 @@ function present(record, review, seat, move) {
       words,
       prices,
       h("div", flagged, flags),
-      h("div.review-more", {}, glossary(), whole),
+      h("div.review-more", {}, figures(), whole),
     ),
   );
   stepper.goTo(move ?? departures.find(({ verdict }) => verdict === "mistake")?.place ?? 0);

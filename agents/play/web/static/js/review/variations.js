@@ -42,14 +42,14 @@ const isPickup = ({ move }) => ["draw", "take", "pass"].includes(move);
 export const pickupAt = (steps, place) => (isPickup(steps[place]) ? place : place - 1);
 
 /**
- * The choice that a tap on a held card asks about: the next discard at which its holder has it,
- * or else the last one. It is -1 if there is none.
- * @param {PlayedMove[]} steps @param {number} place @param {Card} card
+ * The choice that a tap on a card asks about: the next discard at which `seat` holds it, or else
+ * the last one. It is -1 if there is none.
+ * @param {PlayedMove[]} steps @param {number} place @param {Card} card @param {Seat} seat
  */
-export function discardAt(steps, place, card) {
+export function discardAt(steps, place, card, seat) {
   const couldGo = steps.map((step) => {
     const { melds, unmelded } = step.hands[step.seat];
-    return !isPickup(step) && [...melds.flat(), ...unmelded].includes(card);
+    return step.seat === seat && !isPickup(step) && [...melds.flat(), ...unmelded].includes(card);
   });
   const next = couldGo.indexOf(true, place);
   return next < 0 ? couldGo.lastIndexOf(true) : next;

@@ -1,4 +1,4 @@
-// "What if?": every move's price at one point of a finished round, and playing on from any of them.
+// "What if?": the price of every move at one of the player's choices, and playing on from any.
 
 import { filledBy, thinking } from "../advice/coaching.js";
 import { priceList } from "../advice/price-list.js";
@@ -18,7 +18,7 @@ import { variation } from "./variations.js";
  * @property {RecordJson} record
  * @property {number} round
  * @property {number} move
- * @property {Seat} seat Who would play on.
+ * @property {Seat} seat Whose choice it was. They play on.
  * @property {() => unknown} back Opens the review again.
  */
 

@@ -9,7 +9,7 @@ import { dateText } from "../ui/words.js";
 /** The share of the height that a level's name needs. */
 const LABEL_ROOM = 0.055;
 
-/** @param {Graded[][]} groups @param {(Skill | null)[]} skills Of each group. @param {Ladder} ladder */
+/** @param {Graded[][]} groups @param {(Skill | null)[]} skills One for each group. @param {Ladder} ladder */
 export function skillChart(groups, skills, ladder) {
   const points = skills.flatMap((skill, index) =>
     skill ? { ...skill, rounds: groups[index] } : [],
