@@ -13,7 +13,7 @@ from gin_agents.play.web import site as site_module
 
 ASK = "([path, body]) => import('./js/workers/ask.js').then(({ ask }) => ask(path, body))"
 UNTIL_STORED = """async () => {
-  const { isReadyOffline } = await import("./js/storage/offline.js");
+  const { isReadyOffline } = await import("./js/offline.js");
   while (!(await isReadyOffline())) await new Promise((later) => setTimeout(later, 500));
 }"""
 

@@ -104,7 +104,7 @@ def test_the_board_says_what_is_wrong_prices_a_position_and_shares_it(visitor, v
 
 def test_a_damaged_or_oversized_board_link_gets_a_message_and_changes_nothing(player):
     before = player.open(stacked.OPENING).stored
-    sign = "fields => import('./js/storage/deals.js').then((deals) => deals.linkFrom(fields))"
+    sign = "fields => import('./js/links/format.js').then((deals) => deals.linkFrom(fields))"
     sound = {"board": stacked.LOOSE.replace(" ", ""), "pile": "Qh", "rules": "standard"}
     links = [player.page.evaluate(sign, sound | each) for each in ({"board": "<b>"}, {"x": "1"})]
     link = player.page.evaluate(sign, sound)

@@ -6,8 +6,8 @@ import {
   positionFromFields,
   withCardMoved,
 } from "../../../agents/play/web/static/js/board/position.js";
+import { LinkError } from "../../../agents/play/web/static/js/links/format.js";
 import { state } from "../../../agents/play/web/static/js/state.js";
-import { LinkError } from "../../../agents/play/web/static/js/storage/deals.js";
 
 const standard = { knock_limit: 10 };
 state.setup = {

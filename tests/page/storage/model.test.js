@@ -17,7 +17,7 @@ import {
 const { Archive, joined } = await source("storage/archive");
 const { challengesOf, everyMatch, isBegun, isOver, remove, takeUp } =
   await source("storage/copies");
-const { earlierPlay, rematchOf } = await source("storage/deals");
+const { earlierPlay, rematchOf } = await source("records/deals");
 const { Keeper } = await source("storage/keeper");
 const { addFile } = await source("storage/merging");
 const { blank, newMatch, salvage } = await source("storage/saved");

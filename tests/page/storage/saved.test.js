@@ -4,7 +4,7 @@ import test from "node:test";
 import { FakeStorage, replyTo, source } from "./fakes.js";
 
 const { Keeper } = await source("storage/keeper");
-const { luckText, totalLuck } = await source("storage/luck");
+const { luckText, totalLuck } = await source("records/words");
 const { addFile, tidy } = await source("storage/merging");
 const { salvage } = await source("storage/saved");
 const { saveDeal, saveReply } = await source("storage/summaries");

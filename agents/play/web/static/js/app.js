@@ -2,11 +2,11 @@
 
 import { followCardMap } from "./advice/card-map.js";
 import { followHint } from "./advice/hint.js";
+import { keepOffline, startUp } from "./offline.js";
 import { buildLobby } from "./screens/lobby.js";
 import { render } from "./screens/screens.js";
 import { buildSettings } from "./screens/settings.js";
 import { onChange, set, state } from "./state.js";
-import { keepOffline, startUp } from "./storage/offline.js";
 import { followStore } from "./storage/session.js";
 import { openStore, saved } from "./storage/store.js";
 import { placeControls } from "./table/aids.js";

@@ -1,11 +1,11 @@
 // The screens for study and for the player's records. The page opens without this module and all
 // that only it imports, and loads them when one of them is first wanted.
 
+import { openLink } from "./links/open.js";
+import { addRecordControls } from "./records/controls.js";
 import { addStudyControls } from "./review/controls.js";
 import { itsCardsButton, openFair, playItsCards } from "./screens/fair.js";
 import { set, shown, state } from "./state.js";
-import { addStorageControls } from "./storage/controls.js";
-import { openLink } from "./storage/links.js";
 import { addCommands } from "./ui/commands.js";
 import { h } from "./ui/dom.js";
 import { addTo } from "./ui/places.js";
@@ -16,7 +16,7 @@ function deckLinks() {
   return !state.exercise && h("p.links", {}, check, itsCardsButton(round));
 }
 
-addStorageControls();
+addRecordControls();
 addStudyControls();
 addTo("result", deckLinks);
 addCommands({

@@ -2,11 +2,11 @@
 
 import { filledBy, thinking } from "../advice/coaching.js";
 import { priceList } from "../advice/price-list.js";
+import { linkFrom } from "../links/format.js";
+import { shareLink } from "../links/share.js";
 import { nextMatch } from "../screens/next-match.js";
 import { setup, state } from "../state.js";
-import { linkFrom } from "../storage/deals.js";
 import { markAssisted } from "../storage/session.js";
-import { shareLink } from "../storage/share.js";
 import { byRank, chip, pretty, withChips } from "../ui/cards.js";
 import { makeDialog } from "../ui/dialogs.js";
 import { enable, fill, h } from "../ui/dom.js";

@@ -1,6 +1,6 @@
 // The analysis board's position: moving its cards, and its part of a link.
 
-import { LinkError, rulesAsFields, rulesFromFields } from "../storage/deals.js";
+import { LinkError, rulesAsFields, rulesFromFields } from "../links/format.js";
 
 /** @import { Card, Position } from "../engine/types.js" */
 /** @typedef {"hand" | "pile" | "rival_took"} Zone */

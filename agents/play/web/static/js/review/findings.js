@@ -2,7 +2,7 @@
 
 import { isCostly, worthKeeping } from "../practice/schedule.js";
 import { continues, everyMatch, isCounted } from "../storage/copies.js";
-import { digest } from "../storage/deals.js";
+import { digest } from "../storage/saved.js";
 import { RIVAL, YOU } from "../ui/words.js";
 import { cutAt } from "./variations.js";
 

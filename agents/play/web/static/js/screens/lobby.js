@@ -1,12 +1,12 @@
 // The screen before a match.
 
 import { state } from "../state.js";
-import { playDaily, todaysNews } from "../storage/daily.js";
 import { saved } from "../storage/store.js";
 import { picture } from "../ui/cards.js";
 import { addCommands } from "../ui/commands.js";
 import { $, fill } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
+import { playDaily, todaysNews } from "./daily.js";
 import { levelOffer } from "./next-match.js";
 
 export function buildLobby() {

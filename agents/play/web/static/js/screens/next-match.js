@@ -9,7 +9,7 @@ import { asSettings, differences, fitsField } from "../ui/rule-words.js";
 import { nameOf } from "../ui/words.js";
 import { levelToOffer } from "./next-level.js";
 
-/** @import { Settings } from "../storage/preferences.js" */
+/** @import { Settings } from "../storage/saved.js" */
 
 function launchedRules() {
   const { preferred_rules: rules } = setup();
@@ -36,7 +36,7 @@ export function choose(name, value) {
 /**
  * The saved settings, with a rival and rules that are on offer. Those from the command line stand
  * in for the player's own, and are never saved over them, until the player picks others.
- * `house` keeps a rule that this preset happens to share, for the next preset that does not.
+ * A house rule stays in `house` even if this preset already has it, in case the preset changes.
  * @returns {Settings}
  */
 export function settingsInForce() {

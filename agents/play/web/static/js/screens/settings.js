@@ -11,7 +11,7 @@ import { COMPETITION, houseRules } from "./house-rules.js";
 import { choose, settingsInForce } from "./next-match.js";
 
 /**
- * @import { Settings } from "../storage/preferences.js"
+ * @import { Settings } from "../storage/saved.js"
  * @import { Child } from "../ui/dom.js"
  */
 

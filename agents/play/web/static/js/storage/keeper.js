@@ -1,4 +1,4 @@
-// One tab's hold on the player's data. It is under one key of localStorage, so every save is all
+// One tab's copy of the player's recent data. It is under one key of localStorage, so every save is all
 // or nothing. If storage is blocked or full, the data lives on in memory.
 
 import { hasMissed } from "./copies.js";
@@ -25,13 +25,13 @@ export class Keeper {
   newer = "";
   /** What was wrong with the last thing to be set aside. */
   damage = "";
-  /** @type {string[]} With no room for a copy of these, storage must not be overwritten. */
+  /** @type {string[]} Damaged texts with no room for a copy. Storage is not overwritten meanwhile. */
   #damagedInMemory = [];
   /** @type {string | null} The text in storage that `data` comes from. */
   #base = null;
   #storage;
 
-  /** @param {() => Storage} storage Even naming `localStorage` may throw. */
+  /** @param {() => Storage} storage It is a function because even reading `localStorage` may throw. */
   constructor(storage) {
     this.#storage = storage;
   }

@@ -1,4 +1,4 @@
-// Two sets of the player's data meet, from two tabs or from a file, and neither loses anything.
+// Merging two sets of the player's data, from two tabs or from a file, so that nothing is lost.
 
 import { holds, seat, settle, shelve } from "./copies.js";
 
@@ -86,7 +86,8 @@ export function addFile(data, file, isSeated) {
 }
 
 /**
- * `ours` could not be saved, and meanwhile another tab has turned `base` into `theirs`.
+ * A three-way merge. This tab changed `base` into `ours` but could not save it, and meanwhile
+ * another tab changed `base` into `theirs`.
  * @param {Saved} base @param {Saved} ours @param {Saved} theirs
  */
 export function reconcile(base, ours, theirs) {

@@ -1,6 +1,5 @@
 // The `gin-browser/4` format: what the browser stores, exports and imports. Earlier ones migrate.
 
-import { SETTINGS } from "./preferences.js";
 import {
   isCount,
   isFlag,
@@ -17,11 +16,37 @@ import {
 } from "./shapes.js";
 
 /** @import { Card, Move, RecordJson, RoundEnd, Rules, Seat, Tally } from "../engine/types.js" */
+/** @import { Test } from "./shapes.js" */
+
+/** @type {<T>(initial: T, isValid?: Test) => {initial: T, isValid: Test}} */
+const setting = (initial, isValid = isFlag) => ({ initial, isValid });
+const optionalName = setting(/** @type {string | null} */ (null), orNull(isName));
+
+/** The player's settings. One that is missing from saved data gets its default. */
+const SETTINGS = {
+  rival: setting("beginner", isName),
+  /** The `--rival` of the command line, once the player has chosen another in its place. */
+  declinedRival: optionalName,
+  rules: setting("standard", isName),
+  house: setting(/** @type {Record<string, Rules[string]>} */ ({}), isRuleTable),
+  /** The digest of the command line's rules, once the player has chosen others. */
+  declinedRules: optionalName,
+  friends: setting(["Player 1", "Player 2"], pairOf(isName)),
+  speed: setting("normal", oneOf("slow", "normal", "fast", "instant")),
+  theme: setting("green", oneOf("green", "blue", "red")),
+  sort: setting("melds", oneOf("melds", "rank", "suit")),
+  fourColour: setting(false),
+  shortcuts: setting(true),
+  sound: setting(true),
+  oneTap: setting(false),
+  askToKnock: setting(true),
+  realTable: setting(false),
+};
+
+/** @typedef {{[Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]["initial"]}} Settings */
 
 /**
  * Pairs are by seat, the player's first. Times are Unix milliseconds.
- *
- * @typedef {import("./preferences.js").Settings} Settings
  *
  * @typedef {object} Score How a match stands, so that a list of matches needs no engine.
  * @property {number[]} scores
@@ -211,7 +236,7 @@ const DAY_MS = 86_400_000;
 const extended = (list, missing) =>
   Array.isArray(list) && list.map((item) => ({ ...missing(item ?? {}), ...item }));
 
-/** @type {((data: any) => any)[]} Each takes a version to the next. */
+/** @type {((data: any) => any)[]} Each turns one version's data into the next one's. */
 const MIGRATIONS = [
   ({ settings, match, results }) => ({
     settings,

@@ -1,12 +1,12 @@
 // The commands of the table, the lobby and the settings.
 
+import { rematchOf } from "../records/deals.js";
 import { openFriends } from "../screens/friends.js";
 import { hideCards, showCards } from "../screens/handover.js";
 import { openHelp, openRules } from "../screens/help.js";
 import { choose, nextMatch } from "../screens/next-match.js";
 import { openHouseRules, openSettings } from "../screens/settings.js";
 import { set, shown, state } from "../state.js";
-import { rematchOf } from "../storage/deals.js";
 import {
   beginMatch,
   leaveLobby,

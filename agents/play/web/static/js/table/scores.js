@@ -1,7 +1,7 @@
 // The scoreboard above the table, and the score sheet of rounds, totals and the final tally.
 
+import { dayOf } from "../records/deals.js";
 import { nameAt, shown, state } from "../state.js";
-import { dayOf } from "../storage/deals.js";
 import { sameJson } from "../storage/merging.js";
 import { saved } from "../storage/store.js";
 import { $, fill, h } from "../ui/dom.js";

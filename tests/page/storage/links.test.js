@@ -3,7 +3,7 @@ import test from "node:test";
 import { source } from "./fakes.js";
 
 const { state } = await source("state");
-const { dealLink, LinkError, linkFrom, readInvitation, readLink } = await source("storage/deals");
+const { dealLink, LinkError, linkFrom, readInvitation, readLink } = await source("links/format");
 
 const standard = { gin_bonus: 25, big_gin: true, next_dealer: "alternate" };
 globalThis.location = { href: "http://localhost/game/" };

@@ -1,12 +1,12 @@
 // The "Your data" part of the settings, and keeping the browser from erasing that data.
 
+import { isReadyOffline } from "../offline.js";
 import { onChange, state } from "../state.js";
+import { NewerFormatError } from "../storage/saved.js";
+import { exportAll, isBeingSaved, saved } from "../storage/store.js";
 import { fill, h } from "../ui/dom.js";
 import { dismiss, notify } from "../ui/notices.js";
 import { Refusal } from "../workers/ask.js";
-import { isReadyOffline } from "./offline.js";
-import { NewerFormatError } from "./saved.js";
-import { exportAll, isBeingSaved, saved } from "./store.js";
 import { exportRecord, importFile, NotImported, PartlyDamaged } from "./transfer.js";
 
 /** @import { Child } from "../ui/dom.js" */

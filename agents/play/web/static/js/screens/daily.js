@@ -1,14 +1,14 @@
 // The lobby's button for the deal of the day.
 
-import { nextMatch } from "../screens/next-match.js";
+import { dailyMatches, earlierPlay, helpWarning, todaysDeal } from "../records/deals.js";
 import { state } from "../state.js";
+import { isOver } from "../storage/copies.js";
+import { beginMatch, resumeMatch } from "../storage/session.js";
+import { archivedOn, saved } from "../storage/store.js";
 import { confirm } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { dateText, RIVAL, YOU } from "../ui/words.js";
-import { isOver } from "./copies.js";
-import { dailyMatches, earlierPlay, helpWarning, todaysDeal } from "./deals.js";
-import { beginMatch, resumeMatch } from "./session.js";
-import { archivedOn, saved } from "./store.js";
+import { nextMatch } from "./next-match.js";
 
 /** @type {number | null} The deal that the button offers to go on with. Midnight may have passed. */
 let offered = null;

@@ -1,22 +1,23 @@
 // Opening a link. It is text from a stranger, so nothing changes until the player agrees.
 
 import { openBoardLink } from "../board/board.js";
+import { dayOf, earlierPlay, helpWarning } from "../records/deals.js";
 import { settingsInForce } from "../screens/next-match.js";
 import { setup } from "../state.js";
+import { isBegun, isCounted, isOver } from "../storage/copies.js";
+import { sameJson } from "../storage/merging.js";
+import { beginMatch, resumeMatch } from "../storage/session.js";
+import { archivedOn, saved } from "../storage/store.js";
 import { closeDialogs, confirm, questionAnswered, savedPosition } from "../ui/dialogs.js";
 import { $, h } from "../ui/dom.js";
 import { dismiss, notify } from "../ui/notices.js";
 import { differences, rulesText, ruleValues } from "../ui/rule-words.js";
 import { dateText, nameOf, rivalOf } from "../ui/words.js";
-import { challengeSheet } from "./challenge.js";
-import { isBegun, isCounted, isOver } from "./copies.js";
-import { dayOf, earlierPlay, helpWarning, LinkError, readInvitation, readLink } from "./deals.js";
-import { sameJson } from "./merging.js";
-import { beginMatch, resumeMatch } from "./session.js";
-import { archivedOn, saved } from "./store.js";
+import { LinkError, readInvitation, readLink } from "./format.js";
+import { challengeSheet } from "./share.js";
 
-/** @import { Invitation } from "./deals.js" */
-/** @import { SavedMatch } from "./saved.js" */
+/** @import { Invitation } from "./format.js" */
+/** @import { SavedMatch } from "../storage/saved.js" */
 
 /**
  * Whether the player's match is the one that the link offers, and so can be compared with it.

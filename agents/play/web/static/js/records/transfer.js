@@ -1,17 +1,11 @@
 // Files in and out. An import adds to the player's data, and asks before it displaces anything.
 
 import { set } from "../state.js";
-import { confirm, savedPosition } from "../ui/dialogs.js";
-import { download, h } from "../ui/dom.js";
-import { sheetHead, sheetRow } from "../ui/figures.js";
-import { capitalised, dateText, nameOf, rivalOf } from "../ui/words.js";
-import { ask } from "../workers/ask.js";
-import { continues, countAsHelp, everyMatch, holds, isOver, sameDeal } from "./copies.js";
-import { progressText, scoreText, timeText } from "./match-words.js";
-import { addFile, sameJson, samePosition } from "./merging.js";
-import { blank, newMatch, parseJson, salvage } from "./saved.js";
-import { showStoredMatch } from "./session.js";
-import { isName } from "./shapes.js";
+import { continues, countAsHelp, everyMatch, holds, isOver, sameDeal } from "../storage/copies.js";
+import { addFile, sameJson, samePosition } from "../storage/merging.js";
+import { blank, newMatch, parseJson, salvage } from "../storage/saved.js";
+import { showStoredMatch } from "../storage/session.js";
+import { isName } from "../storage/shapes.js";
 import {
   allResults,
   archive,
@@ -21,13 +15,19 @@ import {
   setAside,
   unlessBlocked,
   update,
-} from "./store.js";
-import { catchUp } from "./summaries.js";
+} from "../storage/store.js";
+import { catchUp } from "../storage/summaries.js";
+import { confirm, savedPosition } from "../ui/dialogs.js";
+import { download, h } from "../ui/dom.js";
+import { sheetHead, sheetRow } from "../ui/figures.js";
+import { capitalised, dateText, nameOf, rivalOf } from "../ui/words.js";
+import { ask } from "../workers/ask.js";
+import { progressText, scoreText, timeText } from "./words.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Saved, SavedMatch } from "./saved.js" */
-/** @import { Checked } from "./summaries.js" */
+/** @import { Saved, SavedMatch } from "../storage/saved.js" */
+/** @import { Checked } from "../storage/summaries.js" */
 
 /** Chromium's longest string is 512 MB. A match takes about 4 kB. */
 const MAX_FILE_MB = 500;

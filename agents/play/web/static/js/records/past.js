@@ -1,29 +1,29 @@
 // Past matches, finished or put aside, and what can be done with each of their rounds.
 
+import { challengeFriend, challengeSheet, shareDeal } from "../links/share.js";
 import { openMatchReview } from "../review/match-review.js";
 import { openReplay } from "../review/replay.js";
 import { openReview } from "../review/round-review.js";
 import { cutAt } from "../review/variations.js";
 import { onChange, set, setup } from "../state.js";
+import { joined } from "../storage/archive.js";
+import { challengesOf, everyMatch, isCounted, isOver, remove } from "../storage/copies.js";
+import { samePosition } from "../storage/merging.js";
+import { beginExercise, beginMatch, followStore, resumeMatch } from "../storage/session.js";
+import { allResults, archive, saved, unlessBlocked, update } from "../storage/store.js";
 import { closeDialogs, confirm, makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { rulesText } from "../ui/rule-words.js";
 import { dateText, ENDINGS, nameOf, rivalOf, YOU } from "../ui/words.js";
-import { joined } from "./archive.js";
-import { challengeFriend, challengeSheet, shareDeal } from "./challenge.js";
-import { challengesOf, everyMatch, isCounted, isOver, remove } from "./copies.js";
 import { dayOf } from "./deals.js";
-import { otherPlayers, progressText, scoreText } from "./match-words.js";
-import { samePosition } from "./merging.js";
-import { beginExercise, beginMatch, followStore, resumeMatch } from "./session.js";
-import { allResults, archive, saved, unlessBlocked, update } from "./store.js";
 import { exportRecord } from "./transfer.js";
+import { otherPlayers, progressText, scoreText } from "./words.js";
 
 /** @import { RecordJson, RoundEnd, Seat } from "../engine/types.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Lists } from "./archive.js" */
-/** @import { Result, SavedMatch } from "./saved.js" */
+/** @import { Lists } from "../storage/archive.js" */
+/** @import { Result, SavedMatch } from "../storage/saved.js" */
 
 const { dialog, body } = makeDialog("past", "Past matches");
 /** The ids of the matches that are unfolded. */

@@ -2,17 +2,17 @@
 
 import { whileReviewing } from "../review/background.js";
 import { skillReport } from "../skill/report.js";
+import { everyMatch, groupBy, isCounted, isOver } from "../storage/copies.js";
+import { allResults, saved } from "../storage/store.js";
 import { makeDialog } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { rulesText } from "../ui/rule-words.js";
 import { nameOf, percent, RIVAL, rivalOf, YOU } from "../ui/words.js";
-import { everyMatch, groupBy, isCounted, isOver } from "./copies.js";
-import { luckReport } from "./luck.js";
-import { allResults, saved } from "./store.js";
+import { luckReport } from "./words.js";
 
 /** @import { RecordJson } from "../engine/types.js" */
-/** @import { Result } from "./saved.js" */
+/** @import { Result } from "../storage/saved.js" */
 /** @typedef {{id: string, rival: string, rules: RecordJson["rules"], house?: Result["house"]}} Played */
 
 const { dialog, body } = makeDialog("statistics", "Statistics");

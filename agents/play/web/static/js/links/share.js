@@ -1,15 +1,51 @@
-// Sending a deal to a friend, with or without a result to beat, and comparing the two results.
+// Handing a link to the player, challenging a friend with one, and comparing the results.
 
 import { matchSkill } from "../skill/report.js";
-import { fill, h } from "../ui/dom.js";
+import { resultOf } from "../storage/summaries.js";
+import { makeDialog } from "../ui/dialogs.js";
+import { $, fill, h } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { RIVAL, rivalOf, YOU } from "../ui/words.js";
 import { Refusal } from "../workers/ask.js";
-import { dealLink } from "./deals.js";
-import { shareLink } from "./share.js";
-import { resultOf } from "./summaries.js";
+import { dealLink } from "./format.js";
 
-/** @import { Challenge, SavedMatch } from "./saved.js" */
+/** @import { Challenge, SavedMatch } from "../storage/saved.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+const { dialog, body } = makeDialog("share", "Share");
+
+/**
+ * @param {{title: string, text: Child, url: string}} link
+ * @returns {(url: string) => void} It replaces the link on show.
+ */
+export function shareLink({ title, text, url }) {
+  const attributes = { readonly: "", value: url, "aria-label": "Link" };
+  const field = h("input", attributes);
+  field.onfocus = () => field.select();
+  const status = h("p.aside", { role: "status" });
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(field.value);
+      fill(status, "Copied.");
+    } catch {
+      field.focus();
+      fill(status, "This browser will not copy it for you. The link is selected, ready to copy.");
+    }
+  }
+  // The promise rejects if the player closes the system's share sheet, which is no error.
+  const send = () => navigator.share({ title: "Gin Rummy", url: field.value }).catch(() => {});
+  const buttons = [
+    h("button.button.primary", { onclick: copy }, "Copy link"),
+    "share" in navigator && h("button.button", { onclick: send }, "Send…"),
+  ];
+  fill($("share-title"), title);
+  fill(body, h("p", {}, text), field, h("div.buttons", {}, buttons), status);
+  dialog.showModal();
+  return (better) => {
+    field.value = better;
+    fill(status);
+  };
+}
 
 /** @param {SavedMatch} match @returns {Promise<Challenge["skill"]>} Null if it cannot be had. */
 async function skillIn({ record }) {

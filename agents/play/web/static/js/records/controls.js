@@ -1,15 +1,15 @@
 // The buttons for the player's records and data.
 
+import { challengeSheet, shareDeal } from "../links/share.js";
 import { state } from "../state.js";
+import { challengesOf, isOver } from "../storage/copies.js";
+import { allResults, saved } from "../storage/store.js";
 import { addCommands } from "../ui/commands.js";
 import { h } from "../ui/dom.js";
 import { addTo } from "../ui/places.js";
-import { challengeSheet, shareDeal } from "./challenge.js";
-import { challengesOf, isOver } from "./copies.js";
-import { luckReport } from "./luck.js";
 import { dealButtons, openPast } from "./past.js";
 import { openStatistics } from "./statistics.js";
-import { allResults, saved } from "./store.js";
+import { luckReport } from "./words.js";
 import { keepData, yourData } from "./your-data.js";
 
 function afterTheMatch() {
@@ -21,7 +21,7 @@ function afterTheMatch() {
   ];
 }
 
-export function addStorageControls() {
+export function addRecordControls() {
   addCommands({
     statistics: openStatistics,
     past: openPast,

@@ -1,10 +1,10 @@
 // Start the engine, keep the site for offline use, and take a new version only between matches.
 
-import { onChange, state } from "../state.js";
-import { dismiss, notify } from "../ui/notices.js";
-import { ask, fetchSvg, Refusal } from "../workers/ask.js";
-import { scriptUrl } from "../workers/script-urls.js";
-import { saved } from "./store.js";
+import { onChange, state } from "./state.js";
+import { saved } from "./storage/store.js";
+import { dismiss, notify } from "./ui/notices.js";
+import { ask, fetchSvg, Refusal } from "./workers/ask.js";
+import { scriptUrl } from "./workers/script-urls.js";
 
 const { serviceWorker } = navigator;
 /** @type {Promise<never>} */
