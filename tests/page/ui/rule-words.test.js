@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { state } from "../../../agents/play/web/static/js/state.js";
 import {
+  asSettings,
   fitsField,
   ruleSentences,
   rulesSummary,
@@ -20,7 +21,20 @@ const standard = {
   next_dealer: "alternate",
   swap_after_void: true,
 };
-state.setup = { presets: { standard } };
+const tally = { box_bonus: 25, game_bonus: 100, shutout_doubles: true };
+const classic = { ...standard, ...tally };
+state.setup = {
+  presets: { standard, oklahoma: { ...standard, upcard_sets_limit: true }, classic },
+};
+
+test("rules are named by how they are played, and only then by their tally", () => {
+  for (const [changes, rules, house] of [
+    [{ upcard_sets_limit: true }, "oklahoma", tally],
+    [{ gin_bonus: 20 }, "classic", { gin_bonus: 20 }],
+  ]) {
+    assert.deepEqual(asSettings({ ...classic, ...changes }), { rules, house });
+  }
+});
 
 test("a summary tells the values in force, and no rule that has no effect", () => {
   const [start, end] = ["Knock with 10 or less. Gin pays 25.", "First to 100 wins."];

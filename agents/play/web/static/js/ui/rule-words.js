@@ -161,16 +161,24 @@ export function rulesSummary(rules) {
   );
 }
 
+const TALLY = ["box_bonus", "game_bonus", "shutout_doubles"];
+
 /**
- * The nearest preset as `rules`, and what differs from it as `house`.
+ * The nearest preset as `rules`, and what differs from it as `house`. As in Python's
+ * `Rules.describe`, how the game is played names it before how the final tally is counted.
  * @param {GivenRules} rules
  * @returns {{rules: string, house: Changes}}
  */
 export function asSettings(rules) {
   if (typeof rules === "string") return { rules, house: {} };
+  /** @type {(house: Changes, ignored?: string[]) => number} */
+  const count = (house, ignored = []) =>
+    Object.keys(house).filter((name) => !ignored.includes(name)).length;
   return Object.entries(setup().presets)
     .map(([name, base]) => ({ rules: name, house: differences(ruleValues(rules), base) }))
-    .sort((a, b) => Object.keys(a.house).length - Object.keys(b.house).length)[0];
+    .sort(
+      ({ house: a }, { house: b }) => count(a, TALLY) - count(b, TALLY) || count(a) - count(b),
+    )[0];
 }
 
 /**
