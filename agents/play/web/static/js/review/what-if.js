@@ -40,7 +40,8 @@ async function pricesAt({ record, round, move }) {
 /** @param {Question} question @param {Advice} advice */
 function playOn({ record, round, move, seat, back }, { move: instead, label }) {
   const own = rivalOf(record).toLowerCase();
-  const rival = !record.pass_and_play && setup().rivals.includes(own) ? own : STAND_IN;
+  const offered = setup().rivals.find((name) => name.toLowerCase() === own);
+  const rival = offered && !record.pass_and_play ? offered : STAND_IN;
   const text = `${label}, and play on against ${nameOf(rival)} with the same cards. Nothing here counts.`;
   /** @type {import("../state.js").Lesson} */
   const lesson = {

@@ -6,7 +6,7 @@ import { $, fill, h } from "../ui/dom.js";
 import { addedTo } from "../ui/places.js";
 import { faceOf, lineOf } from "../ui/rivals.js";
 import { differences, rulesSummary, ruleValues } from "../ui/rule-words.js";
-import { counted, presetName } from "../ui/words.js";
+import { counted, nameOf, presetName } from "../ui/words.js";
 import { COMPETITION, houseRules } from "./house-rules.js";
 import { choose, settingsInForce } from "./next-match.js";
 
@@ -45,10 +45,11 @@ function choices(setting, legend, values, describe) {
       value,
       onchange: () => choose(setting, value),
     });
-    const label = h("label", {}, input, setting === "rival" && faceOf(value), presetName(value));
+    const shown = setting === "rival" ? [faceOf(value), nameOf(value)] : presetName(value);
+    const label = h("label", {}, input, shown);
     refreshers.push((settings) => {
       input.checked = value === settings[setting];
-      label.hidden = value === COMPETITION.preset && !input.checked;
+      label.hidden = setting === "rules" && value === COMPETITION.preset && !input.checked;
     });
     return label;
   });
