@@ -7,12 +7,13 @@ LEVELS = ("easy", "medium", "hard", "champion")
 RIVALS = ("beginner", *LEVELS, "grandmaster")
 """What a menu offers, weakest first."""
 
-SHIPPED = (*LEVELS, "champion-1", "champion-2")
+CHAMPIONS = ("champion-1", "champion-2", "champion-3")
 """A numbered champion never changes. `champion` is the latest of them."""
+SHIPPED = (*LEVELS, *CHAMPIONS)
 
 
 def shipped_checkpoint(name: str) -> Path:
     package = Path(__file__).resolve().parent
     installed = package / "checkpoints"
     folder = installed if installed.is_dir() else package.parent / "checkpoints"
-    return folder / f"{name}.safetensors"
+    return folder / f"{CHAMPIONS[-1] if name == 'champion' else name}.safetensors"

@@ -20,22 +20,19 @@ from gin_env.observations import VERSIONS
 from . import coach
 from .arena import play_matches
 from .external.messages import read_request, write_request
-from .learn.pool.pool import forget_each
-from .learn.pool.stakes import Stakes
-from .learn.pool.styles import styled_moves
-from .learn.ppo.actors import BeliefSamples, Options, read_games
-from .learn.ppo.lookahead import Lookahead
-from .learn.ppo.selfplay import SelfPlay
+from .learn.actors import BeliefSamples, Options, read_games
+from .learn.pool.pool import Pool
+from .learn.search.hand_examples import Positions
+from .learn.search.lookahead import Lookahead
+from .learn.search.turns import TurnRecorder
+from .learn.selfplay import CRITIC_WIDTH, SelfPlay
 from .model.policy.agent import load_policy
 from .play.account import summarise, tell
 from .processes import count_cores
 from .registry import BOTS, load
-from .search import sample_games
-from .search.chances import turns_left
+from .search import load_searcher, sample_games
 from .search.choice import search_values
-
-_ROOMY = 1024
-"""More than any row of the trainer's inputs holds."""
+from .search.prices import turns_left
 
 
 def _opening() -> gin_env.View:
@@ -80,23 +77,23 @@ def _search() -> None:
 
 
 def _training() -> None:
-    def floats(*shape: int) -> np.ndarray:
-        return np.zeros(shape, np.float32)
-
-    selfplay = SelfPlay([gin_env.Rules()], 1, "match", np.random.default_rng(0))
-    selfplay.look(floats(1, _ROOMY))
-    passing = np.array([PASS])
-    selfplay.play(passing, floats(1, _ROOMY), floats(1), floats(1))
-    # With no games to go through, only the types count.
-    views, nobody, rows, planes = selfplay.views[:0], passing[:0], floats(0, 0), floats(0, 0, 0)
-    options = Options(rows, rows.astype(np.int8), rows, rows)
-    watched = BeliefSamples(planes, rows, planes, planes)
-    network = load_policy("champion").network
-    read_games(network, selfplay.games, views, 0, options, planes, rows, rows, watched)
-    forget_each(views, nobody)
-    styled_moves(nobody, rows, views, rows, options.actions, np.zeros(1, np.uint64), nobody)
-    Lookahead(selfplay, 1).weigh(network, np.zeros(1, np.bool_), options, rows)
-    Stakes([1], 1).pay(selfplay.reports[:0], nobody, nobody, np.zeros((0,) * 4), floats(0))
+    rng, searcher = np.random.default_rng(0), load_searcher()
+    selfplay = SelfPlay([gin_env.Rules()], 0, "match", Pool({"styles": 1}, {}, 1, rng), rng)
+    selfplay.recorder = TurnRecorder(selfplay, 1)
+    selfplay.observe()
+    # With no views to go through, only the types count.
+    rows, planes = np.zeros((1, CRITIC_WIDTH), np.float32), np.zeros((0, 0, 0), np.float32)
+    options = Options(rows, np.full(rows.shape, PASS, np.int8), rows, rows)
+    games, watched = (
+        (selfplay.games, selfplay.views[:0]),
+        BeliefSamples(planes, rows, planes, planes),
+    )
+    read_games(searcher.policy, *games, 0, options, planes, rows, rows, watched)
+    Lookahead(selfplay, searcher.policy, searcher.value, 1).advantages(options)
+    selfplay.write_critic_inputs(options, rows.copy())
+    (positions := Positions(selfplay, 1, rng)).sample()
+    next(positions.minibatches(1))
+    selfplay.step(options, np.array([PASS]))
 
 
 def _environments() -> None:

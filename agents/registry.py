@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 ENGINE_TIMEOUT = 30.0
 MAX_CONCURRENCY = 4096
-SAMPLE = "sample:"
+SAMPLE, SEARCH = _PREFIXES = "sample:", "search:"
 _PROGRAMS = ("py:", "exec:")
 
 
@@ -43,7 +43,7 @@ BUILT_IN: dict[str, Callable[[], "Agent"]] = {
     **{name: partial(_bot, name) for name in BOTS},
     "openspiel": partial(_make, "bots.openspiel:OpenSpielBot"),
     **{name: partial(_policy, name) for name in SHIPPED},
-    "grandmaster": partial(_make, "search.agent:load_grandmaster"),
+    "grandmaster": partial(_make, "search.agent:SearchAgent", "champion", "grandmaster"),
 }
 NAMES = tuple(BUILT_IN)
 
@@ -55,7 +55,8 @@ def load(
     engine_log: str | os.PathLike[str] | None = None,
     concurrency: int = 1,
 ) -> "Agent":
-    """A built-in name, a checkpoint's path, `sample:SPEC`, `py:module:attribute` or `exec:COMMAND`.
+    """A built-in name, a checkpoint's path, either of those after `sample:` or `search:`,
+    `py:module:attribute`, or `exec:COMMAND`.
 
     Ask `runs_code` before you load a spec from someone you do not trust. `py:` and `exec:` agents
     have `engine_timeout` seconds for a move. An engine's standard error is added to `engine_log`.
@@ -77,8 +78,8 @@ def load(
         return _make("external.python:load_python_agent", rest, engine_timeout, concurrency)
     if name.startswith("exec:"):
         return _make("external.client:EngineAgent", rest, engine_timeout, engine_log)
-    if name.startswith(SAMPLE):
-        return _load_sampling(rest)
+    if name.startswith(_PREFIXES):
+        return _load_prefixed(*split_prefix(spec))
     if _looks_like_a_path(spec):
         return _load_checkpoint(spec)
     raise AgentError(f"unknown agent {quote(spec)}; {suggest(name, NAMES)}")
@@ -105,7 +106,7 @@ def runs_code(spec: str) -> bool:
     Ask it of every spec that comes from a file. It goes by the text alone, so its answer cannot
     change before the load.
     """
-    name = split_sampling(spec)[1].strip().lower()
+    name = split_prefix(spec)[1].strip().lower()
     return name.startswith(_PROGRAMS) or ":" in name.partition("@")[2]
 
 
@@ -114,11 +115,15 @@ def runs_python(spec: str) -> bool:
     return runs_code(spec) and not spec.strip().lower().startswith("exec:")
 
 
-def split_sampling(spec: str) -> tuple[str, str]:
-    """`sample:` or nothing, and the rest of the spec."""
-    if spec.strip().lower().startswith(SAMPLE):
-        return SAMPLE, spec.partition(":")[2].strip()
-    return "", spec
+def split_prefix(spec: str) -> tuple[str, str]:
+    """`sample:`, `search:` or nothing, and the rest of the spec."""
+    prefix, colon, rest = spec.partition(":")
+    prefix = prefix.lstrip().lower() + colon
+    return (prefix, rest.strip()) if prefix in _PREFIXES else ("", spec)
+
+
+def searches(spec: str) -> bool:
+    return split_prefix(spec)[0] == SEARCH or spec.strip().lower() == "grandmaster"
 
 
 def split_label(text: str) -> tuple[str | None, str]:
@@ -135,7 +140,7 @@ def split_label(text: str) -> tuple[str | None, str]:
 
 def _is_spec(text: str) -> bool:
     name = text.strip().lower()
-    return name in BUILT_IN or name.startswith((*_PROGRAMS, SAMPLE)) or _names_a_checkpoint(text)
+    return name in BUILT_IN or name.startswith(_PROGRAMS + _PREFIXES) or _names_a_checkpoint(text)
 
 
 def _looks_like_a_path(spec: str) -> bool:
@@ -149,20 +154,24 @@ def _names_a_checkpoint(spec: str) -> bool:
     return any(os.path.lexists(os.path.expanduser(path)) for path in paths)  # noqa: PTH111
 
 
-def _load_sampling(spec: str) -> "Agent":
+def _load_prefixed(prefix: str, spec: str) -> "Agent":
     from gin_env.errors import quote, suggest
 
     from .agent import AgentError
 
     name = spec.lower()
+    is_other_agent = name in BUILT_IN or name.startswith(_PROGRAMS + _PREFIXES)
     if name in SHIPPED:
-        agent = _policy(name, True)
-    elif name in BUILT_IN or name.startswith((*_PROGRAMS, SAMPLE)) or not _looks_like_a_path(spec):
+        spec = name
+    elif is_other_agent or not _looks_like_a_path(spec):
         choices = suggest(name, SHIPPED)
-        raise AgentError(f"sample: needs a checkpoint or a level, not {quote(spec)}; {choices}")
-    else:
-        agent = _load_checkpoint(spec, sample=True)
-    agent.name = SAMPLE + agent.name
+        raise AgentError(f"{prefix} needs a checkpoint or a level, not {quote(spec)}; {choices}")
+    if prefix == SEARCH:
+        if runs_code(spec):
+            raise AgentError(f"the search cannot run a user's own network, such as {quote(spec)}")
+        return _make("search.agent:SearchAgent", spec, prefix + spec)
+    agent = _policy(spec, True) if spec in SHIPPED else _load_checkpoint(spec, sample=True)
+    agent.name = prefix + agent.name
     return agent
 
 
@@ -176,4 +185,4 @@ def _load_checkpoint(path: str, sample: bool = False) -> "Agent":
     # Checked here too, so that a slip in a path does not wait for the network's code.
     if not _names_a_checkpoint(path):
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
-    return _make("model.policy.agent:load_checkpoint", path, sample)
+    return _make("model.policy.agent:load_policy", path, sample)

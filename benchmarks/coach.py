@@ -19,10 +19,9 @@ from gin_agents.coach import load_coach, review_round
 from gin_agents.coach.adviser import buffers_for
 from gin_agents.coach.kernels.advice import HINT_BUDGET, HINT_MOVES, advise
 from gin_agents.coach.kernels.prices import STANDARD_ERRORS
-from gin_agents.model.value.equity import SCALE, look_up, win_chance
 from gin_agents.search import Searcher
-from gin_agents.search.chances import NO_ACTION
-from gin_agents.search.values import DEAL, consider, deal_again, follow
+from gin_agents.search.playouts import DEAL, consider, deal_again
+from gin_agents.search.prices import NO_ACTION, price
 from gin_env import Game, Record, View
 from gin_env.core.cards import CARDS
 from gin_env.core.chance import Stream, random_below
@@ -50,12 +49,8 @@ def play_to_the_end(
 
     The critic values nothing here. It only takes out each draw's luck, whose mean is zero.
     """
-    results, values = np.zeros((deals, len(actions), 2)), np.zeros(2 * ALL_TURNS)
+    results = np.zeros((deals, len(actions), 2))
     consider(searcher, view)
-    target, scores = int64(view.table.rules.target_score), view.table.scores
-    own, other = int64(scores[view.seat]), int64(scores[1 - view.seat])
-    chance = win_chance(searcher.equity, target, own, other)
-    swing = look_up(searcher.equity, target, own, other, int64(SCALE))
     for deal in range(deals):
         if is_real:
             searcher.games[DEAL] = real
@@ -66,9 +61,8 @@ def play_to_the_end(
         else:
             deal_again(searcher, view, stream)
         for index in range(len(actions)):
-            follow(searcher, actions[index], int64(ALL_TURNS), values)
-            results[deal, index, 0] = chance + swing * values[-2]
-            results[deal, index, 1] = values[-1]
+            found = price(searcher, actions[index], int64(ALL_TURNS))
+            results[deal, index, 0], results[deal, index, 1] = found.chance, found.points
     return results
 
 

@@ -1,4 +1,4 @@
-"""What reading the rival is worth: an agent beside `champion-1`, on the same deals.
+"""What reading the rival is worth: an agent beside an earlier champion, on the same deals.
 
 It prints the matches won against each rival, and draws the points a round by the round's number.
 """
@@ -65,12 +65,13 @@ def draw(agents: list[Agent], rivals: list[Agent], matches: int, seed: int) -> F
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("agent", nargs="?", default="champion-2")
+    parser.add_argument("agent", nargs="?", default="champion")
+    parser.add_argument("--beside", default="champion-1")
     parser.add_argument("--matches", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=4002)
     parser.add_argument("--picture", type=Path, help="draw this in place of the table")
     args = parser.parse_args()
-    agents = [gin_agents.load(args.agent), gin_agents.load("champion-1")]
+    agents = [gin_agents.load(args.agent), gin_agents.load(args.beside)]
     rivals = [*map(gin_agents.load, ("simple", "expert", "champion-1")), *unseen_rivals()]
     if args.picture:
         pictured = [next(each for each in rivals if each.name == name) for name in PICTURED]

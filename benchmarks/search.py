@@ -14,9 +14,9 @@ from positions import mean_and_margin, self_play
 
 from gin_agents.model.policy.agent import load_policy
 from gin_agents.search import Searcher, grandmaster_move, load_searcher
-from gin_agents.search.chances import play_move, prepare
 from gin_agents.search.deals import build_deal
-from gin_agents.search.values import DEAL
+from gin_agents.search.playouts import DEAL, consider
+from gin_agents.search.prices import price
 from gin_env.core.chance import Stream
 from gin_env.core.state import ViewRecord
 
@@ -29,11 +29,11 @@ def real_gain(
     searcher: Searcher, view: ViewRecord, rival_hand: int, old: int, new: int, stream: Stream
 ) -> float:
     deal, gain = searcher.games[DEAL], 0.0
-    prepare(searcher, view)
+    consider(searcher, view)
     for _ in range(STOCKS):
         build_deal(view, rival_hand, stream, deal)
         for sign, move in ((-1, old), (1, new)):
-            gain += sign * play_move(searcher, move, WHOLE_ROUND)[0] / STOCKS
+            gain += sign * price(searcher, move, WHOLE_ROUND).chance / STOCKS
     return gain
 
 

@@ -1,7 +1,7 @@
 """How fast training runs, how it scales to two ranks, and its memory.
 
-Each trial runs the real command on one rank and on two. Memory is read from /proc, so this needs
-Linux.
+Each trial runs the real command on two ranks, and then as two separate runs at once, which is all
+that the machine can give. Memory is read from /proc, so this needs Linux.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from gin_agents.learn.config import Config
 from gin_agents.model.checkpoint import open_checkpoint
 
-LEAST_SCALING = 1.8
+LEAST_SCALING = 0.9
+"""Of two ranks' speed, as a share of what two separate runs reach together."""
 MOST_MEBIBYTES = 2e9 / 2**20
 MOST_GROWTH = 1.05
 
@@ -36,7 +38,8 @@ class Run(NamedTuple):
 
 
 class Trial(NamedTuple):
-    one_rank: Run
+    one_of_two_runs: Run
+    other_of_two_runs: Run
     two_ranks: Run
 
 
@@ -74,6 +77,12 @@ def train(settings: str, seconds: float, ranks: int) -> Run:
     return Run(spent["decisions"] / spent["seconds"], shares, memory)
 
 
+def run_trial(settings: str, seconds: float) -> Trial:
+    with ThreadPoolExecutor(2) as threads:
+        one, other = threads.map(train, [settings] * 2, [seconds] * 2, [1, 1])
+    return Trial(one, other, train(settings, seconds, 2))
+
+
 def spread(values: list[float], style: str) -> str:
     return f"{statistics.median(values):{style}} ({min(values):{style}} to {max(values):{style}})"
 
@@ -87,14 +96,8 @@ def main() -> int:
     config = Config().updated_from_file(args.config) if args.config else Config()
     settings = config.updated({"evaluations": 0}).to_toml()
 
-    trials = [
-        Trial(
-            one_rank=train(settings, args.seconds, 1),
-            two_ranks=train(settings, args.seconds, 2),
-        )
-        for _ in range(args.trials)
-    ]
-    scaling = [trial.two_ranks.rate / trial.one_rank.rate for trial in trials]
+    trials = [run_trial(settings, args.seconds) for _ in range(args.trials)]
+    scaling = [ranks.rate / (one.rate + other.rate) for one, other, ranks in trials]
     peaks = [max(trial.two_ranks.mebibytes) for trial in trials]
     growth = [trial.two_ranks.growth for trial in trials]
 
@@ -103,7 +106,7 @@ def main() -> int:
         parts = ", ".join(f"{part} {share:.0%}" for part, share in runs[-1].time_shares.items())
         rates = spread([run.rate for run in runs], ",.0f")
         print(f"decisions a second, {name.replace('_', ' ')}: {rates}; {parts}")
-    print(f"two ranks / one: {spread(scaling, '.2f')}; target {LEAST_SCALING}")
+    print(f"two ranks / two runs: {spread(scaling, '.2f')}; target {LEAST_SCALING}")
     print(f"peak MiB, two ranks: {spread(peaks, ',.0f')}; target under {MOST_MEBIBYTES:,.0f}")
     print(f"peak / peak of the first third: {spread(growth, '.3f')}; target {MOST_GROWTH}")
     fast = statistics.median(scaling) >= LEAST_SCALING

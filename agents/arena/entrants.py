@@ -10,7 +10,7 @@ import safetensors
 
 from gin_env.errors import GinError, quote
 
-from ..registry import NAMES, split_label, split_sampling
+from ..registry import NAMES, split_label, split_prefix
 
 
 def names_and_specs(agents: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -43,7 +43,7 @@ def with_folders_opened(agents: Sequence[str]) -> list[list[str]]:
 
 def _checkpoints_in(spec: str) -> dict[str, str]:
     """The specs of a folder's checkpoints, by name. A run's folder is one agent, and gives none."""
-    sampling, rest = split_sampling(spec)
+    prefix, rest = split_prefix(spec)
     path = re.sub(r"@[^@]*:\w+$", "", rest)
     folder = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own can raise)
     if not path or path.lower() in NAMES or not os.path.isdir(folder):  # noqa: PTH112
@@ -53,7 +53,7 @@ def _checkpoints_in(spec: str) -> dict[str, str]:
         return {}
     # A snapshot is named for its count of decisions.
     names = (f"{int(file.stem):,}" if file.stem.isdecimal() else file.stem for file in files)
-    specs = (f"{sampling}{file}{rest.removeprefix(path)}" for file in files)
+    specs = (f"{prefix}{file}{rest.removeprefix(path)}" for file in files)
     return dict(zip(names, specs, strict=True))
 
 

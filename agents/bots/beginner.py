@@ -8,11 +8,11 @@ may be long gone, and gives no thought to what the rival is collecting.
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.actions import BIG_GIN, DISCARD, KNOCK, TAKE
+from gin_env.core.actions import DISCARD, KNOCK, TAKE
 from gin_env.core.cards import BIT, VALUE, lowest_card, same_rank
 from gin_env.core.chance import Stream, random_below, random_card
 from gin_env.core.jit import compiled
-from gin_env.core.legal import can_big_gin, discardable, refusal
+from gin_env.core.legal import best_gin, can_big_gin, discardable, refusal
 from gin_env.core.melds import best_discards, deadwood, unmelded
 from gin_env.core.state import DISCARDING, MUST_DRAW, ViewRecord, Views
 from gin_env.core.table import top_discard
@@ -65,7 +65,7 @@ def beginner_move(view: ViewRecord, stream: Stream) -> int:
         takes = table.phase != MUST_DRAW and _takes(hand, top_discard(table), stream)
         return TAKE if takes else refusal(table)
     if can_big_gin(table, hand):
-        return BIG_GIN
+        return best_gin(table, hand)
     allowed = discardable(table, hand)
     left, cheapest = best_discards(hand, allowed)
     if left <= table.knock_limit:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.actions import BIG_GIN, DISCARD, KNOCK, TAKE
+from gin_env.core.actions import DISCARD, KNOCK, TAKE
 from gin_env.core.cards import (
     BIT,
     EVERY_SUIT,
@@ -16,7 +16,7 @@ from gin_env.core.cards import (
 )
 from gin_env.core.chance import Stream
 from gin_env.core.jit import compiled
-from gin_env.core.legal import can_big_gin, discardable, refusal
+from gin_env.core.legal import best_gin, can_big_gin, discardable, refusal
 from gin_env.core.melds import (
     best_discards,
     completers,
@@ -138,7 +138,7 @@ def expert_move(view: ViewRecord) -> int:
     if table.phase != DISCARDING:
         return TAKE if table.phase != MUST_DRAW and wants_top_discard(view) else refusal(table)
     if can_big_gin(table, hand):
-        return BIG_GIN
+        return best_gin(table, hand)
     left, discards = best_discards(hand, discardable(table, hand))
     card = lowest_card(discards)
     if left <= table.knock_limit and wants_to_knock(view, hand ^ BIT[card], left):

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.actions import BIG_GIN, DISCARD, KNOCK, TAKE
+from gin_env.core.actions import DISCARD, KNOCK, TAKE
 from gin_env.core.cards import BIT
 from gin_env.core.chance import Stream, random_card
 from gin_env.core.jit import compiled
-from gin_env.core.legal import can_big_gin, discardable, refusal
+from gin_env.core.legal import best_gin, can_big_gin, discardable, refusal
 from gin_env.core.melds import best_discards, completers
 from gin_env.core.state import (
     DISCARDING,
@@ -45,7 +45,7 @@ def simple_move(view: ViewRecord, stream: Stream) -> int:
         melds_with_hand = completers(hand) & BIT[top_discard(table)] != 0
         return TAKE if melds_with_hand and table.phase != MUST_DRAW else refusal(table)
     if can_big_gin(table, hand):
-        return BIG_GIN
+        return best_gin(table, hand)
     allowed = discardable(table, hand)
     fresh = allowed & ~repeated_discards(view)
     left, best = best_discards(hand, fresh if fresh else allowed)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ..learn.runs.plan import Request
 
 KILLED_BY_SIGNAL = 128
-_SETTINGS = ("minutes", "steps", "seed", "rules", "init", "network", "loss")
+_SETTINGS = ("minutes", "steps", "seed", "rules", "init", "network", "loss", "search_share")
 _GROUPED = re.compile(r"\d{1,3}(,\d{2,3})*,\d{3}")
 _AMBIGUOUS = re.compile(r"\d+\.\d{3}")  # One, or a thousand?
 
@@ -56,6 +56,12 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--network", metavar="FILE.py:CLASS", help="your own torch module, as the policy")
     add("--loss", metavar="FILE.py:FUNCTION", help="your own loss, added to the policy's")
+    add(
+        "--search-share",
+        type=float,
+        metavar="SHARE",
+        help="the last part of the run, from 0 to 1, which fits a search and a coach (default: 0)",
+    )
     add("--ranks", type=positive(int), metavar="N", help="processes, one a core (default: 2)")
     add("--device", default="cpu", help="where the networks run, such as cuda (default: cpu)")
     add(

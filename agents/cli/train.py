@@ -48,6 +48,9 @@ def run(args: argparse.Namespace) -> int:
     print(f"Trained on {done}. Next:")
     print(f"  gin-rummy evaluate {agent} simple")
     print(f"  gin-rummy play --terminal --rival {agent}")
+    if finish.has_search:
+        searching = shell_command([f"search:{finish.agent_spec}"])
+        print(f"  gin-rummy play --rival {searching} --coach {agent}")
     print(f"  tensorboard --logdir {shell_command([folder])}")
     return 0
 

@@ -20,7 +20,7 @@ from ..external.limit import in_a_thread
 from ..model.policy.agent import PolicyAgent
 from ..model.weights import FORMAT, policy_path, read_weights
 from ..search import Searcher, hold_chances, load_searcher, style_of
-from ..search.chances import NO_ACTION
+from ..search.prices import NO_ACTION
 from .kernels.records import Workspace, new_workspace
 
 LADDER_FILE = Path(__file__).with_name("ladder.json")
@@ -75,7 +75,7 @@ def interruptibly(searcher: Searcher, call: Callable[[], Result]) -> Result:
         while not answer.done():
             wait([answer], 0.1)  # On Windows, a wait with no limit cannot be interrupted.
     except BaseException:
-        searcher.race.stopped[0] = True
+        searcher.stopped[0] = True
         del _by_thread.buffers  # The other thread may go on writing in them for a moment.
         raise
     return answer.result()

@@ -9,7 +9,7 @@ from gin_env.errors import GinError, whole_number
 from gin_env.game.notation import MOVE_NAMES
 from gin_env.game.view import View
 
-from ..search.chances import NO_ACTION
+from ..search.prices import NO_ACTION
 from .adviser import Adviser, Coach, buffers_for, interruptibly, own_choice
 from .kernels.advice import ANALYSIS_BUDGET, HINT_BUDGET, HINT_MOVES, advise
 from .kernels.reading import read_rival

@@ -13,7 +13,7 @@ from gin_env.game.notation import MOVE_NAMES, parse_move
 from gin_env.game.record import Record
 
 from ..narration import Person, narrate, narrate_move
-from ..search.chances import NO_ACTION
+from ..search.prices import NO_ACTION
 from .adviser import Adviser, buffers_for, interruptibly, own_choice
 from .hints import Price, checked_effort
 from .kernels.judging import ROUND_BUDGET, review_step, sum_up

@@ -13,8 +13,8 @@ from gin_env.game.notation import MOVE_NAMES, parse_move
 from gin_env.game.record import Record
 from gin_env.game.view import View
 
-from ..search.chances import NO_ACTION
 from ..search.choice import WHOLE_RACE
+from ..search.prices import NO_ACTION
 from .adviser import LADDER, buffers_for, interruptibly
 from .hints import checked_effort
 from .kernels.judging import judge_within

@@ -1,15 +1,12 @@
 """Every setting of a training run, and reading them from TOML."""
 
 import os
-import re
-import tomllib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import Field, asdict, dataclass, field, fields, replace
-from functools import wraps
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import tomli_w
 
@@ -21,19 +18,18 @@ from gin_env.storage.jsontext import check_version
 
 from ..model.policy.custom import check_arguments
 from ..model.weights import MAX_DEPTH
+from .config_text import parse_toml
 from .pool.pool import BUILT_IN_MEMBERS, SELF
-from .ppo.selfplay import REWARDS
+from .selfplay import REWARDS
 
-FORMAT = "gin-config/3"
+FORMAT = "gin-config/4"
 MAX_CONFIG_BYTES = 64 * 1024
-MAX_KEY_PARTS = 32
 MAX_OPPONENTS = 64
-MAX_TARGET_SCORE = 500
 DEFAULT_MINUTES = 3.0
 # About 8 GB of buffers on each rank.
 MAX_DECISIONS_PER_UPDATE = 2**21
 CHOICES = {"reward": REWARDS, "precision": ("auto", "float32", "bfloat16")}
-ADDED_IN_VERSION_3 = (
+ADDED_SINCE_VERSION_2 = (
     "opponents",
     "snapshot_steps",
     "belief_depth",
@@ -41,6 +37,8 @@ ADDED_IN_VERSION_3 = (
     "lookahead",
     "lookahead_turns",
     "loss",
+    "random_rules",
+    "search_share",
 )
 # The names that `gin-config/1` gave to today's settings.
 RENAMED = {
@@ -52,16 +50,6 @@ RENAMED = {
     "take_doubt": "take_barrier",
 }
 
-# TOML's four kinds of string, and comments. An unclosed one matches too, which keeps this linear.
-_QUOTED = re.compile(
-    r"""("{3}(?:\\?.)*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"(?:\\.|[^"\n])*+"?|'[^'\n]*'?|#[^\n]*)""",
-    re.DOTALL,
-)
-# Commas only where a whole number is due: elsewhere 1,500 might mean one and a half.
-_LOOSE = re.compile(r"(?im)\b(true|false)\b|^[ \t]*+steps[ \t]*=[ \t]*\d{1,3}(,\d{3})+\b")
-
-Class = TypeVar("Class", bound=type[Any])
-
 
 class ConfigError(GinError):
     """A training setting that is unknown or impossible."""
@@ -71,22 +59,6 @@ def _within(default: float, low: float, high: float) -> Any:
     return field(default=default, metadata={"range": (low, high)})
 
 
-def _also_by_old_names(config: Class) -> Class:
-    """Keep `Config(trace=0.9)`, `replace(config, trace=0.9)` and `config.trace` working."""
-    initialise = config.__init__
-
-    @wraps(initialise)
-    def translating(*values: Any, **settings: Any) -> None:
-        renamed = {new: settings.pop(old) for old, new in RENAMED.items() if old in settings}
-        initialise(*values, **settings | renamed)
-
-    config.__init__ = translating
-    for old, new in RENAMED.items():
-        setattr(config, old, property(attrgetter(new)))
-    return config
-
-
-@_also_by_old_names
 @dataclass(frozen=True)
 class Config:
     steps: int = _within(0, 0, 10**15)
@@ -150,7 +122,7 @@ class Config:
     widen: bool = False
     """Where a size is greater than `init`'s, add units or layers that begin with no effect."""
     lookahead: float = _within(0.0, 0, 1)
-    """Against a sound opponent, the share of an advantage that comes from the search's critic."""
+    """In self-play, the share of an advantage that comes from the search's value network."""
     lookahead_turns: int = _within(1, 1, 8)
     loss: str = ""
     """A user's function, as `file.py:function`, whose result is added to the policy's loss."""
@@ -159,6 +131,10 @@ class Config:
 
     From a `belief_width` of 48, it hears those of its rank too.
     """
+    random_rules: float = _within(0.0, 0, 1)
+    """The share of matches that are played under house rules drawn at random."""
+    search_share: float = _within(0.0, 0, 1)
+    """The last part of the run's length, which fits the search's networks to the frozen policy."""
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -167,8 +143,6 @@ class Config:
             raise ConfigError("give steps or minutes, not both")
         if not 1 <= len(self.rules) <= self.games:
             raise ConfigError(f"rules must list from 1 to {self.games} presets, one at most a game")
-        if any(rules.target_score > MAX_TARGET_SCORE for rules in self.rules):
-            raise ConfigError(f"training supports a target_score of at most {MAX_TARGET_SCORE}")
         if self.games * self.horizon > MAX_DECISIONS_PER_UPDATE:
             raise ConfigError(f"games times horizon must be at most {MAX_DECISIONS_PER_UPDATE:,}")
         if self.minibatches > self.horizon:
@@ -226,7 +200,7 @@ class Config:
     def updated_from_file(self, path: str | os.PathLike[str]) -> "Config":
         text = read_text(path, MAX_CONFIG_BYTES)
         try:
-            return self.updated(_parse_toml(text), Path(path).parent)
+            return self.updated(parse_toml(text), Path(path).parent)
         except RecursionError:
             raise ConfigError(f"{path}: nested deeper than any setting") from None
         except ValueError as error:
@@ -305,16 +279,3 @@ def _located(network: str, folder: Path) -> str:
         if os.path.isfile(path):  # noqa: PTH113 (Path's own can raise)
             return f"{path.resolve()}:{name}"
     return network
-
-
-def _parse_toml(text: str) -> dict[str, Any]:
-    """TOML, and what `gin-config/1` also took: bare CRs, no-break spaces, `True`, `3,000,000`."""
-    parts = _QUOTED.split(re.sub(r"\r\n?", "\n", text))
-    parts[::2] = bare = [
-        _LOOSE.sub(lambda found: found[0].lower().replace(",", ""), part.replace("\xa0", " "))
-        for part in parts[::2]
-    ]
-    # `tomllib` takes memory with the square of a dotted key's length.
-    if re.search(rf"(?:\.[\w \t-]*+){{{MAX_KEY_PARTS}}}", "".join(bare)):
-        raise ConfigError(f"a key is nested deeper than the limit of {MAX_KEY_PARTS} levels")
-    return tomllib.loads("".join(parts))

@@ -11,10 +11,8 @@ from torch.nn.parameter import is_lazy
 
 from .layers import Design, Groups
 from .policy.network import Player
-from .weights import FORMAT as FORMAT
-from .weights import POLICY_FILE as POLICY_FILE
-from .weights import CheckpointError as CheckpointError
 from .weights import (
+    FORMAT,
     Weights,
     feature_versions,
     player_shape,

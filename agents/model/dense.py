@@ -11,13 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import float32, float64, int32, types
+from numba import float32, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from gin_env.core.jit import compiled
 from gin_env.core.jit.targets import LANES
+
+from .curves import Curves, new_curves, threads_curves
 
 Floats = NDArray[np.float32]
 
@@ -37,10 +39,12 @@ class Network(NamedTuple):
     layers: NDArray[np.int64]
     """For each layer, its start in `weights`, its inputs and its outputs."""
     work: Floats
+    curves: Curves
+    """The payoff curves that it has solved lately."""
 
     def copy(self) -> "Network":
-        """The same weights, with work space of their own."""
-        return Network(self.weights, self.layers, aligned_zeros(len(self.work)))
+        """The same weights, with work space of their own, for use on this thread."""
+        return Network(self.weights, self.layers, aligned_zeros(len(self.work)), threads_curves())
 
 
 def aligned_zeros(size: int) -> Floats:
@@ -59,7 +63,7 @@ def pack_layers(layers: Iterable[tuple[Floats, Floats]], work: int) -> Network:
         block[0, : len(bias)], block[1:, : len(bias)] = bias, weight.T
         table += [start, weight.shape[1], len(bias)]
         start += size
-    return Network(weights, np.array(table, np.int64), aligned_zeros(work))
+    return Network(weights, np.array(table, np.int64), aligned_zeros(work), new_curves())
 
 
 @compiled
@@ -193,42 +197,6 @@ def dense(
                 source, target = x[row * x_pitch :], out[row * step + column :]
                 _BLOCK(source, weights, target, x_pitch, inputs, step, floor, (lanes, vectors))
         left, column = left - vectors, column + vectors * lanes
-
-
-@intrinsic
-def _as_float(_context: Any, _bits: Any) -> Any:
-    return float32(int32), lambda _c, build, _s, args: build.bitcast(args[0], ir.FloatType())
-
-
-@compiled
-def exp(x: float) -> float:
-    """Within a few parts in 10^7. Unlike libm's, it vectorises, and is the same on every target."""
-    bounded = min(max(float32(x), float32(-87)), float32(87))
-    twos = np.floor(bounded * float32(1.442695) + float32(0.5))
-    # The logarithm of two in two parts, of which the first multiplies exactly.
-    rest = bounded - twos * float32(0.693359375) + twos * float32(2.1219444e-4)
-    series = float32(1 / 24) + rest * (float32(1 / 120) + rest * float32(1 / 720))
-    series = float32(1 / 2) + rest * (float32(1 / 6) + rest * series)
-    series = float32(1) + rest * (float32(1) + rest * series)
-    return series * _as_float(int32(int32(twos) + 127 << 23))
-
-
-@compiled
-def log(x: float) -> float:
-    """Of a positive number. Like `exp`, it is the same on every target."""
-    twos, rest = 0, float64(x)
-    while rest < 0.75:
-        twos, rest = twos - 1, rest * 2
-    while rest > 1.5:
-        twos, rest = twos + 1, rest / 2
-    ratio = (rest - 1) / (rest + 1)
-    square = ratio * ratio
-    return twos * 0.69314718056 + 2 * ratio * (1 + square * (1 / 3 + square * (0.2 + square / 7)))
-
-
-@compiled
-def sigmoid(x: float) -> float:
-    return float32(1) / (float32(1) + exp(-x))
 
 
 def _vectors(context: Any, build: Any, signature: Any, args: Any, lanes: int) -> Iterator[Any]:

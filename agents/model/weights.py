@@ -13,7 +13,7 @@ import safetensors.numpy
 
 from gin_env import __version__
 from gin_env.errors import GinError, quote
-from gin_env.game.rules import resolve_rules
+from gin_env.game.rules import Rules, resolve_rules
 from gin_env.observations import cards
 from gin_env.storage.files import write_atomically
 from gin_env.storage.jsontext import check_version, parse_json
@@ -22,10 +22,10 @@ from ..levels import SHIPPED, shipped_checkpoint
 from .dense import Floats, Network
 from .layers import Design, relaid
 from .policy import inputs
-from .policy.design import Shape as Shape
+from .policy.design import Shape
 from .policy.forward import pack_player
 
-FORMAT = "gin-policy/2"
+FORMAT = "gin-policy/3"
 POLICY_FILE = "policy.safetensors"
 MAX_WIDTH, MAX_DEPTH = 4096, 16
 _MAX_METADATA = 2**20
@@ -140,10 +140,15 @@ def player_shape(file: Weights) -> Shape:
     raise CheckpointError(f"{file.path} has damaged metadata: no valid network shape")
 
 
-def player_network(file: Weights) -> Network:
-    tensors = file.layers("player", player_shape(file).design())
+def listed_rules(file: Weights) -> list[Rules]:
+    """The rules in the config that trained these weights, or none if the file has no config."""
     try:
-        trained_on = [resolve_rules(each) for each in file.details["training"]["config"]["rules"]]
+        return [resolve_rules(each) for each in file.details["training"]["config"]["rules"]]
     except (KeyError, TypeError, GinError):
-        trained_on = []  # Weights that were saved with no account of their training.
-    return pack_player(tensors, trained_on)
+        return []
+
+
+def player_network(file: Weights) -> Network:
+    design = player_shape(file).design()
+    reads_payoffs = bool(file.stored_design(design).groups["payoffs"])
+    return pack_player(file.layers("player", design), listed_rules(file), reads_payoffs)

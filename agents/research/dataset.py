@@ -21,14 +21,13 @@ from gin_env.storage.files import replacing
 from ..arena.play.referee import Block
 from ..arena.play.seating import Lineup
 from ..arena.workers import play_jobs
-from ..registry import ENGINE_TIMEOUT, runs_code
+from ..registry import ENGINE_TIMEOUT, runs_code, searches
 from .decisions import DecisionsJob
 
 FORMAT = "gin-dataset/1"
 MAX_DECISIONS = 10**10
 # Large blocks give a quick agent large batches. Small ones spread a slow agent over the cores.
 _ROWS_PER_BLOCK, _ROWS_PER_SLOW_BLOCK = 16_000, 500
-_SEARCHERS = ("grandmaster", "search:")
 _FEWEST_BLOCKS = 4
 _ROWS_PER_CHUNK = 256
 _OBSERVATION_BYTES_PER_BLOCK = 50 * 2**20
@@ -72,7 +71,7 @@ def write_dataset(
         "observation": str(encoding),
         "observation_shape": space.shape,
     }
-    is_slow = any(runs_code(spec) or spec.strip().lower().startswith(_SEARCHERS) for spec in specs)
+    is_slow = any(runs_code(spec) or searches(spec) for spec in specs)
     rows_a_block = min(
         _ROWS_PER_SLOW_BLOCK if is_slow else _ROWS_PER_BLOCK,
         _OBSERVATION_BYTES_PER_BLOCK / space.low.nbytes,

@@ -21,7 +21,7 @@ from ..arena.play.seating import Seating
 from ..faults import ask
 from ..model.policy.agent import PolicyAgent
 from ..model.policy.batch import sample_slots
-from ..search.agent import Grandmaster
+from ..search.agent import SearchAgent
 from ..search.choice import search_values
 
 
@@ -48,8 +48,8 @@ class DecisionsJob:
 
 def _decide(agent: Agent, views: Views, rng: np.random.Generator) -> tuple[Actions, dict[str, Any]]:
     """The agent's moves, and whichever columns it can give besides."""
-    if isinstance(agent, Grandmaster):
-        actions, values = search_values(views, rng)
+    if isinstance(agent, SearchAgent):
+        actions, values = search_values(views, rng, agent.policy)
         return actions, {"value": values[np.arange(len(views)), actions], "action_values": values}
     if isinstance(agent, PolicyAgent):
         probabilities, values = agent.probabilities_and_values(views)

@@ -1,8 +1,8 @@
 """Sampling the hidden cards, the values of moves, and the agent that searches."""
 
-from .chances import appraise, play_out
 from .choice import grandmaster_move
 from .deals import hold_chances, sample_games
+from .prices import appraise, play_out
 from .searcher import Searcher, load_searcher, style_of
 
 __all__ = [

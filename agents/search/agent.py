@@ -1,4 +1,4 @@
-"""`grandmaster`: the champion with search."""
+"""`search:SPEC`: a policy with search. `grandmaster` is `search:champion`."""
 
 import numpy as np
 
@@ -10,17 +10,21 @@ from gin_env.observations.cards import EMPTY
 
 from ..agent import Actions, Agent, AgentError
 from .choice import grandmaster_move
-from .searcher import Searcher, load_searcher
+from .searcher import CHAMPION, Searcher, new_searcher, say_if_borrowed, search_networks
 
 # Compiled code is deaf to Ctrl-C, so it hands back after this many moves.
 _MOVES_A_CALL = 16
 
 
-class Grandmaster(Agent):
-    name = "grandmaster"
+class SearchAgent(Agent):
+    def __init__(self, policy: str, name: str) -> None:
+        """The file is read now, so that a run which goes on training cannot change the agent."""
+        self.policy, self.name, self._networks = policy, name, search_networks(policy)
+        say_if_borrowed(policy)
 
     def act(self, views: ViewsLike, rng: np.random.Generator) -> Actions:
-        records, searcher = as_views(views), load_searcher()
+        records, networks = as_views(views), self._networks
+        searcher = new_searcher(networks.policy, networks.hands, networks.value, CHAMPION)
         actions = np.empty(len(records), np.int64)
         stream = rng.integers(2**64, size=1, dtype=np.uint64)
         for start in range(0, len(records), _MOVES_A_CALL):
@@ -35,8 +39,3 @@ class Grandmaster(Agent):
 def _choose_all(searcher: Searcher, views: Views, stream: Stream, actions: Actions) -> None:
     for index in range(len(views)):
         actions[index] = grandmaster_move(searcher, views[index], stream)
-
-
-def load_grandmaster() -> Grandmaster:
-    load_searcher()  # So that a damaged file is reported now, and not in mid-match.
-    return Grandmaster()

@@ -1,8 +1,8 @@
 """The choice of the grandmaster and the coach: a race between the policy's likeliest moves.
 
-All are played in the same deals. A move's score is its mean gain, in typical swings of the match,
-plus a little for the policy's liking of it. After each lap, a move leaves the race unless it may
-still turn out to be usefully better than the leader.
+All are played in the same deals. A move's score is its mean payoff, plus a prior from the policy's
+probability of it. After each lap of deals, a move leaves the race unless it may still turn out to
+be usefully better than the leader.
 """
 
 from typing import NamedTuple
@@ -19,23 +19,13 @@ from gin_env.game.view import ViewsLike, as_views
 from gin_env.observations.cards import EMPTY, SLOTS
 
 from ..agent import Actions, AgentError
-from ..model.dense import log
+from ..model.functions import log
 from ..model.hand_model.forward import danger
 from ..model.policy import forward
-from .chances import (
-    NO_ACTION,
-    PRICING_TURNS,
-    as_points,
-    best_chance,
-    ends_round,
-    play_move,
-    play_out,
-    prepare,
-    sure_win,
-)
-from .race import MOST_ENTRANTS, EntrantRecord
-from .searcher import Searcher, load_searcher
-from .values import DEAL, deal_again, feeding_luck
+from ..model.stakes import TIE_BREAK
+from .playouts import DEAL, consider, deal_again, feeding_luck, playout
+from .prices import NO_ACTION, PRICING_TURNS, best_chance, ends_round, play_out, sure_win
+from .searcher import MOST_ENTRANTS, EntrantRecord, Searcher, Spec, load_searcher
 
 LEAST_PROBABILITY = 1e-5
 PRIOR = 0.003
@@ -50,15 +40,16 @@ DEALS_FOR_A_VALUE = 32
 
 class Stage(NamedTuple):
     turns: int
-    """Played in each deal, before the critic is asked."""
+    """Played in each deal, before the value network is asked."""
     most_laps: int
-    critic_error: float
-    """What no number of deals takes away from the gap between two moves."""
+    network_error: float
+    """The value network's own error in a gap between two moves. More deals do not reduce it."""
     useful_gain: float
+    """The least payoff over the leader's that is worth more deals to find."""
 
 
-HEATS = Stage(turns=1, most_laps=5, critic_error=0.022, useful_gain=0.0)
-FINAL = Stage(turns=3, most_laps=11, critic_error=0.0, useful_gain=0.008)
+HEATS = Stage(turns=1, most_laps=5, network_error=0.022, useful_gain=0.0)
+FINAL = Stage(turns=3, most_laps=11, network_error=0.0, useful_gain=0.008)
 
 
 @compiled
@@ -72,7 +63,7 @@ def _enter_moves(searcher: Searcher) -> int:
                 likeliest = slot
         if probabilities[likeliest] < LEAST_PROBABILITY:
             return place
-        entrant = searcher.race.entrants[place]
+        entrant = searcher.entrants[place]
         entrant.action = forward.slot_action(searcher.policy, likeliest)
         entrant.prior, entrant.racing = PRIOR * log(probabilities[likeliest]), True
         probabilities[likeliest] = 0
@@ -80,22 +71,24 @@ def _enter_moves(searcher: Searcher) -> int:
 
 
 @compiled
-def _gain(searcher: Searcher, chance: float, points: float) -> float:
-    stakes = searcher.race.stakes[0]
-    if stakes.trust == 1:
-        return (chance - stakes.chance) / stakes.swing
-    return as_points(searcher, chance - stakes.chance, points) / stakes.typical_win
+def _ceiling(searcher: Searcher, view: ViewRecord, action: int) -> float:
+    """The most that a move can gain. This keeps a near-certain knock ahead of a noisy gamble."""
+    stakes = searcher.stakes[0]
+    room = best_chance(searcher, view, action) - (1 - stakes.chance if view.seat else stakes.chance)
+    is_decided = stakes.per_point < 2 * TIE_BREAK
+    if stakes.has_tally or is_decided:
+        return np.inf
+    return (room + TIE_BREAK * stakes.typical_points) / stakes.swing
 
 
 @compiled
 def _run_lap(searcher: Searcher, view: ViewRecord, stream: Stream, turns: int) -> None:
-    entrants, deal = searcher.race.entrants[: searcher.race.entered[0]], searcher.games[DEAL]
+    entrants, deal = searcher.entrants[: searcher.entered[0]], searcher.games[DEAL]
     for _ in range(DEALS_A_LAP):
         deal_again(searcher, view, stream)
         for entrant in entrants:
             if entrant.racing:
-                chance, points = play_move(searcher, entrant.action, turns)
-                entrant.gain = _gain(searcher, chance, points)
+                entrant.gain = playout(searcher, entrant.action, turns).payoff
                 if not ends_round(view.table, entrant.action) and entrant.action < KNOCK:
                     risk = danger(searcher.hands, entrant.action - DISCARD)
                     entrant.gain -= feeding_luck(deal, entrant.action, risk) if risk else 0.0
@@ -113,16 +106,16 @@ def _score(entrant: EntrantRecord, deals: int) -> float:
 @compiled
 def _drop_hopeless(searcher: Searcher, stage: Stage, deals: int) -> tuple[int, int]:
     """Return the leader's place, and how many moves are still in the race."""
-    entrants, leading, best, racing = searcher.race.entrants, 0, -np.inf, 1
-    for place in range(searcher.race.entered[0]):
+    entrants, leading, best, racing = searcher.entrants, 0, -np.inf, 1
+    for place in range(searcher.entered[0]):
         if entrants[place].racing and _score(entrants[place], deals) > best:
             leading, best = place, _score(entrants[place], deals)
-    for place in range(searcher.race.entered[0]):
+    for place in range(searcher.entered[0]):
         entrant = entrants[place]
         if entrant.racing and place != leading:
             gap = (entrant.total - entrants[leading].total) / deals
             variance = max(entrant.squared_gaps[leading] / deals - gap**2, 0) / (deals - 1)
-            error = np.sqrt(variance + stage.critic_error**2)
+            error = np.sqrt(variance + stage.network_error**2)
             entrant.racing = _score(entrant, deals) - best + HOPE * error > stage.useful_gain
             racing += int64(entrant.racing)
     return leading, racing
@@ -133,21 +126,21 @@ def race_moves(
     searcher: Searcher, view: ViewRecord, stream: Stream, budget: int
 ) -> tuple[int, int]:
     """The best move that this budget finds, and the playouts that it took."""
-    race, best = searcher.race, forward.best_move(searcher.policy, view)
-    race.entered[0] = 0
+    best = forward.best_move(searcher.policy, view)
+    searcher.entered[0] = 0
     if best == EMPTY:
         return best, 0
     winning = sure_win(view)
     if winning != NO_ACTION:
         return winning, 0
-    racing = race.entered[0] = _enter_moves(searcher)
+    racing = searcher.entered[0] = _enter_moves(searcher)
     if racing < 2:
         return best, 0
-    prepare(searcher, view)
+    consider(searcher, view)
     spent = 0
     for stage in (HEATS, FINAL):
-        for entrant in race.entrants[: race.entered[0]]:
-            entrant.ceiling = _gain(searcher, best_chance(searcher, view, entrant.action), np.inf)
+        for entrant in searcher.entrants[: searcher.entered[0]]:
+            entrant.ceiling = _ceiling(searcher, view, entrant.action)
             entrant.total = 0
             for place in range(MOST_ENTRANTS):
                 entrant.squared_gaps[place] = 0
@@ -157,7 +150,7 @@ def race_moves(
                 return best, spent
             _run_lap(searcher, view, stream, stage.turns)
             leading, racing = _drop_hopeless(searcher, stage, lap * DEALS_A_LAP)
-            best, spent = race.entrants[leading].action, spent + playouts
+            best, spent = searcher.entrants[leading].action, spent + playouts
     return best, spent
 
 
@@ -167,22 +160,22 @@ def grandmaster_move(searcher: Searcher, view: ViewRecord, stream: Stream) -> in
 
 
 def search_values(
-    views: ViewsLike, rng: np.random.Generator
+    views: ViewsLike, rng: np.random.Generator, policy: Spec = "champion"
 ) -> tuple[Actions, NDArray[np.float32]]:
     """The grandmaster's moves, and by action id the chance of winning the match after each.
 
     Only the moves that were raced have a chance, from fresh deals. The rest have NaN.
     """
-    records, searcher = as_views(views), load_searcher()
+    records, searcher = as_views(views), load_searcher(policy=policy)
     actions = np.empty(len(records), np.int64)
     values = np.full((len(records), ACTIONS), np.nan, np.float32)
-    stream, race = rng.integers(2**64, size=1, dtype=np.uint64), searcher.race
+    stream = rng.integers(2**64, size=1, dtype=np.uint64)
     for index, row in enumerate(values):
         actions[index] = grandmaster_move(searcher, records[index], stream)
         if actions[index] == EMPTY:
             raise AgentError("the search was asked to move for a seat that has no move")
-        raced = np.union1d(race.entrants["action"][: race.entered[0]], actions[index])
-        wins, points = np.zeros((2, DEALS_FOR_A_VALUE * len(raced)))
-        play_out(searcher, records[index], raced, DEALS_FOR_A_VALUE, stream, wins, points)
+        raced = np.union1d(searcher.entrants["action"][: searcher.entered[0]], actions[index])
+        wins, points, worths = np.zeros((3, DEALS_FOR_A_VALUE * len(raced)))
+        play_out(searcher, records[index], raced, DEALS_FOR_A_VALUE, stream, wins, points, worths)
         row[raced] = wins.reshape(-1, len(raced)).mean(axis=0).clip(0, 1)
     return actions, values

@@ -1,63 +1,84 @@
 """All that a search needs: three networks, and room to work."""
 
+import multiprocessing
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, cast
 
 import numpy as np
-from numba import int64
 from numpy.typing import NDArray
 
 from gin_env.core.jit import compiled
-from gin_env.core.state import VOID, Games, RulesRecord, ViewRecord, Views, blank_games, blank_views
-
-from ..levels import shipped_checkpoint
-from ..model.dense import Network
-from ..model.hand_model import forward as hands
-from ..model.hand_model.inputs import ANYONE, STYLES
-from ..model.value import forward as appraisal
-from ..model.value.equity import MOST_POINTS, Doubles, solve_match
-from ..model.weights import (
-    FORMAT,
-    CheckpointError,
-    check_features,
-    player_network,
-    policy_path,
-    read_weights,
+from gin_env.core.state import (
+    Fields,
+    Flag,
+    Games,
+    Number,
+    Rows,
+    ViewRecord,
+    Views,
+    blank_games,
+    blank_views,
 )
-from .race import Race, new_race
+
+from ..levels import CHAMPIONS
+from ..model.curves import new_curves
+from ..model.dense import Network
+from ..model.hand_model.forward import pack_hands
+from ..model.hand_model.inputs import ANYONE, STYLES
+from ..model.search_networks import (
+    own_search_weights,
+    read_hands,
+    read_value,
+    shipped_search_weights,
+)
+from ..model.stakes import Doubles, StakesRecord, blank_stakes
+from ..model.value.forward import pack_value
+from ..model.weights import FORMAT, CheckpointError, player_network, policy_path, read_weights
+from ..processes import say, shell_command
 
 Spec = str | Path
 
-_SCRATCH = 256
+MOST_ENTRANTS = 5
 CHAMPION = STYLES.index("champion")
-_PLAYS_LIKE = {"grandmaster": "champion", "champion-1": "champion", "champion-2": "champion"}
+
+
+class EntrantRecord(Fields):
+    """One move in a race. Gains are payoffs, as `stakes.py` defines them."""
+
+    action: Annotated[int, np.int64]
+    prior: Number  # added to its score for the policy's probability of it
+    ceiling: Number  # the most that it can gain
+    gain: Number  # in the latest deal
+    total: Number  # over all the deals so far
+    squared_gaps: Annotated[Doubles, (np.float64, MOST_ENTRANTS)]  # summed, to each entrant
+    racing: Flag
 
 
 class Searcher(NamedTuple):
-    """One thread may use it at a time."""
+    """One thread may use it at a time. Compiled code can change only arrays, so a number is one."""
 
     policy: Network
     hands: Network
-    critic: Network
-    margins: Doubles
-    """How the critic's own rounds were won, from which `equity` is solved."""
+    value: Network
     rival: NDArray[np.int64]
     """One number: the rival's style, from `style_of`."""
-    equity: Doubles
-    solved: NDArray[np.int64]
-    """One number, which stands for the rules that `equity` holds."""
+    stakes: Rows[StakesRecord]
+    """One record, for the round in play."""
     games: Games
     """A sampled deal, and the copy of it that is being played."""
     views: Views
-    scratch: Doubles
-    race: Race
+    entrants: Rows[EntrantRecord]
+    entered: NDArray[np.int64]
+    """One number: how many moves were in the latest race."""
+    stopped: NDArray[np.bool_]
+    """One flag. Compiled code cannot hear Ctrl-C, so another thread sets this to end its work."""
 
 
 def style_of(rival: str) -> int:
     """The hand model's number for a built-in agent. Any other name stands for a person."""
-    name = rival.strip().lower()
-    name = _PLAYS_LIKE.get(name, name)
+    name = rival.strip().lower().removeprefix("search:")
+    name = "champion" if name in (*CHAMPIONS, "grandmaster") else name
     return STYLES.index(name if name in STYLES else "anyone")
 
 
@@ -67,64 +88,69 @@ def rival_style(searcher: Searcher, view: ViewRecord) -> int:
     return ANYONE if view.remembered and searcher.rival[0] == CHAMPION else searcher.rival[0]
 
 
+def new_searcher(policy: Network, hands: Network, value: Network, style: int) -> Searcher:
+    curves = new_curves()  # Not the thread's own, since a searcher may be handed to another.
+    policy, hands, value = (each.copy()._replace(curves=curves) for each in (policy, hands, value))
+    return Searcher(
+        policy,
+        hands,
+        value,
+        rival=np.array([style], np.int64),
+        stakes=blank_stakes(1),
+        games=blank_games(2),
+        views=blank_views(1),
+        entrants=cast(Rows[EntrantRecord], np.zeros(MOST_ENTRANTS, EntrantRecord.layout())),
+        entered=np.zeros(1, np.int64),
+        stopped=np.zeros(1, np.bool_),
+    )
+
+
 def load_searcher(
     rival: str = "champion",
     policy: Spec = "champion",
-    hand_model: Spec = shipped_checkpoint("hands"),  # noqa: B008
-    critic: Spec = shipped_checkpoint("critic"),  # noqa: B008
+    hand_model: Spec | None = None,
+    critic: Spec | None = None,
 ) -> Searcher:
-    """With work space of its own. A process reads each file once."""
-    *networks, margins = _read(policy, hand_model, critic)
-    return Searcher(
-        networks[0].copy(),
-        networks[1].copy(),
-        networks[2].copy(),
-        margins,
-        rival=np.array([style_of(rival)], np.int64),
-        equity=np.zeros((MOST_POINTS, MOST_POINTS, 2)),
-        solved=np.zeros(1, np.int64),
-        games=blank_games(2),
-        views=blank_views(1),
-        scratch=np.zeros(_SCRATCH),
-        race=new_race(),
-    )
+    """For a level or a checkpoint, with the search's networks from its file, or the champion's.
+
+    `hand_model` and `critic` name files of those networks alone, to use in their place.
+    """
+    networks = search_networks(policy)
+    hands = networks.hands if hand_model is None else pack_hands(read_hands(Path(hand_model)))
+    value = networks.value if critic is None else pack_value(read_value(Path(critic)))
+    return new_searcher(networks.policy, hands, value, style_of(rival))
+
+
+class Networks(NamedTuple):
+    policy: Network
+    hands: Network
+    value: Network
+    borrowed: bool
+    """Whether the last two are the champion's, because the policy's file has none."""
+
+
+def search_networks(policy: Spec) -> Networks:
+    path = policy_path(policy)
+    try:
+        return _read(path, path.stat().st_mtime_ns)
+    except (OSError, ValueError):
+        raise CheckpointError(f"no checkpoint at {path}") from None
 
 
 @cache
-def _read(
-    policy: Spec, hand_model: Spec, critic: Spec
-) -> tuple[Network, Network, Network, Doubles]:
-    hands_file = read_weights(policy_path(hand_model), hands.FORMAT)
-    critic_file = read_weights(policy_path(critic), appraisal.FORMAT)
-    check_features(hands_file, hands.FEATURES)
-    check_features(critic_file, appraisal.FEATURES)
-    try:
-        margins = np.array(critic_file.details["margins"], np.float64).reshape(VOID, MOST_POINTS)
-    except (KeyError, TypeError, ValueError):
-        raise CheckpointError(f"{critic_file.path} has damaged metadata") from None
-    return (
-        player_network(read_weights(policy_path(policy), FORMAT)),
-        hands.pack_hands(hands_file.layers("network", hands.DESIGN, hands.sized_for(hands_file))),
-        appraisal.pack_critic(
-            critic_file.layers("network", appraisal.DESIGN, appraisal.sized_for(critic_file))
-        ),
-        margins,
-    )
+def _read(path: Path, _changed_at: int) -> Networks:
+    file = read_weights(path, FORMAT)
+    if "network" in file.details:
+        raise CheckpointError(f"{path} holds a user's own network, which the search cannot run")
+    own = own_search_weights(file)
+    hands, value = own or shipped_search_weights()
+    return Networks(player_network(file), pack_hands(hands), pack_value(value), own is None)
 
 
-@compiled
-def adopt_rules(searcher: Searcher, rules: RulesRecord) -> None:
-    """Solve the match for these rules, unless `equity` holds them already."""
-    key = int64(rules.target_score)
-    for bonus in (rules.gin_bonus, rules.big_gin_bonus, rules.undercut_bonus):
-        key = key << 10 | bonus
-    for flag in (
-        rules.knock_limit > 0,
-        rules.upcard_sets_limit,
-        rules.big_gin,
-        rules.spades_double,
-    ):
-        key = key << 1 | flag
-    if key != searcher.solved[0]:
-        solve_match(searcher.margins, rules, searcher.scratch, searcher.equity)
-        searcher.solved[0] = key
+@cache
+def say_if_borrowed(policy: Spec) -> None:
+    """Once for each policy, and not again in the processes that this one starts."""
+    if search_networks(policy).borrowed and multiprocessing.parent_process() is None:
+        command = shell_command(["gin-rummy", "train", "--init", policy, "--search-share", "1"])
+        said = f"{policy} has no search networks, so the champion's are used."
+        say(f"{said} To fit its own: {command}")

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .actions import BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
-from .cards import BIT, NO_CARD, write_cards
+from .cards import BIT, NO_CARD, lowest_card, write_cards
 from .jit import compiled
-from .melds import deadwood, deadwood_after_discard
+from .melds import best_discards, deadwood, deadwood_after_discard
 from .state import DISCARDING, DRAWING, MUST_DRAW, SECOND_OFFER, TableRecord
 
 
@@ -32,6 +32,14 @@ def knockable(table: TableRecord, hand: int) -> int:
 @compiled
 def can_big_gin(table: TableRecord, hand: int) -> bool:
     return table.rules.big_gin and deadwood(hand) == 0
+
+
+@compiled
+def best_gin(table: TableRecord, hand: int) -> int:
+    """For a hand that can claim big gin: that action, or a plain gin where that pays more."""
+    if table.rules.big_gin_bonus >= table.rules.gin_bonus:
+        return BIG_GIN
+    return KNOCK + lowest_card(best_discards(hand, discardable(table, hand))[1])
 
 
 @compiled

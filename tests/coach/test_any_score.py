@@ -90,7 +90,6 @@ def test_a_review_finds_no_fault_with_the_gin_that_wins(target, own):
     assert (last.coach_move, last.comparison, last.win_chance) == ("knock Kh", None, 1)
 
 
-@pytest.mark.usefixtures("frozen_networks")
 def test_with_a_long_lead_a_safe_knock_leads_and_a_broken_meld_trails():
     hand = f"{THREE_MELDS} 2h Kh"
     view = typed_position(hand, PILE, scores=(190, 0), rules={"target_score": 200})

@@ -138,7 +138,6 @@ def test_no_out_is_promised_when_no_draw_is_left():
         assert not re.search("gin,|would help|chance of a meld", advice.reason)
 
 
-@pytest.mark.usefixtures("frozen_networks")
 def test_at_match_point_the_knock_wins_the_match_though_it_scores_less():
     moves = by_move(case("match-point"), budget=8000)
     knock, plays_on = moves["knock 7h"], moves["discard 7h"]

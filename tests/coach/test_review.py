@@ -80,7 +80,6 @@ def test_throwing_an_equivalent_card_costs_nothing():
         assert step.coach_move == move
 
 
-@pytest.mark.usefixtures("frozen_networks")
 def test_passing_up_a_knock_at_match_point_is_not_praised():
     # The first release's coach knocked here, and praised the player who did not.
     record = Record.load(CASES / "review-match-point.json")

@@ -23,8 +23,8 @@ BAD_FILES = {
     "no ": lambda path: None,
     "truncated": lambda path: path.write_bytes(SAMPLE.read_bytes()[:-100]),
     "not a safetensors file": lambda path: torch.save({"weight": torch.ones(3)}, path),
-    "not a gin-policy/2": lambda path: safetensors.torch.save_file({"w": torch.ones(3)}, path),
-    "upgrade": lambda path: rewritten(path, "gin-policy/3"),
+    "not a gin-policy/3": lambda path: safetensors.torch.save_file({"w": torch.ones(3)}, path),
+    "upgrade": lambda path: rewritten(path, "gin-policy/4"),
     "shape": lambda path: rewritten(path, shape={"card_width": 10**9}),
     "no valid network": lambda path: rewritten(
         path, shape={"belief_width": 8, "card_width": 8, "table_width": 8, "belief_depth": 10**9}

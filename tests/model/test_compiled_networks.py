@@ -7,15 +7,16 @@ import numpy as np
 import pytest
 import torch
 from release import pinned
+from support.stakes import solved
+from support.torch_reading import read
 
 import gin_agents
 import gin_env
 from gin_agents.arena import play_matches
-from gin_agents.learn.search.hand_model import HandNetwork, make_examples
-from gin_agents.learn.search.value import CriticNetwork
-from gin_agents.levels import LEVELS, shipped_checkpoint
-from gin_agents.model.checkpoint import read_tensors
-from gin_agents.model.dense import PADDING, copy, dense, exp, log, pack_layers
+from gin_agents.learn.search.hand_examples import make_examples
+from gin_agents.levels import LEVELS
+from gin_agents.model.dense import PADDING, copy, dense, pack_layers
+from gin_agents.model.functions import exp, log
 from gin_agents.model.hand_model import forward as hands
 from gin_agents.model.hand_model.inputs import (
     DEADWOODS,
@@ -24,14 +25,15 @@ from gin_agents.model.hand_model.inputs import (
     write_picks,
     write_stage,
 )
+from gin_agents.model.hand_model.network import HandModel
 from gin_agents.model.policy.agent import PolicyAgent, load_policy
-from gin_agents.model.policy.batch import input_buffers
-from gin_agents.model.policy.inference import read
-from gin_agents.model.policy.network import Player, Shape
+from gin_agents.model.policy.design import Shape
+from gin_agents.model.policy.network import Player
+from gin_agents.model.search_networks import shipped_search_weights
 from gin_agents.model.value import forward as appraisal
 from gin_agents.model.value.inputs import LOOSE_INPUTS, MOST_ROWS, TABLE_INPUTS, write_inputs
+from gin_agents.model.value.network import ValueNetwork
 from gin_agents.search import load_searcher
-from gin_agents.search.searcher import adopt_rules
 from gin_env import Phase, Rules
 from gin_env.core.cards import BIT
 from gin_env.core.melds import unmelded
@@ -40,15 +42,14 @@ from gin_env.core.view import unseen
 
 def assert_reads_as_torch_does(agent):
     views = pinned.views(movers_only=True)
-    observations = gin_env.encode(views, "cards-v3")["observation"]
-    expected = read(agent.player, observations, *input_buffers(len(views)))
+    expected = read(agent.player, views)
     for ours, theirs in zip(agent.read(views), expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=2e-4)
 
 
-def shipped(network, name, label):
-    file = read_tensors(shipped_checkpoint(name), label)
-    file.fill(network, "network", appraisal.sized_for(file) if name == "critic" else None)
+def shipped(network, name):
+    layers = getattr(shipped_search_weights(), name)
+    network.load_state_dict({key: torch.from_numpy(each) for key, each in layers.items()})
     return network.requires_grad_(False)
 
 
@@ -99,8 +100,8 @@ def test_a_copy_of_any_length_stops_at_its_end():
         assert target.tolist() == [*range(1, size + 1), *[0] * (24 - size)]
 
 
-def test_the_critic():
-    network, searcher = shipped(CriticNetwork(), "critic", appraisal.FORMAT), load_searcher()
+def test_the_value_network():
+    network, searcher = shipped(ValueNetwork(), "value"), load_searcher()
     rows, table = (
         np.zeros(MOST_ROWS * LOOSE_INPUTS, "f"),
         np.zeros((1, TABLE_INPUTS + appraisal.READING_INPUTS), "f"),
@@ -108,16 +109,17 @@ def test_the_critic():
     states = [game.state.copy() for game in positions() if game.view(0).phase != Phase.DISCARD]
     assert len(states) > 10
     for (state,) in states:
-        adopt_rules(searcher, state["table"]["rules"])
-        counts = np.array([write_inputs(state, searcher.equity, rows, table[0])])
+        stakes = solved(Rules(), state["table"]["scores"])[0]
+        counts = write_inputs(state, stakes, rows, table[0])
         appraisal.write_reading(state, 0, table[0, TABLE_INPUTS:])
-        expected = network(rows, counts, table, np.zeros(1, int))[0]
-        appraisal.run_reading_critic(searcher.critic, state, searcher.equity, 0)
-        np.testing.assert_allclose(searcher.critic.work[: len(expected)], expected, atol=1e-4)
+        cards, owners = rows.reshape(MOST_ROWS, -1)[: sum(counts)], np.repeat([0, 1], counts)
+        expected = network["head"](network(*map(torch.tensor, (cards, owners, table))))[0]
+        appraisal.run_value(searcher.value, state, stakes, 0)
+        np.testing.assert_allclose(searcher.value.work[: len(expected)], expected, atol=1e-4)
 
 
 def test_the_hand_model():
-    network, compiled = shipped(HandNetwork(), "hands", hands.FORMAT), load_searcher().hands
+    network, compiled = shipped(HandModel(), "hands"), load_searcher().hands
     zero, work = np.zeros(1, np.int64), compiled.work
     for game in positions():
         view = game.view(0).data[0]
@@ -144,7 +146,9 @@ def test_the_hand_model():
         seen.picks[0, 0, cards] = seen.picks[0, 1, : len(cards)]
         seen.have[0, 0] = have & BIT != 0
         seen.outs[0, 0] = [new_outs(unmelded(have), card) & BIT != 0 for card in range(52)]
-        logits = network.pick_logits(state, seen)
+        logits = network.pick_logits(
+            state, *map(torch.tensor, (seen.stages, seen.picks, seen.have, seen.outs))
+        )
         hands.write_pick_logits(compiled, have, 0, free, 3, 2, 15)
         np.testing.assert_allclose(work[hands._ONE :][: len(cards)], logits[0, 0, cards], atol=2e-3)
 

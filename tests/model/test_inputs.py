@@ -101,8 +101,9 @@ def test_swapping_suits_swaps_the_policy_and_changes_nothing_else(champion):
     assert compared >= 12
 
 
-def test_the_policy_plays_straight_from_the_environment(champion):
-    env, game = gin_env.env(observation="cards", episode="round"), Game(seed=2)
+@pytest.mark.parametrize("rules", ["standard", "classic", {"gin_bonus": 100, "big_gin": False}])
+def test_the_policy_plays_straight_from_the_environment(champion, rules):
+    env, game = gin_env.env(rules, observation="cards", episode="round"), Game(rules, seed=2)
     env.reset(options={"decks": [game.rounds[0].deck], "first": 0})
     while not game.results:
         action = champion.act_on_observations(env.last()[0]["observation"])

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from gin_agents.cli import main
-from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.learner import Learner
 
 rank, attempt = os.environ["RANK"], os.environ["TORCHELASTIC_RESTART_COUNT"]
 notes = Path(sys.argv[1], rank)
@@ -20,7 +20,7 @@ def noting_weights(learner, progress):
     if (rank, attempt, learner.iterations) == ("1", "0", 2):
         os._exit(1)
     figures = iterate(learner, progress)
-    notes.with_suffix(".weights").write_bytes(learner.optimiser.weights.numpy().tobytes())
+    notes.with_suffix(".weights").write_bytes(learner.ppo.optimiser.weights.numpy().tobytes())
     return figures
 
 

@@ -7,7 +7,7 @@ import time
 import torch
 
 from gin_agents.cli import main
-from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.learner import Learner
 from gin_agents.learn.runs.saving import read_state
 
 TINY = """

@@ -14,8 +14,8 @@ from gin_env.core.state import DISCARDING, ViewRecord
 
 from ...model.policy.forward import write_beliefs, write_probabilities
 from ...search import Searcher
-from ...search.chances import NO_ACTION, turns_left, wins_for_sure
 from ...search.choice import race_moves
+from ...search.prices import NO_ACTION, turns_left, wins_for_sure
 from .equals import explain_equals
 from .prices import bring, bring_action, bring_both_sides, list_moves, price_moves, sort_moves
 from .reasons import explain

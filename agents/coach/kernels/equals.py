@@ -14,7 +14,7 @@ from gin_env.core.outs import outs_among
 from gin_env.core.state import ViewRecord
 from gin_env.core.view import unseen
 
-from ...search.chances import turns_left
+from ...search.prices import turns_left
 from .facts import NOTABLE_UNDERCUT, contrast, deadwood_left, saves_a_safe_card, say
 from .records import Fact, Label, MoveRecord, SentenceRecord, Workspace
 

@@ -28,7 +28,7 @@ from gin_env.core.table import top_discard
 from gin_env.core.view import unseen
 
 from ...model.policy.inputs import WANTED
-from ...search.chances import turns_left
+from ...search.prices import turns_left
 from .records import Fact, MoveRecord, SentenceRecord, Sentences
 
 Beliefs = NDArray[np.float32]

@@ -18,7 +18,7 @@ from gin_env.core.transition import deal, step
 from gin_env.core.view import observe
 
 from ...search import Searcher, appraise
-from ...search.chances import NO_ACTION
+from ...search.prices import NO_ACTION
 from .advice import choose, compare, seed_stream
 from .prices import describe
 from .reasons import blame
@@ -71,7 +71,7 @@ def review_step(
     if this.grade and index < len(actions) and actions[index] == TAKE:
         blame(view, this, True, work)
     step(game, action)
-    this.after = appraise(searcher, game, seat)
+    this.after = appraise(searcher, game, seat)[0]
     gain = this.after - this.before if mover == seat else this.before - this.after
     this.luck[mover], this.luck[1 - mover] = gain + this.played.win_cost, 0
 
@@ -209,9 +209,9 @@ def _review_deal(
                     pick += CARDS - game.table.stock - start - HAND_SIZE
                 other.deck[place], other.deck[pick] = other.deck[pick], other.deck[place]
             deal(other, first)
-            lead += appraise(searcher, other, seat) / REDEALS * (1 if kept == seat else -1)
+            lead += appraise(searcher, other, seat)[0] / REDEALS * (1 if kept == seat else -1)
     other.table.phase = ROUND_OVER
-    this.seat, this.before = NOBODY, appraise(searcher, other, seat)
-    this.after = appraise(searcher, game, seat)
+    this.seat, this.before = NOBODY, appraise(searcher, other, seat)[0]
+    this.after = appraise(searcher, game, seat)[0]
     own = (this.after - this.before + lead) / 2
     this.luck[seat], this.luck[1 - seat] = own, own - (this.after - this.before)

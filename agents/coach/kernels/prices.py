@@ -11,7 +11,7 @@ from gin_env.core.state import ViewRecord
 from gin_env.core.table import top_discard
 
 from ...search import Searcher
-from ...search.chances import as_points, best_chance, play_out, wins_for_sure
+from ...search.prices import as_points, best_chance, play_out, wins_for_sure
 from .facts import deadwood_left
 from .reasons import first_of_kind
 from .records import DEALS_AT_ONCE, MOST_MOVES, Label, MoveRecord, SumRecord, Workspace
@@ -105,9 +105,11 @@ def price_moves(
         work.totals[work.actions[place]] = work.totals[ACTIONS]
     actions = work.actions[:moves]
     for _ in range(max(deals // DEALS_AT_ONCE, 1)):
-        play_out(searcher, view, actions, DEALS_AT_ONCE, work.stream, work.wins, work.points)
+        play_out(
+            searcher, view, actions, DEALS_AT_ONCE, work.stream, work.wins, work.points, work.worths
+        )
         _add_deals(view, moves, work)
-        if searcher.race.stopped[0]:
+        if searcher.stopped[0]:
             break
     for place in range(moves):
         _write_price(searcher, view, work.moves[place], work)
@@ -131,6 +133,7 @@ def _add_deals(view: ViewRecord, moves: int, work: Workspace) -> None:
             _add(totals.points, points)
             _add(totals.win_costs, work.wins[first] - win)
             _add(totals.points_costs, work.points[first] - points)
+            _add(totals.worth_costs, work.worths[first] - work.worths[first + place])
             totals.undercuts += points < 0
             totals.clinches += points >= needed
         totals.deals += DEALS_AT_ONCE
@@ -154,7 +157,7 @@ def _write_price(searcher: Searcher, view: ViewRecord, move: MoveRecord, work: W
     move.win_cost_margin = _mean_and_margin(totals.win_costs, deals)[1]
     move.points, move.points_margin = _mean_and_margin(totals.points, deals)
     move.points_cost, move.points_cost_margin = _mean_and_margin(totals.points_costs, deals)
-    move.error = as_points(searcher, move.win_cost, move.points_cost)
+    move.error = as_points(searcher, totals.worth_costs.total / deals)
     move.merit = -move.win_cost - 1e-9 * move.points_cost
     if KNOCK <= action < DRAW or action == BIG_GIN:
         move.undercut, move.clinch = totals.undercuts / deals, totals.clinches / deals

@@ -188,7 +188,14 @@ def _is_ahead(
     total = squares = 0.0
     for _ in range(DEALS_FOR_A_TIP // DEALS_AT_ONCE):
         play_out(
-            searcher, view, work.actions[:2], DEALS_AT_ONCE, work.stream, work.wins, work.points
+            searcher,
+            view,
+            work.actions[:2],
+            DEALS_AT_ONCE,
+            work.stream,
+            work.wins,
+            work.points,
+            work.worths,
         )
         for first in range(0, 2 * DEALS_AT_ONCE, 2):
             lead = work.wins[first] - work.wins[first + 1]

@@ -9,7 +9,7 @@ from gin_env.core.legal import discardable
 from gin_env.core.melds import best_discards, unmelded
 from gin_env.core.state import ViewRecord
 
-from ...search.chances import turns_left
+from ...search.prices import turns_left
 from .facts import (
     REAL_RISK,
     TOPIC,

@@ -18,9 +18,11 @@ from gin_env.core.rules import RULES
 from gin_env.core.state import (
     Bitboard,
     Fields,
+    Flag,
     Games,
     Int8,
     Int16,
+    Number,
     Rows,
     RulesRecord,
     ScoreBySeat,
@@ -28,8 +30,6 @@ from gin_env.core.state import (
     blank_games,
     blank_views,
 )
-
-from ...search.race import Flag, Number
 
 MOST_MOVES = 2 * (HAND_SIZE + 1) + 1
 """Every discard, every knock, and big gin."""
@@ -354,6 +354,7 @@ class TotalsRecord(Fields):
     points: Sum
     win_costs: Sum
     points_costs: Sum
+    worth_costs: Sum
     undercuts: Int32
     clinches: Int32
     deals: Int32
@@ -386,6 +387,7 @@ class Workspace(NamedTuple):
     mask: NDArray[np.int8]
     wins: NDArray[np.float64]
     points: NDArray[np.float64]
+    worths: NDArray[np.float64]
     probabilities: NDArray[np.float32]
     beliefs: NDArray[np.float32]
     stream: Stream
@@ -409,6 +411,7 @@ def new_workspace(ladder: Iterable[float] = ()) -> Workspace:
         mask=np.zeros(ACTIONS, np.int8),
         wins=np.zeros(DEALS_AT_ONCE * MOST_MOVES),
         points=np.zeros(DEALS_AT_ONCE * MOST_MOVES),
+        worths=np.zeros(DEALS_AT_ONCE * MOST_MOVES),
         probabilities=np.zeros(ACTIONS, np.float32),
         beliefs=np.zeros((CARDS, 4), np.float32),
         stream=np.zeros(1, np.uint64),

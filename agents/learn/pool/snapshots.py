@@ -19,10 +19,16 @@ class Snapshots:
         self.weights = np.zeros((KEPT, sum(self._sizes)), np.float32)
         self.taken = np.zeros(1, np.int64)
 
-    def take(self) -> None:
+    def state_dict(self) -> dict[str, np.ndarray]:
+        return {"snapshots": self.weights, "snapshots_taken": self.taken}
+
+    def take(self) -> int:
+        """Keep the network as it is now in the oldest one's place, and return that place."""
+        place = int(self.taken[0] % KEPT)
         flat = [each.flatten().float() for each in self._network.state_dict().values()]
-        self.weights[self.taken[0] % KEPT] = torch.cat(flat).numpy(force=True)
+        self.weights[place] = torch.cat(flat).numpy(force=True)
         self.taken += 1
+        return place
 
     def agents(self) -> list[Agent]:
         return [self._agent(flat) for flat in self.weights[: self.taken[0]]]

@@ -5,11 +5,11 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_env.core.actions import BIG_GIN, DISCARD, KNOCK, TAKE
+from gin_env.core.actions import DISCARD, KNOCK, TAKE
 from gin_env.core.cards import BIT, VALUE, count, highest_value, lowest_card, same_rank
 from gin_env.core.chance import Stream, random_below, random_card
 from gin_env.core.jit import compiled
-from gin_env.core.legal import can_big_gin, discardable, refusal
+from gin_env.core.legal import best_gin, can_big_gin, discardable, refusal
 from gin_env.core.melds import best_discards, completers, deadwood, unmelded
 from gin_env.core.state import DISCARDING, MUST_DRAW, STOCK_SIZE, ViewRecord, Views
 from gin_env.core.stepping import Integers
@@ -86,7 +86,7 @@ def styled_move(dials: Floats, view: ViewRecord, liked: int, thrown: int, stream
         takes = table.phase != MUST_DRAW and _takes(dials, view, liked, stream)
         return TAKE if takes else refusal(table)
     if can_big_gin(table, hand):
-        return BIG_GIN
+        return best_gin(table, hand)
     allowed = discardable(table, hand)
     left, best = best_discards(hand, allowed)
     if left <= table.knock_limit:

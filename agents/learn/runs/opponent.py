@@ -16,7 +16,7 @@ from ...agent import Agent
 from ...levels import SHIPPED
 from ...model.weights import FORMAT, POLICY_FILE, policy_path, read_weights
 from ...processes import say
-from ...registry import NAMES, load, split_sampling
+from ...registry import NAMES, load, split_prefix
 from ..config import ConfigError
 from .saving import digest_of
 
@@ -42,17 +42,17 @@ class Opponent:
                 copy = Path(scratch, POLICY_FILE)
                 copy.write_bytes(self.checkpoint)
                 named = _WITH_NETWORK.fullmatch(spec)
-                spec = f"{split_sampling(spec)[0]}{copy}" + (f"@{named[2]}" if named else "")
+                spec = f"{split_prefix(spec)[0]}{copy}" + (f"@{named[2]}" if named else "")
             with load(spec) as agent:
                 yield agent
 
 
 def identify(typed: str) -> Opponent:
     """Nothing is started or imported."""
-    sampling, rest = split_sampling(typed)
-    if sampling:
+    prefix, rest = split_prefix(typed)
+    if prefix:
         inner = identify(rest)
-        return Opponent(typed, sampling + inner.spec, sampling + inner.digest, inner.checkpoint)
+        return Opponent(typed, prefix + inner.spec, prefix + inner.digest, inner.checkpoint)
     name = typed.strip().lower()
     if program := _PROGRAM.fullmatch(typed):
         kind, target = program[1].lower(), program[2]

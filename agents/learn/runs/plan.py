@@ -17,9 +17,9 @@ from ...model.checkpoint import TensorFile, open_checkpoint
 from ...processes import say
 from ...registry import runs_code
 from ..config import DEFAULT_MINUTES, Config, ConfigError
+from ..learner import Learner
 from ..parallel.ranks import TIMEOUT, Ranks, device_named
-from ..ppo.learner import Learner
-from ..ppo.policies import starting_from
+from ..policies import starting_from
 from .folder import (
     RUNS,
     STATE_FILE,

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass
 from operator import add
 from pathlib import Path
@@ -17,15 +18,15 @@ from gin_env.core.state import GAME
 from gin_env.game.stored import FIRST_LAYOUT, LAYOUT, games_from_bytes
 
 from ...model.checkpoint import TensorFile, prefixed, read_tensors
-from ...model.layers import Design
 from ...model.policy.custom import without_folders
+from ...model.search_networks import own_search_weights
 from ...model.value.ppo_critic import critic_design
 from ...model.weights import CheckpointError, Weights, player_shape, write_weights
+from ..learner import Learner
+from ..policies import critic_width
 from ..pool.pool import OPPONENT_COLUMNS
-from ..ppo.learner import Learner
-from ..ppo.policies import critic_width
 
-FORMAT = "gin-run/3"
+FORMAT = "gin-run/4"
 
 
 @dataclass(frozen=True)
@@ -66,23 +67,21 @@ def training_of(details: dict[str, Any]) -> dict[str, Any]:
 
 def gather_state(learner: Learner, spent: Spent) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """Every rank must call this, since each holds its own games and generator."""
-    own = learner.lasting_arrays() | {"generator": _generator_bytes(learner.rng)}
+    own = learner.state_dict() | {"generator": _generator_bytes(learner.rng)}
     by_rank = {
         name: learner.ranks.gather(torch.from_numpy(array.reshape(-1).view(np.uint8)))
         for name, array in own.items()
     }
-    tensors: dict[str, Tensor] = (
-        learner.networks.state_dict()
-        | prefixed("optimiser", learner.optimiser.state)
-        | prefixed("ranks", by_rank)
-    )
+    tensors: dict[str, Tensor] = learner.networks.state_dict() | prefixed("ranks", by_rank)
+    for prefix, optimiser in learner.optimisers.items():
+        tensors |= prefixed(prefix, optimiser.state)
     return {name: each.contiguous().numpy(force=True) for name, each in tensors.items()}, {
         "config": learner.config.to_json(),
         "spent": asdict(spent),
         "ranks": learner.ranks.count,
         "iterations": learner.iterations,
         "layout": LAYOUT,
-        "columns": {k: v for each in _designs(learner).values() for k, v in each.groups.items()},
+        "columns": learner.columns(),
     }
 
 
@@ -100,57 +99,61 @@ def read_state(path: Path) -> TensorFile:
     return state
 
 
-def _designs(learner: Learner) -> dict[str, Design]:
-    """Of the built-in networks."""
-    found = {name: getattr(each, "design", None) for name, each in learner.networks.items()}
-    return {name: design for name, design in found.items() if isinstance(design, Design)}
-
-
 def restore_weights(learner: Learner, file: TensorFile) -> None:
     """From a checkpoint, whose networks may be narrower than the learner's."""
     sized = None if learner.config.network else player_shape(file).design()
     file.fill(learner.policy.network, "player", sized)
     if width := critic_width(file):
         file.fill(learner.critic, "critic", critic_design(width, OPPONENT_COLUMNS))
+    if learner.search and (weights := own_search_weights(file)):
+        learner.search.start_from(weights)
 
 
-def _relaid_moments(learner: Learner, state: TensorFile, flat: np.ndarray, size: int) -> Tensor:
-    """Flat numbers for the last of the saved run's parameters, laid into today's columns."""
-    names = [name for name in learner.optimiser.names if name in state.arrays]
-    ends = np.cumsum([state.arrays[name].size for name in names])
+def _in_todays_columns(
+    learner: Learner, state: TensorFile, names: Sequence[str], flat: np.ndarray
+) -> np.ndarray:
+    """Numbers for the saved run's parameters of these names, end to end, laid out as they are now.
+
+    If `flat` is too short, it is for the last of them.
+    """
+    saved = [name for name in names if name in state.arrays]
+    ends = np.cumsum([state.arrays[name].size for name in saved])
     parts = np.split(np.pad(flat, (ends[-1] - len(flat), 0)), ends[:-1])
-    moments = {n: part.reshape(state.arrays[n].shape) for n, part in zip(names, parts, strict=True)}
-    for network, design in _designs(learner).items():
-        today = Weights(state.path, moments, state.details).layers(network, design)
-        moments |= {f"{network}.{name}": array for name, array in today.items()}
-    return torch.from_numpy(
-        np.concatenate([moments[n].ravel() for n in learner.optimiser.names])[-size:]
-    )
+    arrays = {n: part.reshape(state.arrays[n].shape) for n, part in zip(saved, parts, strict=True)}
+    for prefix, design in learner.designs().items():
+        if any(name.startswith(f"{prefix}.") for name in saved):
+            today = Weights(state.path, arrays, state.details).layers(prefix, design)
+            arrays |= {f"{prefix}.{name}": array for name, array in today.items()}
+    return np.concatenate([arrays[name].ravel() for name in names])
 
 
 def restore_state(learner: Learner, state: TensorFile) -> Spent:
-    """A rank that the saved run did not have keeps its fresh games."""
+    """What the saved run did not have stays fresh: a further rank's games, or a newer array."""
     for name, network in learner.networks.items():
-        state.fill(network, name)
-    for name, tensor in state.group("optimiser").items():
-        own = learner.optimiser.state[name]
-        own.copy_(
-            tensor if name == "steps" else _relaid_moments(learner, state, tensor.numpy(), len(own))
-        )
+        if state.group(name):
+            state.fill(network, name)
+    for prefix, optimiser in learner.optimisers.items():
+        for name, tensor in state.group(prefix).items():
+            own = optimiser.state[name]
+            if name != "steps":
+                flat = _in_todays_columns(learner, state, optimiser.names, tensor.numpy())
+                tensor = torch.from_numpy(flat[-len(own) :])
+            own.copy_(tensor)
     learner.iterations = state.details["iterations"]
     if learner.ranks.rank < state.details["ranks"]:
         saved = {name: t[learner.ranks.rank].numpy() for name, t in state.group("ranks").items()}
-        for name, array in learner.lasting_arrays().items():
+        for name, array in learner.selfplay.state_dict().items():
             if array.dtype == GAME:
                 saved[name] = games_from_bytes(saved[name], state.details["layout"]).view(np.uint8)
-            if name in saved:  # Before `gin-run/3` there was no pool.
+            if name in saved:
                 array.reshape(-1).view(np.uint8)[:] = saved[name]
         _set_generator(learner.rng, saved["generator"])
-    if learner.snapshots:
-        for name in ("snapshots", "snapshots_taken"):  # All ranks hold the same.
-            learner.lasting_arrays()[name].reshape(-1).view(np.uint8)[:] = state.arrays[
-                f"ranks.{name}"
-            ][0]
+    if snapshots := learner.snapshots:  # All ranks hold the same, so the first rank's will do.
+        names = list(prefixed("player", learner.policy.network.state_dict()))
+        stored = state.arrays["ranks.snapshots"][0].view(np.float32)
+        for place, flat in enumerate(stored.reshape(len(snapshots.weights), -1)):
+            snapshots.weights[place] = _in_todays_columns(learner, state, names, flat)
+        snapshots.taken[:] = state.arrays["ranks.snapshots_taken"][0].view(np.int64)
     learner.rebuild()
     return Spent(**state.details["spent"])
 

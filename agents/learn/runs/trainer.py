@@ -17,8 +17,8 @@ from ...model.weights import POLICY_FILE
 from ...processes import Stopped, say
 from ...registry import load
 from ..config import Config
+from ..learner import DivergedError, Learner
 from ..parallel.ranks import Ranks
-from ..ppo.learner import DivergedError, Learner
 from .folder import EVENTS, STATE_FILE, clear_history, snapshot_path, write_config
 from .monitor import Monitor
 from .plan import Plan, progress_of
@@ -34,6 +34,7 @@ class Finish:
     stopped_by: int = 0
     """The signal that ended the run early, or 0."""
     agent_spec: str = ""
+    has_search: bool = False
 
 
 def run_rank(plan: Plan, ranks: Ranks) -> Finish:
@@ -42,7 +43,8 @@ def run_rank(plan: Plan, ranks: Ranks) -> Finish:
         trainer = _Trainer(plan, Learner(plan.config, ranks, *opponents))
         stopped_by = 0 if plan.finished else trainer.run(cleanup)
     policy = plan.folder / POLICY_FILE
-    return Finish(policy, trainer.spent, stopped_by, plan.config.agent_spec(policy))
+    has_search = bool(trainer.learner.search and trainer.learner.search.has_begun)
+    return Finish(policy, trainer.spent, stopped_by, plan.config.agent_spec(policy), has_search)
 
 
 @contextmanager
@@ -59,12 +61,19 @@ def _within_memory(config: Config) -> Iterator[None]:
         raise
 
 
+def _won(stats: MatchStats) -> str:
+    low, high = stats.win_rate_ci
+    return f"{stats.win_rate:.0%} ({low:.0%} to {high:.0%})"
+
+
 class _Trainer:
     def __init__(self, plan: Plan, learner: Learner) -> None:
         self.plan, self.folder, self.config = plan, plan.folder, plan.config
         self.learner, self.ranks, self.signals = learner, learner.ranks, learner.ranks.signals
         self.monitor: Monitor | None = None
         self.spent = self.saved = restore_state(learner, plan.state) if plan.state else Spent()
+        self.best: dict[str, Any] | None = plan.state.details.get("best") if plan.state else None
+        """The evaluation that went best against the run's one opponent."""
         if plan.initial:
             restore_weights(learner, plan.initial)
         if plan.state and self.ranks.leads:
@@ -81,6 +90,8 @@ class _Trainer:
         self.signals.give_up_if_asked()
         if self.ranks.leads:
             self.monitor = cleanup.enter_context(Monitor(self.folder / EVENTS, self.spent))
+        if self.plan.initial and self.config.evaluations and self._opponent():
+            self._evaluate()  # Training may never do better against it than its starting point.
         began, cores_began = time.monotonic(), self.ranks.core_seconds()
         at_start, progress_at_start, decisions = self.spent, self.progress, 0
         self.learner.stopwatch.restart()
@@ -119,6 +130,8 @@ class _Trainer:
         """Run everything once at the smallest size, so that compiling uses none of the budget."""
         learner = Learner(self.config.smallest(), Ranks(), *self.learner.pool.agents.values())
         learner.iterate(0)
+        if self.config.search_share:
+            learner.iterate(1)
         for name in BASELINES if self.config.evaluations else ():
             play_matches(learner.agent(), load(name), 2)
 
@@ -140,7 +153,7 @@ class _Trainer:
         arrays, details = gather_state(self.learner, self.spent)
         if self.ranks.leads:
             plan_arrays, plan_details = self.plan.to_save()
-            details |= plan_details | occasion
+            details |= plan_details | occasion | {"best": self.best}
             write_state(self.folder / STATE_FILE, arrays | plan_arrays, details)
             self._publish(details)
         self.saved = self.spent
@@ -166,10 +179,13 @@ class _Trainer:
             return stop.number
         return 0
 
+    def _opponent(self) -> Agent | None:
+        return self.learner.pool.agents.get(self.config.opponent)
+
     def _evaluate(self) -> None:
         opponents: dict[str, Agent] = {name: load(name) for name in BASELINES}
-        if self.config.opponent in self.learner.pool.agents:
-            opponents["opponent"] = self.learner.pool.agents[self.config.opponent]
+        if opponent := self._opponent():
+            opponents["opponent"] = opponent
         results = {name: self._play_together(opponent) for name, opponent in opponents.items()}
         if not self.monitor:
             return
@@ -177,9 +193,17 @@ class _Trainer:
         for name, stats in results.items():
             figures = {"win_rate": stats.win_rate, "points_per_round": stats.points_per_round}
             self.monitor.log({f"against_{name}/{k}": v for k, v in figures.items()}, self.spent)
-            low, high = stats.win_rate_ci
-            lines.append(f"{stats.win_rate:.0%} ({low:.0%} to {high:.0%}) against {name}")
+            lines.append(f"{_won(stats)} against {name}")
         say(f"{self.progress:4.0%} won {', '.join(lines)}; {stats.matches} matches each")
+        if opponent:
+            self._report_best(results["opponent"])
+
+    def _report_best(self, stats: MatchStats) -> None:
+        if not self.best or stats.win_rate > self.best["win_rate"]:
+            self.best = {"win_rate": stats.win_rate, "won": _won(stats), "at": self.spent.decisions}
+        if self.progress == 1:
+            when = f"after {self.best['at']:,} decisions" if self.best["at"] else "at the start"
+            say(f"The best seen against the opponent was {self.best['won']}, {when}.")
 
     def _play_together(self, opponent: Agent) -> MatchStats:
         """Each rank plays its share of the deals, so that none stands idle."""

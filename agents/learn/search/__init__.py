@@ -1,1 +1,1 @@
-"""The trainers of the search's two networks."""
+"""Training the search's two networks, and using one of them to look ahead."""

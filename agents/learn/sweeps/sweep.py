@@ -27,7 +27,7 @@ from ...model.checkpoint import open_checkpoint
 from ...model.weights import POLICY_FILE
 from ...processes import Signals, say
 from ...registry import split_label
-from ..config import ADDED_IN_VERSION_3, Config
+from ..config import ADDED_SINCE_VERSION_2, Config
 from ..parallel.launch import train
 from ..runs.folder import claim
 from ..runs.opponent import Opponent, identify
@@ -98,7 +98,7 @@ class Judge:
         weights = open_checkpoint(trial.folder).arrays
         # A result that was stored before a setting existed still stands.
         settings, defaults = trial.config.to_json(), Config().to_json()
-        unused = [name for name in ADDED_IN_VERSION_3 if settings[name] == defaults[name]]
+        unused = [name for name in ADDED_SINCE_VERSION_2 if settings[name] == defaults[name]]
         config = {name: value for name, value in settings.items() if name not in unused}
         asked = {"config": config, "matches": self.matches}
         return {o.typed: digest_of(weights, asked | {"opponent": o.digest}) for o in self.opponents}

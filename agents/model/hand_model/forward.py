@@ -1,4 +1,4 @@
-"""A model of the rival's whole hand, in compiled code. `learn/search/` trains it.
+"""A model of the rival's whole hand, in compiled code. `network.py` is the same in PyTorch.
 
 Card-by-card chances ignore that a hand is made of melds. Here a trunk reads the round once, and a
 light head then picks each card in the light of those already picked.
@@ -17,11 +17,12 @@ from gin_env.core.state import ViewRecord
 from gin_env.core.view import unseen
 from gin_env.observations import cards
 
-from ..dense import PADDING, Floats, Network, add_relu, copy, dense, exp, pack_layers, sigmoid
+from ..dense import PADDING, Floats, Network, add_relu, copy, dense, pack_layers
+from ..functions import exp, sigmoid
 from ..layers import Design, Layer
 from ..neighbours import pool, with_neighbours
 from ..policy.inputs import scale_odds
-from ..weights import Weights
+from ..weights import Weights, check_features
 from . import inputs as hand_inputs
 from .inputs import (
     CARD_INPUTS,
@@ -33,7 +34,6 @@ from .inputs import (
     hidden_count,
 )
 
-FORMAT = "gin-hands/2"
 FEATURES = {"encoding": cards.VERSION, "hand_inputs": hand_inputs.VERSION}
 
 WIDTH, WHOLE, OUT_UNITS = 48, 96, 4
@@ -72,15 +72,16 @@ _USUAL_TRIES, _MOST_TRIES = 3, 30
 _WORST_MISS = 200
 
 
-def sized_for(file: Weights) -> Design:
-    """`gin-hands/1` has fewer layers."""
-    if "network.out.bias" in file.arrays:
-        return DESIGN
+def stored_layers(file: Weights, prefix: str) -> dict[str, Floats]:
+    """A file's weights in today's design. `gin-hands/1` has fewer layers."""
+    check_features(file, FEATURES)
+    if f"{prefix}.out.bias" in file.arrays:
+        return file.layers(prefix, DESIGN)
     later = "danger", "picked", "out", *MIXES[2:]
-    layers = {name: layer for name, layer in LAYERS.items() if not name.startswith(later)}
+    older = {name: layer for name, layer in LAYERS.items() if not name.startswith(later)}
     for name in ("stage", "pick"):
-        layers[name] = layers[name]._replace(inputs=layers[name].inputs[:1])
-    return DESIGN._replace(layers=layers)
+        older[name] = older[name]._replace(inputs=older[name].inputs[:1])
+    return file.layers(prefix, DESIGN, DESIGN._replace(layers=older))
 
 
 def pack_hands(tensors: Mapping[str, Floats]) -> Network:
@@ -109,7 +110,7 @@ def read_round(network: Network, view: ViewRecord, style: int) -> None:
     possible = unseen(view) | view.table.known[1 - view.seat]
     cards.encode(view, three)
     hand_inputs.write_cards(view, three, two)
-    hand_inputs.write_context(view, three, style, shared)
+    hand_inputs.write_context(view, three, style, network.curves, shared)
     dense(network, _CARD, two, CARD_INPUTS, CARDS, one, True)
     for layer in range(_FIRST_MIX, _LAST_LAYER, 2):
         _mix(network, layer, possible)

@@ -37,7 +37,9 @@ from gin_env.observations.cards_hand import (
 from gin_env.observations.columns import names_of
 from gin_env.observations.memory import MEMORY_COLUMNS, write_memory
 
+from ..curves import Curves, write_curve
 from ..dense import Floats, copy
+from ..stakes import CURVE_COLUMNS
 
 VERSION = 1
 
@@ -117,12 +119,13 @@ class Pick(IntEnum):
 
 GROUPS = {
     "hand_card": (*DECK_COLUMNS, *names_of(Card, "seen_")),
-    "hand_context": (*TABLE_COLUMNS, "waiting", *STYLES, *MEMORY_COLUMNS),
+    "hand_context": (*TABLE_COLUMNS, "waiting", *STYLES, *MEMORY_COLUMNS, *CURVE_COLUMNS),
     "hand_stage": names_of(Stage),
     "hand_pick": names_of(Pick),
 }
 CARD_INPUTS, CONTEXT_INPUTS = len(GROUPS["hand_card"]), len(GROUPS["hand_context"])
-_MEMORY_AT = CONTEXT_INPUTS - len(MEMORY_COLUMNS)
+_CURVE_AT = CONTEXT_INPUTS - len(CURVE_COLUMNS)
+_MEMORY_AT = _CURVE_AT - len(MEMORY_COLUMNS)
 ANYONE = STYLES.index("anyone")
 STAGE_INPUTS, PICK_INPUTS = len(Stage), len(Pick)
 
@@ -172,13 +175,19 @@ def write_cards(view: ViewRecord, observation: Floats, rows: Floats) -> None:
 
 
 @compiled
-def write_context(view: ViewRecord, observation: Floats, style: int, out: Floats) -> None:
-    """The table's row, held to the presets' rules; whose move it is; and who the rival is."""
+def write_context(
+    view: ViewRecord, observation: Floats, style: int, curves: Curves, out: Floats
+) -> None:
+    """The table's row, whose move it is, who the rival is, and the payoff curve.
+
+    The rules reach the model through the curve, so the row's own bonuses are left out.
+    """
     copy(observation[TABLE_START:], out, TABLE_WIDTH)
     out[LIMIT], out[GIN_BONUS], out[UNDERCUT_BONUS] = min(out[LIMIT], 1), 0, 0
     out[TABLE_WIDTH:CONTEXT_INPUTS] = 0
     out[TABLE_WIDTH], out[TABLE_WIDTH + 1 + style] = view.table.to_move != view.seat, 1
     write_memory(view, view.seat, out, _MEMORY_AT)
+    write_curve(curves, view, out[_CURVE_AT:])
 
 
 @compiled

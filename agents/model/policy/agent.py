@@ -1,6 +1,7 @@
 """A trained network as an `Agent`. It runs in compiled code, and needs no torch."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
@@ -21,7 +22,6 @@ from ..weights import FORMAT, CheckpointError, Weights, player_network, policy_p
 from .batch import (
     Reading,
     best_moves,
-    input_buffers,
     read_observations,
     read_views,
     sample_slots,
@@ -29,6 +29,7 @@ from .batch import (
 )
 from .forward import pack_player
 from .inputs import HELD, WANTED
+from .observed import stakes_shown
 
 if TYPE_CHECKING:
     from .network import Player
@@ -46,14 +47,19 @@ class PolicyAgent(Agent):
     """
 
     def __init__(
-        self, player: "Player | Weights", name: str = "policy", sample: bool = False
+        self,
+        player: "Player | Weights",
+        name: str = "policy",
+        sample: bool = False,
+        trained_on: Iterable[Rules] = (),
     ) -> None:
+        """`trained_on` are the rules in a `Player`'s config. A file names its own."""
         self._source, self.name, self.sample = player, name, sample
         if isinstance(player, Weights):
             self.network = player_network(player)
         else:
-            state = player.state_dict()
-            self.network = pack_player({key: state[key].numpy(force=True) for key in state})
+            state = {key: each.numpy(force=True) for key, each in player.state_dict().items()}
+            self.network = pack_player(state, trained_on)
 
     @cached_property
     def player(self) -> "Player":
@@ -76,6 +82,7 @@ class PolicyAgent(Agent):
         """Play from the environment's `cards` encoding: one observation, or a batch of them.
 
         Only `cards-v3` has the memory. With an earlier version, it plays as in a first round.
+        The encoding shows only part of the scoring, so give `act` the views under house rules.
         """
         batch = np.array(observations, np.float32, order="C")
         if batch.shape[-1:] not in [each.space(Rules()).shape for each in cards.ENCODINGS]:
@@ -84,8 +91,9 @@ class PolicyAgent(Agent):
         ids = flat[:, cards.IDS_START : cards.SLOTS_START]
         if not np.isfinite(flat).all() or not np.isin(ids, range(cards.EMPTY, CARDS)).all():
             raise AgentError(f"{self.name} needs cards observations as given, not rescaled")
+        flat = np.pad(flat, [(0, 0), (0, cards.SIZE_V3 - flat.shape[1])])
         reading = Reading.empty(len(flat))
-        read_observations(self.network.copy(), flat, reading, *input_buffers(len(flat)))
+        read_observations(self.network.copy(), flat, stakes_shown(flat), reading)
         return self._pick(reading, rng or np.random.default_rng()).reshape(batch.shape[:-1])[()]
 
     def probabilities(self, views: ViewsLike) -> Floats:
@@ -146,9 +154,6 @@ def load_policy(spec: str | os.PathLike[str], sample: bool = False) -> PolicyAge
                 f"name it: {spec}@{printable(target, 300)}"
             )
     return PolicyAgent(file, str(spec), sample)
-
-
-load_checkpoint = load_policy
 
 
 def _with_network(spec: str) -> tuple[str, str] | None:

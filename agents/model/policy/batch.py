@@ -13,17 +13,17 @@ from gin_env.observations.cards import CANDIDATES, SLOTS
 
 from ..dense import Floats, Network, copy
 from . import forward
-from .forward import SUMMARY
+from .design import SUMMARY
 from .inputs import BELIEFS, ROW_INPUTS, TABLE_INPUTS
 
 
 class Reading(NamedTuple):
     beliefs: Floats
-    """By position, card and kind of belief."""
+    """(positions, 52 cards, kinds of belief)."""
     slot_actions: NDArray[np.int8]
-    """The action id in each slot, or EMPTY."""
+    """(positions, slots): the action id in each slot, or EMPTY."""
     probabilities: Floats
-    """By position and slot."""
+    """(positions, slots)."""
     summaries: Floats
 
     @classmethod
@@ -34,11 +34,6 @@ class Reading(NamedTuple):
             np.empty((size, SLOTS), np.float32),
             np.empty((size, SUMMARY), np.float32),
         )
-
-    @property
-    def chances(self) -> Floats:
-        """The first release's name for `probabilities`."""
-        return self.probabilities
 
 
 def input_buffers(*shape: int) -> tuple[Floats, Floats]:
@@ -74,15 +69,14 @@ def read_views(network: Network, views: Views, reading: Reading) -> None:
 
 @compiled
 def read_observations(
-    network: Network, observations: Floats, reading: Reading, rows: Floats, tables: Floats
+    network: Network, observations: Floats, views: Views, reading: Reading
 ) -> None:
-    """The policy's inputs are left in `rows` and `tables`. Buried cards get no beliefs."""
+    """`views` give the stakes. Cards that are buried in the pile get no beliefs."""
     for index in range(len(observations)):
-        network.work[cards.SIZE : cards.SIZE_V3] = 0  # An earlier version has no memory.
-        copy(observations[index], network.work, observations.shape[1])
+        copy(observations[index], network.work, cards.SIZE_V3)
+        forward.read_stakes(network, views[index])
         forward.run(network, False)
         keep_reading(network, reading, index)
-        keep_inputs(network, rows[index], tables[index])
 
 
 @compiled

@@ -21,7 +21,8 @@ from gin_env.observations import encode, resolve_encoding
 from ...agent import Actions, Agent
 from ...external.importing import import_attribute
 from ...faults import describe
-from ..checkpoint import CheckpointError, TensorFile
+from ..checkpoint import TensorFile
+from ..weights import CheckpointError
 from .batch import sample_slots
 
 

@@ -6,15 +6,19 @@ from gin_env.observations.cards_deck import DECK_COLUMNS
 from gin_env.observations.memory import MEMORY_COLUMNS
 
 from ..layers import Design, Layer
+from ..stakes import CURVE_COLUMNS
 from .inputs import BELIEFS, ROW_COLUMNS, TABLE_INPUT_COLUMNS
 
 SUMMARY = 32
 """The numbers in which the policy sums up a position for the critic."""
+CONTEXT_INPUTS = len(MEMORY_COLUMNS) + len(CURVE_COLUMNS)
+"""What stays the same for a whole round: the memory of the rival, and the payoff curve."""
 GROUPS = {
     "deck": DECK_COLUMNS,
     "candidate": ROW_COLUMNS,
     "table": TABLE_INPUT_COLUMNS,
     "memory": MEMORY_COLUMNS,
+    "payoffs": CURVE_COLUMNS,
 }
 
 
@@ -30,13 +34,13 @@ class Shape:
         belief, card, table = self.belief_width, self.card_width, self.table_width
         layers = {
             "belief.first": Layer(("deck",), belief),
-            "belief.memory": Layer(("memory",), belief, gain=0),
+            "belief.memory": Layer(("memory", "payoffs"), belief, gain=0),
             "belief.second": Layer((belief,), belief),
             "belief.head": Layer((belief,), BELIEFS, gain=0.1),
             "policy.card_first": Layer(("candidate",), card),
             "policy.card_second": Layer((card,), card),
             "policy.table_first": Layer(("table", card, card), table),
-            "policy.memory": Layer(("memory",), table, gain=0),
+            "policy.memory": Layer(("memory", "payoffs"), table, gain=0),
             "policy.table_second": Layer((table,), table),
             "policy.choice": Layer((card,), card // 2),
             "policy.context": Layer((table,), card // 2),

@@ -12,7 +12,8 @@ from gin_env.errors import quote
 from gin_env.game.match import Game
 from gin_env.observations import encode
 
-from ..checkpoint import FORMAT, prefixed, save_checkpoint, write_tensors
+from ..checkpoint import prefixed, save_checkpoint, write_tensors
+from ..weights import FORMAT
 from .custom import NetworkError, check_arguments, custom_details, move_probabilities
 from .network import Player
 

@@ -10,9 +10,10 @@ import numpy as np
 from numba import float32, int64
 from numpy.typing import NDArray
 
-from gin_env.core.actions import ACTIONS
+from gin_env.core.actions import ACTIONS, BIG_GIN
 from gin_env.core.cards import BIT, CARDS, FULL_DECK, count, lowest_card
 from gin_env.core.jit import compiled
+from gin_env.core.legal import best_gin
 from gin_env.core.state import ViewRecord
 from gin_env.game.rules import PRESETS, Rules
 from gin_env.observations import cards
@@ -20,6 +21,7 @@ from gin_env.observations.cards import CANDIDATES, EMPTY, MEMORY_START, SLOTS, S
 from gin_env.observations.cards_deck import CARD_RANK, CARD_VALUE, DECK_WIDTH, KNOCK_LIMIT
 from gin_env.observations.cards_hand import GIN_BONUS, IS_FOCUS, LIMIT, ROW_LIMIT, UNDERCUT_BONUS
 
+from ..curves import write_curve
 from ..dense import (
     PADDING,
     Floats,
@@ -27,16 +29,14 @@ from ..dense import (
     add_relu,
     copy,
     dense,
-    exp,
     layer_count,
     pack_layers,
     pitch,
-    sigmoid,
     width,
 )
+from ..functions import exp, sigmoid
 from ..neighbours import pool, with_neighbours
-from .design import SUMMARY as SUMMARY
-from .design import Shape
+from .design import CONTEXT_INPUTS, SUMMARY, Shape
 from .inputs import BELIEFS, JOIN_WORK, ROW_INPUTS, TABLE_INPUTS, join, reconcile
 
 LAYERS = tuple(Shape(2, 2, 2).design().layers)
@@ -44,37 +44,47 @@ _BELIEF_FIRST, _BELIEF_MEMORY, _BELIEF_SECOND, _BELIEF_HEAD, *_POLICY = range(le
 _CARD_FIRST, _CARD_SECOND, _TABLE_FIRST, _MEMORY, _TABLE_SECOND, *_OUTPUTS = _POLICY
 _CHOICE, _CONTEXT, _SUMMARY, _CARD_HEAD, _TABLE_HEAD, _VALUE_HEAD = _OUTPUTS
 _FIRST_MIX = len(LAYERS)
-_LIMITS, _GIN_BONUSES, _UNDERCUT_BONUSES = range(3)
+# The units of the last layer, which holds facts about the training and is never run.
+_LIMITS, _GIN_BONUSES, _UNDERCUT_BONUSES, _READS_PAYOFFS = range(4)
 
 # Where each result lies in `Network.work`.
 _ROWS = CANDIDATES + 1  # a whole number of tiles
-_SIZES = (cards.SIZE_V3, BELIEFS * CARDS, _ROWS * ROW_INPUTS, SLOTS, SUMMARY, JOIN_WORK)
+CURVE_AT = cards.SIZE_V3  # It follows the memory, since the two are read as one row.
+_SIZES = (
+    MEMORY_START + CONTEXT_INPUTS,
+    BELIEFS * CARDS,
+    _ROWS * ROW_INPUTS,
+    SLOTS,
+    SUMMARY,
+    JOIN_WORK,
+)
 OBSERVATION_AT, BELIEFS_AT, ROWS_AT, PROBABILITIES_AT, SUMMARY_AT, _JOIN_AT, TABLE_AT = np.cumsum(
     [0, *(size + -size % PADDING for size in _SIZES)]
 ).tolist()
 _LOGIT_LIMIT = 1e30
 
 
-def pack_player(tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = ()) -> Network:
-    """From a `Player`'s state. Inputs that describe the rules are held to those `trained_on`.
+def pack_player(
+    tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = (), reads_payoffs: bool = True
+) -> Network:
+    """From a `Player`'s state, and the rules that its config lists.
 
-    Weights mean nothing beyond the values that training gave them. With no rules, any are let in.
+    The encoding's knock limit and bonuses are held within those of these rules and the presets,
+    since weights mean nothing beyond the values that training gave them. Any other rules reach the
+    networks through the payoff curve. Files from before `gin-policy/3` do not read that.
     """
     depth = len(tensors.keys() & {f"belief.mix_{level}.bias" for level in range(len(tensors))})
     names = Shape(2, 2, 2, depth).design().layers
     layers = [(tensors[f"{name}.weight"], tensors[f"{name}.bias"]) for name in names]
-    known = [*trained_on]
     values = np.array(
         [
-            (rules.knock_limit / 10, rules.gin_bonus / 25, rules.undercut_bonus / 25)
-            for rules in (*known, *PRESETS.values())
+            (rules.knock_limit / 10, rules.gin_bonus / 25, rules.undercut_bonus / 25, reads_payoffs)
+            for rules in (*trained_on, *PRESETS.values())
         ],
         np.float32,
     )
     # Stored as one more layer: the least values as its biases, and the most as its weights.
     least, most = values.min(0), values.max(0)
-    if not known:
-        least[:], most[:] = 0, np.inf
     # The beliefs need five rows for each card, and the policy two for each candidate and four more.
     belief, widest = len(layers[_BELIEF_FIRST][1]), max(len(bias) for _, bias in layers)
     scratch = max(
@@ -200,7 +210,7 @@ def masked_softmax(logits: Floats, slot_actions: Floats) -> None:
 
 @compiled
 def run(network: Network, all_cards: bool) -> None:
-    """Run both networks on the `cards-v3` observation at the start of `network.work`.
+    """Run both networks on the `cards-v3` observation and the curve that begin `network.work`.
 
     No move depends on beliefs about buried cards, which are worked out only with `all_cards`.
     """
@@ -216,8 +226,19 @@ def run(network: Network, all_cards: bool) -> None:
 
 
 @compiled
+def read_stakes(network: Network, view: ViewRecord) -> None:
+    """Add what the encoding lacks: the payoff curve, and gin where it pays more than big gin."""
+    work = network.work
+    if _within_training(network, _READS_PAYOFFS, 0.0):
+        write_curve(network.curves, view, work[CURVE_AT:])
+        if work[SLOTS_START + cards.LEAVE_SLOT] == BIG_GIN:
+            work[SLOTS_START + cards.LEAVE_SLOT] = best_gin(view.table, view.hand)
+
+
+@compiled
 def read_view(network: Network, view: ViewRecord, all_cards: bool) -> None:
     cards.encode_v3(view, network.work)
+    read_stakes(network, view)
     run(network, all_cards)
 
 

@@ -8,18 +8,16 @@ from gin_env.observations.cards_deck import CARD_RANK, CARD_VALUE
 from gin_env.observations.cards_hand import IS_FOCUS
 
 from ..modules import Layers, with_neighbours
-from ..modules import dense as dense
 from ..neighbours import POOLING
-from .design import SUMMARY as SUMMARY
-from .design import Shape as Shape
+from .design import Shape
 
 
 class BeliefNetwork(Layers):
     """From each card's row of the deck section to the logits of each belief about that card."""
 
-    def forward(self, deck_rows: Tensor, memory: Tensor) -> Tensor:
-        """`deck_rows` is by position and card. The result has a row for each of those."""
-        hidden = (self["first"](deck_rows) + self["memory"](memory)[:, None]).relu()
+    def forward(self, deck_rows: Tensor, context: Tensor) -> Tensor:
+        """From (positions, 52, columns) and (positions, columns) to (positions * 52, beliefs)."""
+        hidden = (self["first"](deck_rows) + self["memory"](context)[:, None]).relu()
         if "mix_0" in self:
             hidden = self._mixed(hidden.transpose(0, 1), deck_rows.transpose(0, 1)).transpose(0, 1)
         hidden = self["second"](hidden.flatten(0, 1)).relu_()
@@ -28,7 +26,7 @@ class BeliefNetwork(Layers):
         return torch.addmm(bias[:, None], weight, hidden.T).T
 
     def _mixed(self, state: Tensor, deck_rows: Tensor) -> Tensor:
-        """Both are by card and then position. A buried card has no description, and is silent."""
+        """Both are (52, positions, columns). A buried card is blank, and tells nothing."""
         described = deck_rows[..., [CARD_RANK, CARD_VALUE]].any(2, keepdim=True)
         for level in range(sum(name.startswith("mix_") for name in self)):
             spoken = state * described
@@ -40,7 +38,7 @@ class BeliefNetwork(Layers):
 class PolicyNetwork(Layers):
     """Candidates are read one by one, pooled with the table, and then scored in that context."""
 
-    def forward(self, rows: Tensor, table: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, rows: Tensor, table: Tensor, context: Tensor) -> tuple[Tensor, Tensor]:
         """A logit for each slot, unmasked, and a summary of the position for the critic."""
         batch = len(rows)
         # Layers get matrices: an in-place ReLU on a reshaped result costs a copy in autograd.
@@ -49,7 +47,7 @@ class PolicyNetwork(Layers):
         pooling = torch.stack([torch.full_like(focus, 0.25), focus], 1)
         pooled = pooling.bmm(cards.unflatten(0, (batch, CANDIDATES))).flatten(1)
         state = self["table_first"](torch.cat([table, pooled], 1))
-        state = (state + self["memory"](memory)).relu_()
+        state = (state + self["memory"](context)).relu_()
         state = state + self["table_second"](state).relu_()
 
         choices = self["choice"](cards).unflatten(0, (batch, CANDIDATES))

@@ -1,4 +1,4 @@
-"""The search's critic, in compiled code. `learn/search/` trains it on a frozen policy.
+"""The search's value network, in compiled code. `network.py` is the same in PyTorch, for training.
 
 It values a game in which a seat is about to draw, from both hands, and needs no pass of the policy.
 """
@@ -8,30 +8,32 @@ from collections.abc import Mapping
 from numba import float32
 
 from gin_env.core.jit import compiled
-from gin_env.core.state import NOBODY, GameRecord
+from gin_env.core.state import NOBODY, GameRecord, ViewRecord
 from gin_env.observations.memory import MEMORY_COLUMNS, write_memory
 
 from ..dense import PADDING, Floats, Network, dense, pack_layers
 from ..layers import Design, Layer
-from ..weights import Weights
+from ..stakes import StakesRecord
+from ..weights import Weights, check_features
 from . import facts as hidden
 from . import inputs as appraisal_inputs
-from .equity import Doubles
-from .facts import LUCK_FEATURES, write_luck
 from .inputs import LOOSE_INPUTS, MOST_ROWS, TABLE_INPUTS, write_inputs
+from .luck import LUCK_FEATURES, write_luck
 
-FORMAT = "gin-critic/2"
 FEATURES = {"facts": hidden.VERSION, "appraisal_inputs": appraisal_inputs.VERSION}
 
-# The outputs, all for the mover. Each value is followed by the weights of its luck's features.
-REWARD, POINTS, TAKES = 0, 1 + LUCK_FEATURES, 2 + 2 * LUCK_FEATURES
-"""`TAKES` is the logit that the policy takes the top discard."""
+# The outputs, all for the mover. Each of the three values is followed by the weights of its luck.
+PAYOFF, POINTS, TAKES = 0, 1 + LUCK_FEATURES, 2 + 2 * LUCK_FEATURES
+"""`TAKES` is the logit that the mover takes the top discard."""
 KNOCKS, KNOCK_CASES = TAKES + 1, 6
-"""From `KNOCKS` on, how far a rival who is read departs from the policy, in each `knock_case`."""
+"""From `KNOCKS` on, how far a rival's logit of knocking is from the policy's, by `knock_case`."""
+CHANCE_PAYOFF = KNOCKS + KNOCK_CASES
+VALUES = (PAYOFF, POINTS, CHANCE_PAYOFF)
 POINTS_UNIT = 25
 """`POINTS` is in this many points, before any doubling."""
 SURE = 6.0
-"""The logit that a sound rival knocks when the policy would."""
+"""The logit that a rival who plays like the policy knocks when the policy would."""
+MOST_EDGE = 0.4
 
 CARD_WIDTH, POOLING = 48, 0.3
 READING_COLUMNS = ("reader_moves", *MEMORY_COLUMNS)
@@ -41,22 +43,32 @@ LAYERS = {
     "card_second": Layer((CARD_WIDTH,), CARD_WIDTH),
     "first": Layer((CARD_WIDTH, CARD_WIDTH, "round", "reading"), 256),
     "second": Layer((256,), 96),
-    "head": Layer((96,), KNOCKS + KNOCK_CASES, gain=0.1),
+    "head": Layer((96,), CHANCE_PAYOFF + 1 + LUCK_FEATURES, gain=0.1),
+    "edge_head": Layer(("memory",), 1, gain=0),
 }
-DESIGN = Design(LAYERS, appraisal_inputs.GROUPS | {"reading": READING_COLUMNS})
-_CARD_FIRST, _CARD_SECOND, _FIRST, _SECOND, _HEAD = range(len(LAYERS))
+DESIGN = Design(
+    LAYERS, appraisal_inputs.GROUPS | {"reading": READING_COLUMNS, "memory": MEMORY_COLUMNS}
+)
+_CARD_FIRST, _CARD_SECOND, _FIRST, _SECOND, _HEAD, _EDGE_HEAD = range(len(LAYERS))
 # The outputs begin `Network.work`, and three scratches follow.
 _ROOM = MOST_ROWS * CARD_WIDTH
-_JOINED_AT, _ONE, _TWO, _END = range(3 * PADDING, 3 * PADDING + 4 * _ROOM, _ROOM)
+_JOINED_AT, _ONE, _TWO, _END = range(4 * PADDING, 4 * PADDING + 4 * _ROOM, _ROOM)
 
 
-def sized_for(file: Weights) -> Design:
-    """`gin-critic/1` names no columns, and has no word on knocks."""
-    first = DESIGN._replace(layers=LAYERS | {"head": Layer((96,), KNOCKS)})
-    return DESIGN if "columns" in file.details else first
+def stored_layers(file: Weights, prefix: str) -> dict[str, Floats]:
+    """A file's weights in today's design. `gin-critic/1` and `/2` have fewer outputs."""
+    check_features(file, FEATURES)
+    if f"{prefix}.edge_head.bias" in file.arrays:
+        return file.layers(prefix, DESIGN)
+    head = Layer((96,), CHANCE_PAYOFF if "columns" in file.details else KNOCKS)
+    older = {name: layer for name, layer in LAYERS.items() if name != "edge_head"} | {"head": head}
+    tensors = file.layers(prefix, DESIGN, DESIGN._replace(layers=older))
+    for name in ("head.weight", "head.bias"):  # Their payoff was that of the chance.
+        tensors[name][CHANCE_PAYOFF:] = tensors[name][PAYOFF:POINTS]
+    return tensors
 
 
-def pack_critic(tensors: Mapping[str, Floats]) -> Network:
+def pack_value(tensors: Mapping[str, Floats]) -> Network:
     return pack_layers([(tensors[f"{n}.weight"], tensors[f"{n}.bias"]) for n in LAYERS], _END)
 
 
@@ -74,22 +86,19 @@ def write_reading(game: GameRecord, reader: int, out: Floats) -> None:
 
 @compiled
 def knock_case(left: int, policy_knocks: bool) -> int:
-    """For a seat that may knock with this deadwood."""
+    """One of `KNOCK_CASES` kinds of chance to knock, for a seat with `left` deadwood."""
     return 3 * policy_knocks + (left > 3) + (left > 6)
 
 
 @compiled
-def run_critic(network: Network, game: GameRecord, equity: Doubles) -> None:
-    """Between two sound players. The outputs are left at the start of `network.work`."""
-    run_reading_critic(network, game, equity, NOBODY)
+def run_value(network: Network, game: GameRecord, stakes: StakesRecord, reader: int) -> None:
+    """Leave the outputs at the start of `network.work`.
 
-
-@compiled
-def run_reading_critic(network: Network, game: GameRecord, equity: Doubles, reader: int) -> None:
-    """`run_critic`, where `reader` reads the other seat, who plays as it has done so far."""
+    The other seat is taken to play as `reader` remembers it, or like the policy if that is NOBODY.
+    """
     work = network.work
     joined, one, two = work[_JOINED_AT:], work[_ONE:], work[_TWO:]
-    own, other = write_inputs(game, equity, one, joined[2 * CARD_WIDTH :])
+    own, other = write_inputs(game, stakes, one, joined[2 * CARD_WIDTH :])
     write_reading(game, reader, joined[2 * CARD_WIDTH + TABLE_INPUTS :])
     dense(network, _CARD_FIRST, one, LOOSE_INPUTS, own + other, two, True)
     dense(network, _CARD_SECOND, two, CARD_WIDTH, own + other, one, True)
@@ -104,12 +113,26 @@ def run_reading_critic(network: Network, game: GameRecord, equity: Doubles, read
 
 
 @compiled
-def draw_luck(network: Network, game: GameRecord, equity: Doubles) -> tuple[float, float]:
-    """After `run_critic`: how far the next card of the stock moves `REWARD` and `POINTS`."""
+def draw_luck(
+    network: Network, game: GameRecord, stakes: StakesRecord
+) -> tuple[float, float, float]:
+    """After `run_value`: how far the next card of the stock moves each of the `VALUES`."""
     work, features = network.work, network.work[_ONE:]
-    write_luck(game, equity, features)
-    reward = points = 0.0
+    write_luck(game, stakes, features)
+    payoff = points = chance = 0.0
     for place in range(LUCK_FEATURES):
-        reward += work[REWARD + 1 + place] * features[place]
+        payoff += work[PAYOFF + 1 + place] * features[place]
         points += work[POINTS + 1 + place] * features[place]
-    return reward, points
+        chance += work[CHANCE_PAYOFF + 1 + place] * features[place]
+    return payoff, points, chance
+
+
+@compiled
+def own_edge(network: Network, view: ViewRecord) -> float:
+    """The seat's edge over its rival, as `stakes.solve` takes it, judged from earlier rounds."""
+    if not view.remembered:
+        return 0.0
+    memory, out = network.work[_ONE:], network.work[_TWO:]
+    write_memory(view, view.seat, memory, 0)
+    dense(network, _EDGE_HEAD, memory, 0, 1, out, True)
+    return min(out[0], MOST_EDGE)

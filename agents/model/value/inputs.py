@@ -1,4 +1,4 @@
-"""The inputs of the search's critic: a row for each loose card of both hands, and the whole table.
+"""The inputs of the value network: a row for each loose card of both hands, and the whole table.
 
 A change to a column's meaning needs a new `VERSION`.
 """
@@ -28,8 +28,8 @@ from gin_env.core.table import top_discard
 from gin_env.observations.columns import names_of
 
 from ..dense import Floats
-from .equity import Doubles
-from .facts import FACT_COLUMNS, FACTS, Shared, round_reward, stock_cards, write_facts
+from ..stakes import StakesRecord, payoff
+from .facts import FACT_COLUMNS, FACTS, stock_cards, write_facts
 
 VERSION = 1
 
@@ -213,10 +213,12 @@ def _write_hand(game: GameRecord, seat: int, out: Floats) -> None:
 
 
 @compiled
-def write_inputs(game: GameRecord, equity: Doubles, rows: Floats, out: Floats) -> tuple[int, int]:
+def write_inputs(
+    game: GameRecord, stakes: StakesRecord, rows: Floats, out: Floats
+) -> tuple[int, int]:
     """For a seat that is about to draw. Return how many rows it has, and how many the other."""
     table, rules, seat = game.table, game.table.rules, int64(game.table.to_move)
-    write_facts(game, equity, out)
+    write_facts(game, stakes, out)
     _write_hand(game, seat, out[FACTS:])
     _write_hand(game, 1 - seat, out[FACTS + _HAND_INPUTS :])
     top, draws_left = top_discard(table), table.stock - rules.stock_reserve
@@ -229,9 +231,8 @@ def write_inputs(game: GameRecord, equity: Doubles, rows: Floats, out: Floats) -
     out[Round.GIN_BONUS] = min(rules.gin_bonus, 50) / 25 - 1
     out[Round.UNDERCUT_BONUS] = min(rules.undercut_bonus, 50) / 25 - 1
     out[Round.TIE_UNDERCUTS], out[Round.DOUBLED] = rules.tie_undercuts, multiplier(table) - 1
-    out[Round.LARGE_WIN_REWARD] = round_reward(game, equity, seat, 35 * multiplier(table))
-    out[Round.LARGE_LOSS_REWARD] = round_reward(game, equity, seat, -35 * multiplier(table))
-    out[Shared.LIMIT] = min(out[Shared.LIMIT], 1)
+    out[Round.LARGE_WIN_REWARD] = payoff(stakes, seat, 35 * multiplier(table))
+    out[Round.LARGE_LOSS_REWARD] = payoff(stakes, seat, -35 * multiplier(table))
     for place in range(TABLE_INPUTS):
         out[place] = max(min(out[place], _LARGEST_INPUT), -_LARGEST_INPUT)
     own = _write_loose(game, seat, rows)

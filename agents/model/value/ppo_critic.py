@@ -7,11 +7,8 @@ from gin_env.observations.columns import Names
 from ..layers import Design, Layer
 from ..modules import Layers
 from ..policy.design import SUMMARY
-from .facts import FACT_COLUMNS, FACTS, LUCK_FEATURES
-
-# The hidden facts, the policy's summaries of the mover's and the other seat's positions, and then
-# whatever describes the opponent.
-CRITIC_INPUTS = FACTS + 2 * SUMMARY
+from .facts import FACT_COLUMNS
+from .luck import LUCK_FEATURES
 
 
 def critic_design(width: int, opponent: Names = ()) -> Design:

@@ -19,7 +19,7 @@ from ...narration import (
     narrate_move,
     narrate_tally,
 )
-from ...search.chances import turns_left
+from ...search.prices import turns_left
 from ..account import idle_causes
 from .commands import best_throw, deadwood_without
 from .screen import Screen

@@ -11,9 +11,9 @@ from gin_env.game.view import View
 
 from ...agent import Agent
 from ...coach import hint, load_coach, noticed
-from ...model.policy.agent import PolicyAgent
+from ...model.policy.agent import PolicyAgent, load_policy
 from ...narration import counted, narrate, narrate_match, narrate_move
-from ...search.agent import Grandmaster
+from ...search.agent import SearchAgent
 from . import advising, display
 from .commands import Command, Move, Review, understand
 from .reviewing import print_review
@@ -65,7 +65,9 @@ class Match:
         return None
 
     def _say_what_was_noticed(self) -> None:
-        policy = load_coach() if isinstance(self._rival, Grandmaster) else self._rival
+        policy = (
+            load_policy(self._rival.policy) if isinstance(self._rival, SearchAgent) else self._rival
+        )
         told = isinstance(policy, PolicyAgent) and noticed(policy, self._record(), RIVAL)
         if told:
             self._screen.say(told)

@@ -14,7 +14,7 @@ from gin_env.game.rules import RulesLike
 
 from ...agent import Agent
 from ...processes import shell_command
-from ...registry import NAMES, load_on_one_thread, runs_code, split_sampling
+from ...registry import NAMES, load_on_one_thread, runs_code, split_prefix
 from ..account import rules_phrase
 from .commands import Command
 from .match import RIVAL, Match
@@ -91,7 +91,7 @@ def _first_deck(record: Record) -> list[tuple[str, ...]]:
 
 def _lasting_spec(spec: str) -> str:
     """A checkpoint's path is made absolute, so that the match resumes from any folder."""
-    prefix, spec = split_sampling(spec)
+    prefix, spec = split_prefix(spec)
     if spec.strip().lower() in NAMES:
         return prefix + spec.strip().lower()
     path = os.path.expanduser(spec)  # noqa: PTH111 (Path's own can raise)

@@ -17,13 +17,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import gin_agents
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
+from gin_agents.learn.learner import Learner
 from gin_agents.learn.parallel.ranks import Ranks
-from gin_agents.learn.pool.stakes import Stakes
 from gin_agents.learn.pool.styles import Dial, random_styles, styled_move
-from gin_agents.learn.ppo.learner import Learner
 from gin_env import Game
 from gin_env.core.actions import DRAW, KNOCK
-from gin_env.core.stepping import blank_reports
 
 SHORT = "rules = [{ target_score = 1, max_turns = 4, max_rounds = 2 }]\n"
 POOL = "opponents = { Self = 2, snapshots = 2, styles = 2, simple = 1, 'sample:easy' = 1 }\n"
@@ -46,8 +44,7 @@ def test_members_get_their_shares_and_stay_for_a_whole_match():
     changes = 0
     for _ in range(250):
         before = learner.pool.members.copy()
-        players = learner.policy, learner.critic, learner.pool, None, None
-        learner.rollout.collect(learner.selfplay, *players, learner.rng, learner.stopwatch)
+        learner.ppo.collect()
         changed, games = learner.pool.members != before, learner.selfplay.games
         assert not games["rounds"][changed].any()
         assert not games["table"]["moves"][changed].any()
@@ -64,7 +61,6 @@ def test_a_repeated_flag_mixes_opponents(run):
 
 def test_a_run_with_a_pool_resumes_exactly_and_logs_each_member(tmp_path, monkeypatch):
     whole, broken = tmp_path / "whole", tmp_path / "broken"
-    monkeypatch.setattr("gin_agents.learn.ppo.learner._SOLVE_MATCHES_EVERY", 4)
     extra = f"{SHORT}{POOL}snapshot_steps = {2 * ITERATION}\nlookahead = 0.5\n"
     assert train_tiny(whole, "--steps", 14 * ITERATION, extra=extra) == 0
     with monkeypatch.context() as patch:
@@ -111,12 +107,38 @@ def test_styled_rivals_move_legally_and_knock_as_their_dials_say():
     assert knocks[False] == 0
 
 
-def test_a_favourite_loses_more_by_a_lost_round_than_it_gains_by_a_won_one():
-    stakes, reports = Stakes([100], 1), blank_reports(400)
-    reports["points"], reports["scorer"], reports["mover"][-1] = 25, np.arange(400) >= 280, 1
-    zeros, rewards, even = np.zeros(400, np.int64), np.zeros(400, "f"), np.ones((1, 1, 1, 2))
-    stakes.pay(reports, zeros, zeros, even, rewards)
-    assert rewards[0] == pytest.approx(-rewards[300])
-    stakes.update()
-    stakes.pay(reports, zeros, zeros, even, rewards)
-    assert 0 < 1.5 * rewards[0] < -rewards[300] == rewards[-1]
+def test_a_match_keeps_its_snapshot_however_many_more_are_taken():
+    rules = {"target_score": 1, "max_turns": 6, "max_rounds": 3}
+    settings = {"opponents": {"snapshots": 1}, "rules": [rules], "horizon": 1, "minibatches": 1}
+    learner = Learner(Config(card_width=4, table_width=4, games=64).updated(settings), Ranks())
+    games, pool, taken_at = learner.selfplay.games, learner.pool, {-1: None}
+
+    def opponents():
+        return np.array([taken_at[ticket] for ticket in pool.state_dict()["pool_tickets"]])
+
+    for step in range(120):
+        before = opponents()
+        learner.ppo.collect()
+        if step % 7 == 0:
+            learner.take_snapshot()
+            taken_at[step // 7 % 4] = step
+        changed = opponents() != before
+        assert not (games["rounds"] | games["table"]["moves"])[changed].any()
+    assert len(set(opponents())) > 2
+
+
+def test_the_stakes_follow_each_members_strength():
+    settings = {"init": "easy", "opponents": {"self": 1, "expert": 1}, "horizon": 300}
+    config = Config(card_width=4, table_width=4, games=64).updated(settings)
+    learner = Learner(config, Ranks(), gin_agents.load("expert"))
+    learner.ppo.collect()
+    edges, against_expert = learner.selfplay.edges, learner.pool.plays("expert")
+    assert not edges[~against_expert].any()
+    assert edges[against_expert].max() < -0.2  # Random weights are the underdog.
+
+
+def test_a_best_response_reports_its_start_if_training_made_it_worse(run, capsys):
+    flags = ("--steps", 4 * ITERATION, "--init", "hard", "--opponent", "simple")
+    extra = "learning_rate = 0.5\nevaluation_matches = 40"
+    assert train_tiny(run, *flags, extra=extra, evaluations=1) == 0
+    assert capsys.readouterr().err.splitlines()[-1].endswith("at the start.")

@@ -20,9 +20,9 @@ from support.training import (
 from gin_agents import load
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
+from gin_agents.learn.learner import Learner
 from gin_agents.learn.parallel.launch import _default_count
 from gin_agents.learn.parallel.ranks import Ranks
-from gin_agents.learn.ppo.learner import Learner
 from gin_agents.learn.runs.plan import Plan
 from gin_agents.learn.runs.saving import restore_state, total_spent
 from gin_agents.model.checkpoint import open_checkpoint
@@ -138,13 +138,13 @@ def test_a_python_opponent_is_found_from_any_folder_if_text_names_it(run, monkey
     assert "name it to resume" in one_line_error(capsys)
 
 
-@pytest.mark.parametrize("sample", ["gin-run-1", "gin-run-2", "gin-run-3"])
+@pytest.mark.parametrize("sample", ["gin-run-1", "gin-run-2", "gin-run-3", "gin-run-4"])
 def test_every_run_format_still_resumes(run, sample):
     shutil.copytree(DATA / sample, run)
     config = Config().updated_from_file(run / "config.toml")
     learner = Learner(config, Ranks(), *map(load, config.agents))
     assert restore_state(learner, state_of(run)).decisions == config.steps
-    games = learner.lasting_arrays()["games"]
+    games = learner.state_dict()["games"]
     assert {Rules.from_record(each) for each in games["table"]["rules"]} == set(config.rules)
     assert (np.sort(games["deck"]) == np.arange(52)).all()
     assert games["table"]["moves"].any()
@@ -156,15 +156,13 @@ def test_every_run_format_still_resumes(run, sample):
 
 def test_a_released_runs_momentum_stays_with_its_weights():
     folder = DATA / "gin-run-2"
-    state, learner = (
-        state_of(folder),
-        Learner(Config().updated_from_file(folder / "config.toml"), Ranks()),
-    )
+    state, config = state_of(folder), Config().updated_from_file(folder / "config.toml")
+    learner = Learner(config, Ranks(), *map(load, config.agents))
     restore_state(learner, state)
     for name in ("momentum", "square"):
-        before, after = state.tensors[f"optimiser.{name}"], learner.optimiser.state[name]
+        before, after = state.tensors[f"optimiser.{name}"], learner.ppo.optimiser.state[name]
         assert len(after) > len(before)
         assert torch.equal(after[after != 0], before[before != 0])
-    learner.optimiser.weights.copy_(learner.optimiser.state["momentum"])
+    learner.ppo.optimiser.weights.copy_(learner.ppo.optimiser.state["momentum"])
     assert not learner.policy.network.policy["memory"].weight.any()
     assert learner.policy.network.policy["table_second"].weight.any()

@@ -16,7 +16,7 @@ from support.training import (
 
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
-from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.learner import Learner
 from gin_agents.model.checkpoint import open_checkpoint
 
 WITH_SNAPSHOTS = {"evaluations": 2, "extra": "evaluation_matches = 2"}

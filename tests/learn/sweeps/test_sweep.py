@@ -13,7 +13,7 @@ from support.training import ITERATION, TINY, before_iteration, one_line_error, 
 
 from gin_agents.cli import main
 from gin_agents.cli.sweep import _parse_grid, _parse_seeds
-from gin_agents.learn.ppo.learner import Learner
+from gin_agents.learn.learner import Learner
 from gin_agents.learn.runs.plan import Request
 from gin_agents.learn.sweeps.report import interval_over_seeds
 from gin_agents.learn.sweeps.sweep import _read_results, plan_trials

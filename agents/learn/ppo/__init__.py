@@ -1,1 +1,0 @@
-"""The algorithm: collect decisions, estimate advantages, and improve the policy."""
