@@ -30,7 +30,8 @@ def assert_consistent_hint(hint, view):
     if "trade" in joint:
         sides = {re.search(CARD, side)[0]: side for side in reason.split(", but ")}
         assert len(sides) == 2, sentence
-        assert len({re.sub(CARD, "", side).rstrip(".") for side in sides.values()}) == 2, sentence
+        points = {side.replace(card, "").rstrip(".") for card, side in sides.items()}
+        assert len(points) == 2, sentence
         for card, other in (list(sides), list(sides)[::-1]):
             is_cheaper = deadwood(kept[card]) < deadwood(kept[other])
             assert is_cheaper or "less deadwood" not in sides[card], sentence
