@@ -13,13 +13,16 @@ import { makeFigures } from "./coaching.js";
  * but decided, a poor move shows only in the round's points.
  * @param {Advice} advice @param {Hint} prices
  */
-export function standing(advice, { moves: [best], equal }) {
+export function standing(advice, { moves, equal }) {
+  const [best] = moves;
   if (advice === best) return "Best";
   if (equal.includes(advice.move)) return "As good";
   const [chance, points] = [100 * advice.win_cost, best.points - advice.points].map(Math.round);
   if (chance > 0) return `−${chance}%`;
   const isClear = best.points - advice.points > best.points_margin + advice.points_margin;
-  return isClear && points > 0 ? `−${counted(points, "point")}` : "Close";
+  // One list never mixes the two units, which would make its order look wrong.
+  const isDecided = moves.every(({ win_cost: cost }) => Math.round(100 * cost) <= 0);
+  return isDecided && isClear && points > 0 ? `−${counted(points, "point")}` : "Close";
 }
 
 /**
