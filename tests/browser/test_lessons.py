@@ -62,7 +62,7 @@ def test_a_wrong_answer_is_explained_and_copying_the_solution_solves_nothing(pla
     answer_wrongly(pose_the_blunder(player))
     expect(player["#question-title"]).to_have_text("There is a better move")
     expect(player['.answers [aria-current="true"]']).to_contain_text("your answer, in the match")
-    expect(player["#puzzle-fault"]).to_contain_text("It gives up gin")
+    expect(player["#puzzle-fault"]).to_contain_text("It lets a certain win of the match go")
     expect(answer_rightly(player.answer("Look again"))["#question-title"]).to_have_text(
         "Well played"
     )
