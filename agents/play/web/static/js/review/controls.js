@@ -1,7 +1,5 @@
-// How reviews, hints and practice join the page.
+// How reviews and practice join the page.
 
-import { followCardMap } from "../advice/card-map.js";
-import { followHint } from "../advice/hint.js";
 import { openBoard } from "../board/board.js";
 import { beginGuide } from "../practice/guided-round.js";
 import { openPractice } from "../practice/menu.js";
@@ -9,7 +7,6 @@ import { matchVerdicts, roundVerdicts } from "../skill/report.js";
 import { onChange, shown, state } from "../state.js";
 import { addCommands } from "../ui/commands.js";
 import { closeDialogs } from "../ui/dialogs.js";
-import { h } from "../ui/dom.js";
 import { addTo } from "../ui/places.js";
 import { followRounds } from "./background.js";
 import { openMatchReview } from "./match-review.js";
@@ -24,15 +21,6 @@ function underResult() {
     ? [matchVerdicts(record, rounds), rivalNoticed(record)]
     : roundVerdicts(record, rounds.length - 1);
 }
-
-const boardOffer = () =>
-  h(
-    "button.offer",
-    { "data-command": "board" },
-    h("b", {}, "Analysis board"),
-    " ",
-    h("small", {}, "Price a position from a real table"),
-  );
 
 export function addStudyControls() {
   addCommands({
@@ -55,6 +43,5 @@ export function addStudyControls() {
     },
   });
   addTo("result", underResult);
-  addTo("lobby", boardOffer);
-  for (const follow of [followHint, followCardMap, followRounds]) onChange(follow);
+  onChange(followRounds);
 }

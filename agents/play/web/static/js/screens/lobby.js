@@ -5,14 +5,12 @@ import { saved } from "../storage/store.js";
 import { picture } from "../ui/cards.js";
 import { addCommands } from "../ui/commands.js";
 import { $, fill } from "../ui/dom.js";
-import { addedTo } from "../ui/places.js";
 import { playDaily, todaysNews } from "./daily.js";
 import { levelOffer } from "./next-match.js";
 
 export function buildLobby() {
   addCommands({ daily: playDaily });
   fill($("lobby-fan"), ["9s", "Td", "Jc", "Qh", "Ks"].map(picture));
-  fill($("lobby-offers"), [...$("lobby-offers").children], addedTo("lobby"));
 }
 
 export function renderLobby() {

@@ -2,8 +2,8 @@
 
 /** @import { Child } from "./dom.js" */
 
-/** @type {Record<"result" | "lobby" | "fair" | "settings", (() => Child)[]>} */
-const builders = { result: [], lobby: [], fair: [], settings: [] };
+/** @type {Record<"result" | "fair" | "settings", (() => Child)[]>} */
+const builders = { result: [], fair: [], settings: [] };
 
 /**
  * @param {keyof typeof builders} place
