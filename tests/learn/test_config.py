@@ -60,7 +60,7 @@ def test_a_config_reads_the_same_however_it_was_saved(read, content):
         ("seed = 1\nSEED = 2", "twice"),
         ('rules = "oklahomma"', "did you mean 'oklahoma'"),
         ("rules = []", "rules must list"),
-        ('format = "gin-config/4"', "upgrade"),
+        ('format = "gin-config/5"', "upgrade"),
         ("games = 1000000\nhorizon = 4000", "games times horizon"),
         ("rules = " + "[" * 5000, "nested deeper"),
         ("#" * (MAX_CONFIG_BYTES + 1), "limit"),
@@ -79,14 +79,12 @@ def test_a_written_config_reads_back_equal(read):
     assert read(config.to_toml()) == config
 
 
-def test_the_first_formats_names_work_in_files_and_in_python(read):
+def test_the_first_formats_names_work_in_files(read):
     old = {"lesson_share": 0.5, "trace": 0.6, "clip": 0.7, "entropy": 0.8}
     old |= {"knock_doubt": 0.9, "take_doubt": 1.1}
     new = Config(sample_share=0.5, gae_lambda=0.6, clip_coef=0.7, ent_coef=0.8)
     new = replace(new, knock_barrier=0.9, take_barrier=1.1)
     assert read("".join(f"{key} = {value}\n" for key, value in old.items())) == new
-    assert Config(**old) == replace(Config(), **old) == new
-    assert {key: getattr(new, key) for key in old} == old
 
 
 @pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])

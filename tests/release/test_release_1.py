@@ -12,7 +12,8 @@ import gin_agents
 import gin_env
 from gin_agents.learn.config import Config
 from gin_agents.model.policy.agent import load_policy
-from gin_agents.model.policy.batch import Reading, input_buffers, read_observations
+from gin_agents.model.policy.batch import input_buffers, keep_inputs
+from gin_agents.model.policy.forward import read_view
 
 # The name under which each of the release's levels is kept.
 LEVELS = {"easy": "easy", "medium": "medium", "hard": "hard", "champion": "champion-1"}
@@ -29,9 +30,10 @@ def test_encodings_write_what_they_did(encoding):
 def test_the_policy_gets_the_inputs_it_did():
     views = pinned.views(movers_only=True)
     rows, tables = input_buffers(len(views))
-    observations = gin_env.encode(views, "cards")["observation"]
     network = load_policy(LEVELS["champion"]).network
-    read_observations(network, observations, Reading.empty(len(views)), rows, tables)
+    for view, row, table in zip(views, rows, tables, strict=True):
+        read_view(network, view, False)
+        keep_inputs(network, row, table)
     np.testing.assert_allclose(rows, pinned.arrays()["policy_rows"], atol=1e-3)
     np.testing.assert_allclose(tables, pinned.arrays()["policy_tables"], atol=1e-3)
 
