@@ -1,4 +1,4 @@
-"""The built-in policy reading a batch of games, in compiled code."""
+"""The built-in policy's forward pass over a batch of training games, in compiled code."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,10 @@ BELIEF_STRIDE = 16
 
 
 class Options(NamedTuple):
-    """What a policy makes of each game's position. A choice is a place among its logits."""
+    """A policy's output for each game. A choice is an index into its logits.
+
+    The arrays are (games, choices), unless they say otherwise.
+    """
 
     probabilities: Floats
     actions: NDArray[np.int8]
@@ -34,14 +37,14 @@ class Options(NamedTuple):
     summaries: Floats
     """(games, units): the policy's last hidden layer, which the critic reads."""
     dangers: Floats
-    """For a choice that discards, the chance that the rival would meld the card."""
+    """(games, discarding choices): the chance that the rival would meld the discarded card."""
 
     def actions_of(self, choices: Integers) -> Integers:
         return self.actions[np.arange(len(choices)), choices].astype(np.int64)
 
 
 class BeliefSamples(NamedTuple):
-    """What the beliefs learn from: (positions, 52 cards, columns), for a sample of positions."""
+    """The belief network's training examples, as (positions, 52 cards, columns)."""
 
     deck_rows: Floats
     contexts: Floats
@@ -76,7 +79,11 @@ def read_games(
     contexts: Floats,
     watched: BeliefSamples,
 ) -> None:
-    """The network reads only `views`. The games give the truth that its beliefs are taught."""
+    """Run the policy on each game's view, and write its outputs to `options`.
+
+    `rows`, `tables` and `contexts` keep its inputs for the update, and `watched` a sample of the
+    belief network's. The networks read only `views`. `games` give the beliefs' training targets.
+    """
     work = network.work
     for index in range(len(views)):
         forward.read_view(network, views[index], False)

@@ -29,6 +29,7 @@ DEFAULT_MINUTES = 3.0
 # About 8 GB of buffers on each rank.
 MAX_DECISIONS_PER_UPDATE = 2**21
 CHOICES = {"reward": REWARDS, "precision": ("auto", "float32", "bfloat16")}
+# A sweep leaves these out of a stored result's key while they have their defaults.
 ADDED_SINCE_VERSION_2 = (
     "opponents",
     "snapshot_steps",
@@ -66,7 +67,7 @@ class Config:
     minutes: float = _within(0.0, 0, 10**7)
     seed: int = _within(0, 0, 2**63 - 1)
     rules: tuple[Rules, ...] = (Rules(),)
-    """Dealt out to the games in turn, so a preset listed twice gets twice the share."""
+    """The games take these rules in turn, so a preset listed twice gets twice the share."""
     opponent: str = ""
     """An agent to train a best response to. Empty means self-play."""
     init: str = ""
@@ -78,17 +79,17 @@ class Config:
     critic_width: int = _within(96, 2, 4096)
 
     games: int = _within(512, 16, 2**20)
-    """Played side by side on each rank."""
+    """How many games each rank plays side by side."""
     horizon: int = _within(32, 1, 4096)
     """Decisions in each game between updates."""
     sample_share: float = _within(0.25, 0.001, 1)
     """The share of decisions that the policy learns from."""
     minibatches: int = _within(8, 1, 4096)
     learning_rate: float = _within(5e-3, 0, 10)
-    """The peak. It warms up, and then falls linearly to nearly zero."""
+    """The peak rate. It warms up, and then falls linearly to nearly zero."""
     weight_decay: float = _within(0.02, 0, 10)
     gae_lambda: float = _within(0.88, 0, 1)
-    """For one decision of either seat."""
+    """GAE's λ, applied once for each decision of either seat."""
     clip_coef: float = _within(0.2, 0, 10)
     ent_coef: float = _within(0.025, 0, 10)
     knock_barrier: float = _within(0.05, 0, 10)
@@ -104,7 +105,7 @@ class Config:
     evaluation_matches: int = _within(200, 2, 10**7)
 
     precision: str = "auto"
-    """Of the products in learning. `auto` is bfloat16 where the processor has it."""
+    """The precision of the update's matrix products. `auto` is bfloat16 if the CPU has it."""
 
     network: str = ""
     """A user's module, as `file.py:Class` or `module:Class`. Empty means the built-in one."""
@@ -127,9 +128,9 @@ class Config:
     loss: str = ""
     """A user's function, as `file.py:function`, whose result is added to the policy's loss."""
     belief_depth: int = _within(0, 0, MAX_DEPTH)
-    """Layers of the beliefs in which each card hears from its neighbours in suit.
+    """The belief network's layers that mix each card's units with its neighbours' in suit.
 
-    From a `belief_width` of 48, it hears those of its rank too.
+    From a `belief_width` of 48, they also mix in the cards of the same rank.
     """
     random_rules: float = _within(0.0, 0, 1)
     """The share of matches that are played under house rules drawn at random."""
@@ -164,12 +165,12 @@ class Config:
         return [name for name in self.pool if name not in BUILT_IN_MEMBERS]
 
     def smallest(self) -> "Config":
-        """For a rehearsal, which runs everything once and learns nothing."""
+        """The cheapest version of this run, to try everything once while learning nothing."""
         sizes: dict[str, Any] = {"games": 16, "horizon": 1, "minibatches": 1, "learning_rate": 0}
         return replace(self, rules=(max(self.rules, key=attrgetter("max_turns")),), **sizes)
 
     def agent_spec(self, checkpoint: str | os.PathLike[str]) -> str:
-        """What names a checkpoint of this run as an agent."""
+        """The spec that loads a checkpoint of this run as an agent."""
         return f"{checkpoint}@{self.network}" if self.network else str(checkpoint)
 
     def updated(self, settings: Mapping[str, Any], folder: Path | None = None) -> "Config":

@@ -13,12 +13,15 @@ _QUOTED = re.compile(
     r"""("{3}(?:\\?.)*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"(?:\\.|[^"\n])*+"?|'[^'\n]*'?|#[^\n]*)""",
     re.DOTALL,
 )
-# Commas only where a whole number is due: elsewhere 1,500 might mean one and a half.
+# Commas are dropped only in `steps`, a whole number: elsewhere 1,500 might mean one and a half.
 _LOOSE = re.compile(r"(?im)\b(true|false)\b|^[ \t]*+steps[ \t]*=[ \t]*\d{1,3}(,\d{3})+\b")
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """TOML, and what `gin-config/1` also took: bare CRs, no-break spaces, `True`, `3,000,000`."""
+    """Parse TOML, and also bare CRs, no-break spaces, `True` and `3,000,000`.
+
+    `gin-config/1` accepted those, so stored files may hold them.
+    """
     parts = _QUOTED.split(re.sub(r"\r\n?", "\n", text))
     parts[::2] = bare = [
         _LOOSE.sub(lambda found: found[0].lower().replace(",", ""), part.replace("\xa0", " "))

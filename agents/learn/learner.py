@@ -53,7 +53,7 @@ class Learner:
 
         self.networks = nn.ModuleDict()
         self.optimisers: dict[str, Optimiser] = {}
-        """By the prefix of their arrays in a run's state."""
+        """Each optimiser, keyed by the prefix of its arrays in the run's saved state."""
         self.search: SearchTrainer | None = None
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.seed)
@@ -110,7 +110,7 @@ class Learner:
         return self.policy.agent()
 
     def designs(self) -> dict[str, Design]:
-        """Of the built-in networks, by their prefixes."""
+        """Each built-in network's design, keyed by the prefix of its arrays."""
         found = {name: getattr(each, "design", None) for name, each in self.networks.items()}
         return {name: design for name, design in found.items() if isinstance(design, Design)}
 
@@ -118,7 +118,7 @@ class Learner:
         return {k: v for design in self.designs().values() for k, v in design.groups.items()}
 
     def save_policy(self, path: Path, training: dict[str, Any]) -> None:
-        """The file gets the search's networks once their own phase has begun."""
+        """Write a checkpoint. It holds the search's networks once their training has begun."""
         extras = prefixed("critic", self.critic.state_dict())
         if self.search and self.search.has_begun:
             extras |= prefixed("hands", self.networks["hands"].state_dict())
@@ -137,7 +137,7 @@ class Learner:
             self.selfplay.restart(self.pool.games_against_snapshot(place))
 
     def rebuild(self) -> None:
-        """Work out again what follows from `state_dict`, once that is restored."""
+        """Rebuild the snapshots' agents and the stakes, after `state_dict` has been restored."""
         if self.snapshots:
             self.pool.restore_snapshots(self.snapshots.agents())
         self.selfplay.solve_stakes()

@@ -21,7 +21,10 @@ _ROUNDS = 4
 
 
 def orthogonalised(matrices: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
-    """For a stack of matrices that are no taller than wide. Columns of zeros change nothing."""
+    """Muon's Newton-Schulz iteration, on (matrices, rows, columns) with rows <= columns.
+
+    Columns of zeros change nothing, so matrices of unequal width can be padded and stacked.
+    """
     wide = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)).to(dtype)
     a, b, c = _QUINTIC
     for _ in range(_ROUNDS):
@@ -55,7 +58,7 @@ class Optimiser:
         average: Callable[[Tensor], None] = lambda _: None,
         stopwatch: Stopwatch | None = None,
     ) -> None:
-        """`dtype` is that of the products. Weights and momentum are always float32.
+        """`dtype` is for the matrix products. Weights and momentum are always float32.
 
         `average` replaces a gradient with its mean over all the ranks.
         """
@@ -70,7 +73,7 @@ class Optimiser:
         others = [p for p in trained if id(p) not in layers]
         names = {id(p): name for name, p in networks.named_parameters()}
         self.names = [names[id(p)] for p in hidden + others]
-        """Of the parameters, in the order of the flat tensors. Adam's come last."""
+        """The parameters' names, in the order of the flat tensors. Adam's come last."""
         sizes = [p.numel() for p in hidden + others]
         self._split, self._dtype = sum(sizes[: len(hidden)]), dtype
         self.weights = torch.cat([p.detach().flatten() for p in hidden + others])
@@ -95,11 +98,11 @@ class Optimiser:
         ]
 
     def tensors(self, *arrays: np.ndarray) -> list[Tensor]:
-        """On the networks' device."""
+        """The arrays as tensors on the networks' device."""
         return [torch.from_numpy(array).to(self.weights.device) for array in arrays]
 
     def rows(self, array: np.ndarray, decisions: np.ndarray) -> Tensor:
-        """From an array of (steps, games, ...), where `decisions` count along both at once."""
+        """Pick rows of a (steps, games, ...) array. An index is `step * games + game`."""
         return self.tensors(array.reshape(-1, *array.shape[2:]).take(decisions, 0))[0]
 
     def autocast(self) -> torch.autocast:
@@ -108,7 +111,10 @@ class Optimiser:
         )
 
     def minimise(self, loss: Tensor, learning_rate: float, weight_decay: float) -> None:
-        """One step, with all the ranks. A loss that is not finite spoils the weights on all."""
+        """Take one step on the gradient averaged over the ranks.
+
+        A loss that is not finite makes the weights NaN on every rank, so that all stop together.
+        """
         loss.backward()
         if not math.isfinite(loss.item()):
             self.gradient.fill_(math.nan)

@@ -13,7 +13,7 @@ from .ppo import Minibatch
 
 
 class OwnLoss:
-    """Calls `function(inputs, logits, masks)`, and with any further parameter that it names."""
+    """Calls `function(inputs, logits, masks)`, with any optional argument that it names."""
 
     def __init__(self, target: str) -> None:
         if ":" not in target:
@@ -44,4 +44,4 @@ class OwnLoss:
             raise NetworkError(f"{self._name} must give {wanted}, not {given}")
         # Positions are picked unevenly, and the weights undo that.
         mean = (batch.weights * loss).mean() if loss.numel() > 1 else loss.sum()
-        return mean + 0 * logits.nan_to_num().mean()  # A constant too has a gradient.
+        return mean + 0 * logits.nan_to_num().mean()  # So that a constant loss has a gradient too.

@@ -56,19 +56,19 @@ class Policy(ABC):
     choices: int
     kinds: MoveKinds
     actor: Network
-    """The built-in network in compiled code, as of the latest step 0."""
+    """The built-in network in compiled code, with the weights that this rollout began with."""
 
     @abstractmethod
     def read(self, step: int, selfplay: SelfPlay) -> Options:
-        """Weigh each mover's choices, and keep the inputs. Weights change only before step 0."""
+        """Run the policy for each game's mover, and keep its inputs for the update."""
 
     @abstractmethod
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor | None]:
-        """A logit for each choice, and perhaps a guess at the return."""
+        """The logits, as (decisions, choices), and the value head's (decisions,) if it has one."""
 
     @abstractmethod
     def agent(self, network: Any = None) -> Agent:
-        """The policy as it is now, or a copy of its network."""
+        """An agent that plays the current weights, or those of `network`, which is a snapshot."""
 
     @abstractmethod
     def save(
@@ -78,7 +78,7 @@ class Policy(ABC):
     def side_losses(
         self, optimiser: Optimiser, minibatches: int, rng: np.random.Generator
     ) -> Iterator[Losses]:
-        """For each minibatch, what the network learns besides PPO."""
+        """The auxiliary losses for each minibatch, which are added to PPO's."""
         return repeat({})
 
     def figures(self) -> dict[str, float]:
@@ -99,7 +99,7 @@ class BuiltInPolicy(Policy):
         self.network = Player(Shape(*(getattr(config, size.name) for size in fields(Shape))))
         self._rules, steps, games = config.rules, config.horizon + 1, config.games
         self.inputs = (*input_buffers(steps, games), np.zeros((steps, games, CONTEXT_INPUTS), "f"))
-        # Where there is only one style to meet, the memory would be noise to unlearn.
+        # In pure self-play every opponent is alike, so the memory of earlier rounds is only noise.
         self._remembers = bool(config.init) or list(config.pool) != [SELF]
         self._options = Options(
             np.zeros((games, cards.SLOTS), np.float32),
@@ -168,7 +168,7 @@ def belief_loss(
     logits = belief(deck_rows, context)
     deck_rows, targets = deck_rows.flatten(0, 1), targets.flatten(0, 1)
     unseen, known = deck_rows[:, UNSEEN], deck_rows[:, RIVAL_HOLDS]
-    # Buried cards have no description, and the rival cannot want what they already hold.
+    # A card buried in the pile has a blank row, and the rival cannot want what they already hold.
     described = deck_rows[:, STOCK].gt(0).float()
     counted = torch.empty_like(targets)
     counted[:, HELD], counted[:, MELDED] = unseen, unseen + known

@@ -32,6 +32,7 @@ from .policies import MoveKinds, Policy
 from .selfplay import CRITIC_WIDTH, SelfPlay
 
 _WARM_UP_ITERATIONS = 5
+# The learning rate falls no lower than this share of its peak.
 _LAST_RATE_SHARE = 0.02
 # The policy also guesses the return from its own view, which shapes its summary for the critic.
 _OWN_VALUE_COEF = 0.3
@@ -53,6 +54,7 @@ class Rollout:
         self.is_learner = np.ones((steps, games), np.bool_)
         """False where an opponent from the pool moved."""
         self.rewards, self.luck = floats(2, steps, games)
+        """`luck` is how far the critic thinks that the card drawn at this step moved the value."""
         self.carries = floats(steps, games)
         """1 if the same seat moves next, -1 if the other does, and 0 if the round ended."""
         self.lookahead_advantages = floats(steps, games, choices)
@@ -68,7 +70,7 @@ class Minibatch(NamedTuple):
     advantages: Tensor
     returns: Tensor
     weights: Tensor
-    """They undo the uneven sampling of decisions."""
+    """Importance weights, which undo the uneven sampling of decisions."""
 
 
 class PPO(NamedTuple):
@@ -80,7 +82,7 @@ class PPO(NamedTuple):
     rollout: Rollout
     rng: np.random.Generator
     lookahead: Callable[[Options], Floats] | None = None
-    """Gives advantages for every likely choice, without playing them."""
+    """Gives (games, choices) advantages for every likely choice, from the value network."""
     own_loss: Callable[[list[Tensor], Tensor, Minibatch, float], Tensor] | None = None
 
     def collect(self) -> None:

@@ -49,7 +49,7 @@ class StepResult(NamedTuple):
     carries: Floats
     """1 if the same seat moves next, -1 if the other does, and 0 if the round ended."""
     luck_features: Floats
-    """(games, features), for the card that was drawn. They are 0 after any other move."""
+    """(games, features): the luck of a draw from the stock, and 0 after any other move."""
     outcomes: Floats
     """(games, 3): the value network's `VALUES`, if the round ended."""
 
@@ -62,7 +62,10 @@ class Recorder(Protocol):
 
 
 class SelfPlay:
-    """Game `i` is played under `rules[i % len(rules)]`, or for `random_share` of matches any."""
+    """Game `i` is played under `rules[i % len(rules)]`.
+
+    A share `random_share` of the matches is played under house rules drawn at random instead.
+    """
 
     def __init__(
         self,
@@ -79,9 +82,9 @@ class SelfPlay:
         self.views = blank_views(count)
         """What each mover saw at the last `observe`."""
         self.edges = np.zeros(count)
-        """The first seat's edge over its opponent, as this round's stakes were solved for."""
+        """(games,): the first seat's edge over its opponent, which this round's stakes assume."""
         self.summaries = np.zeros((count, 2, SUMMARY), np.float32)
-        """(games, seats, units): what the policy made of that seat's latest decision this round."""
+        """(games, seats, units): the policy's summary of that seat's latest view this round."""
         self.endings = np.zeros(ENDINGS, np.int64)
         self.recorder: Recorder | None = None
         self._everyone, self._reports = np.arange(count), blank_reports(count)
@@ -195,6 +198,7 @@ def _settle(
     result: StepResult,
     endings: Integers,
 ) -> None:
+    """Fill `result` after a move. This is where a finished round becomes a reward."""
     for index in range(len(games)):
         report, outcome = reports[index], result.outcomes[index]
         seat = int64(report.mover)

@@ -22,6 +22,7 @@ from .ranks import CPU, Ranks, device_named, has_feature
 
 _DEFAULT_RANKS = 1 if sys.platform == "win32" else 2  # Gloo may find no interface there.
 _RANKS_ON_ANY_MACHINE = 8
+# These are glibc's numbers for two options of `mallopt`.
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 
 
@@ -52,7 +53,7 @@ def under_torchrun() -> bool:
 
 
 def prepare_process(device: torch.device = CPU) -> None:
-    """One thread a rank beats several threads on matrices this small."""
+    """Tune this process for training. On matrices this small, one thread a rank is fastest."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     if has_feature(device, "avx512_bf16") and not has_feature(device, "amx_bf16"):
@@ -101,7 +102,7 @@ def _join_children(request: Request, ranks: Ranks, cleanup: ExitStack) -> None:
         children.append(Worker(_child, request, store, rank, ranks.count))
     ranks.find_death = partial(_find_death, children)
     cleanup.enter_context(ranks.joined(partial(distributed.FileStore, store)))
-    # Children that are gone leave no exchange open.
+    # Stop the children first, so that leaving the process group never waits on one of them.
     cleanup.push(lambda failure, *_: stop(children, patience=0 if failure else 5))
 
 

@@ -68,7 +68,7 @@ class Ranks:
     timeout: float = TIMEOUT
     """The longest wait for another rank, in seconds."""
     find_death: Callable[[float], str] = lambda seconds: ""
-    """Says how a rank died, if this process can see one die within so many seconds."""
+    """Waits up to this many seconds for a child rank to die, and says how it did, or gives ""."""
     _spun: float = field(default=0.0, init=False)
     _store: distributed.Store | None = field(default=None, init=False)
 
@@ -83,7 +83,7 @@ class Ranks:
 
     @contextmanager
     def joined(self, open_store: Callable[[], distributed.Store]) -> Iterator[None]:
-        """Meet the other ranks. An error of this one's is left in the store for them to report."""
+        """Join the process group. This rank's error is left in the store for others to report."""
         try:
             shared = self._await(open_store)
             store = self._store = distributed.PrefixStore(self._name_attempt(shared), shared)
@@ -193,7 +193,7 @@ class Ranks:
 
 
 def _in_background(task: Callable[[], Result]) -> Future[Result]:
-    """On a thread that does not hold up the process's exit, as an executor's would."""
+    """Run `task` on a daemon thread. An executor's thread would hold up the process's exit."""
     outcome: Future[Result] = Future()
 
     def run() -> None:

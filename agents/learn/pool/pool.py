@@ -21,18 +21,21 @@ from .styles import DIALS, Dial, random_styles, sound_styles, styled_moves
 
 SELF, SNAPSHOTS, STYLES = BUILT_IN_MEMBERS = ("self", "snapshots", "styles")
 OPPONENT_SEAT = 1
+# The critic is told which member it faces by a one-hot code of this length.
 _NAMED_TO_CRITIC = 10
 OPPONENT_COLUMNS = (*names_of(Dial), *(f"member+{place}" for place in range(_NAMED_TO_CRITIC)))
 
-# Some styled rivals change after a few rounds, often to sound play, so that no reading is final.
+# Some styled rivals change after a few rounds, often to the policy's own play, so that no reading
+# is final.
 _CHANGING_SHARE, _SOUND_AFTER_CHANGE, _LATEST_CHANGE = 0.2, 0.5, 4
 _NEVER = 2**15
-# An edge is a mean over about this many rounds, which begins with a few even ones.
+# The first seat's edge over a member (see `stakes.solve`) is a running mean over about this many
+# rounds. It starts from a prior of some even rounds, and is capped.
 _REMEMBERED_ROUNDS, _EVEN_ROUNDS, _MOST_EDGE = 8000, 100, 0.5
 
 
 class Pool:
-    """`shares` is by member, and `agents` has those that are not built in."""
+    """`shares` maps each member's name to its share. `agents` holds those that had to be loaded."""
 
     def __init__(
         self,
@@ -53,7 +56,7 @@ class Pool:
         self._changes = np.zeros(games, np.int64)
         """(games,): after how many rounds it changes them."""
         self._form = np.zeros((len(shares) + 1, 2))
-        """For each of `_kinds`: the first seat's points over their typical size, and the rounds."""
+        """(kinds, 2): the first seat's net points over their typical size, and rounds played."""
         self._results = np.zeros((len(shares), 2), np.int64)
         self._is_self_play = self.names == [SELF]
         own = (CHAMPION if name in (SELF, SNAPSHOTS) else style_of(name) for name in self.names)
@@ -74,7 +77,7 @@ class Pool:
         return np.flatnonzero(self.plays(SNAPSHOTS) & (self._tickets == place))
 
     def plays(self, name: str) -> NDArray[np.bool_]:
-        """The games that this member is in."""
+        """(games,): whether this member is the opponent."""
         return self.members == (self.names.index(name) if name in self.names else -1)
 
     def styles(self) -> Integers:
@@ -90,7 +93,7 @@ class Pool:
         return (views["seat"] == OPPONENT_SEAT) & ~self.plays(SELF)
 
     def blind_styled_rivals(self, views: Views) -> None:
-        """They follow the policy's reading of their views, and must not adapt by its memory."""
+        """Clear the memory in styled rivals' views. They follow the policy, but must not adapt."""
         if STYLES in self.names:
             forget_each(views, np.flatnonzero(self.to_move(views) & self.plays(STYLES)))
 
@@ -135,7 +138,7 @@ class Pool:
     def note_rounds(
         self, games: Integers, reports: Reports, typical_points: Doubles, rounds: Integers
     ) -> None:
-        """Learn the edges from the rounds that these games have just ended."""
+        """Update the edges with the rounds that these games have just ended."""
         if not self._is_self_play:
             games = games[(reports["scorer"][games] != NOBODY) & ~self.plays(SELF)[games]]
             won = reports["points"][games] * (1 - 2 * reports["scorer"][games])
@@ -152,7 +155,7 @@ class Pool:
         return (points / (played + _EVEN_ROUNDS)).clip(-_MOST_EDGE, _MOST_EDGE)
 
     def _kinds(self, games: Integers, rounds: Integers) -> Integers:
-        """The member's place, or the place after the last for a styled rival with little skill."""
+        """Each game's row of `_form`: its member's, or the last for an unskilled styled rival."""
         is_crude = self.plays(STYLES) & (self._dials_at(rounds)[:, Dial.SKILLED] == 0)
         return np.where(is_crude, len(self.names), self.members)[games]
 
@@ -163,7 +166,7 @@ class Pool:
             self.draw(games, rng)
 
     def take_win_rates(self) -> dict[str, float]:
-        """By member, over the matches that have ended since the last call."""
+        """The policy's win rate against each member, over the matches since the last call."""
         results, self._results = self._results, np.zeros_like(self._results)
         tallies = zip(self.names, results.tolist(), strict=True)
         return {name: won / (won + lost) for name, (won, lost) in tallies if won + lost}

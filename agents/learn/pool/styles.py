@@ -20,18 +20,18 @@ from ...model.dense import Floats
 
 
 class Dial(IntEnum):
-    """Each runs from 0 to 1."""
+    """A styled rival's habits. Each dial runs from 0 to 1."""
 
     SKILLED = 0  # builds its hand as the policy would; otherwise by the next four dials
     PATIENCE = auto()  # how long it keeps cards that may yet meld
     CAUTION = auto()  # how it weighs the danger of a discard
     DUMPS_HIGH = auto()  # how much it fears high cards
-    TAKES_ANY_MELD = auto()  # even one that does not lower its deadwood
+    TAKES_ANY_MELD = auto()  # takes a card that melds, even if its deadwood does not fall
     SOUND_KNOCKS = auto()  # knocks as the policy would; otherwise by the next four dials
     EARLY_LIMIT = auto()  # the most deadwood that it knocks with, in tens
-    LATE_LIMIT = auto()
-    LATE_FROM = auto()  # as a share of `_LONG_ROUND`
-    HOLDS_FOR_GIN = auto()  # late, with up to this share of four cards loose
+    LATE_LIMIT = auto()  # the same, late in the round
+    LATE_FROM = auto()  # the turn at which "late" begins, as a share of `_LONG_ROUND`
+    HOLDS_FOR_GIN = auto()  # late, it waits for gin with fewer than 5 times this many cards loose
     TAKES_LOW = auto()  # the chance that it takes a low card for a high one
     TAKES_PAIRS = auto()  # the chance that it takes a card for a mere pair
     OVERLOOKS = auto()  # the chance that it misses a pickup or a knock
@@ -44,7 +44,7 @@ _LAST_DRAWS = 3
 
 
 def sound_styles(count: int) -> Floats:
-    """The policy's own play."""
+    """(count, dials): rivals that play just as the policy does."""
     dials = np.zeros((count, DIALS), np.float32)
     dials[:, [Dial.SKILLED, Dial.SOUND_KNOCKS]] = 1
     return dials
@@ -128,7 +128,7 @@ def _knocks(dials: Floats, view: ViewRecord, left: int, loose: int) -> bool:
 
 @compiled
 def _discard(dials: Floats, view: ViewRecord, stream: Stream) -> int:
-    """The cheapest, in points of deadwood."""
+    """The card whose discard costs least in points of deadwood, as the dials weigh them."""
     patience = 4 * dials[Dial.PATIENCE] * (0.1 + view.table.stock / STOCK_SIZE)
     cards, best, lowest = discardable(view.table, view.hand), 0, np.inf
     while cards:

@@ -21,7 +21,7 @@ SNAPSHOTS = "snapshots"
 EVENTS = "tensorboard"
 EVENTS_SUFFIX = ".gin-rummy"
 CONFIG_FILES = ("config.toml", "config.run.toml")
-"""The second serves when the first is the user's."""
+"""Settings go to config.run.toml if the user wrote or edited config.toml."""
 
 _SNAPSHOT = "[0-9]" * 12 + ".safetensors"
 
@@ -91,7 +91,10 @@ def write_config(folder: Path, config: Config) -> None:
 
 
 def adopt_config(folder: Path, saved: Config) -> None:
-    """`gin-run/1` left its listing unsigned, so it is known by what it says."""
+    """Add the checksum to a config.toml that `gin-run/1` wrote, so that it is kept up to date.
+
+    Such a file has no checksum, so it is recognised by holding exactly the saved settings.
+    """
     path = folder / CONFIG_FILES[0]
     with suppress(GinError):
         text = read_text(path, MAX_CONFIG_BYTES)
@@ -101,7 +104,7 @@ def adopt_config(folder: Path, saved: Config) -> None:
 
 
 def read_config(folder: Path) -> Config:
-    """The run's listing, or the defaults if it has none."""
+    """The settings in the run's config file, or the defaults if it has none."""
     paths = [folder / name for name in CONFIG_FILES if (folder / name).is_file()]
     listing = next(filter(_is_unedited, paths), paths[-1] if paths else None)
     return Config().updated_from_file(listing) if listing else Config()

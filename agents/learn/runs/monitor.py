@@ -1,4 +1,7 @@
-"""What a run shows: a progress bar on standard error, and TensorBoard. Neither can end it."""
+"""What a run shows: a progress bar on standard error, and TensorBoard.
+
+Their failures never stop it.
+"""
 
 import math
 import time
@@ -66,7 +69,7 @@ class Monitor:
             say(f"{progress:4.0%} {text}")
 
     def _open(self) -> SummaryWriter:
-        # Readers drop whatever was logged after the save that this run goes on from.
+        # TensorBoard drops whatever was logged after the save that this run goes on from.
         purged = self._resumed_at + 1
         writer = SummaryWriter(str(self._folder), purge_step=purged, filename_suffix=EVENTS_SUFFIX)
         self._cleanup.callback(writer.close)

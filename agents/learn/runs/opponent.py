@@ -28,11 +28,11 @@ _WITH_NETWORK = re.compile(r"(.+)@([^@]+:\w+)")
 class Opponent:
     typed: str
     spec: str
-    """With every file given in full, so that it means the same from any folder."""
+    """`typed` with absolute paths, so that it means the same from any folder."""
     digest: str
-    """Of its weights, or of the files that its command names."""
+    """A hash of its weights, or of the files that its command names."""
     checkpoint: bytes = b""
-    """The run's own copy, which goes to every rank and into every save."""
+    """The run's own copy of its file, which goes to every rank and into every save."""
 
     @contextmanager
     def loaded(self) -> Iterator[Agent]:
@@ -48,7 +48,7 @@ class Opponent:
 
 
 def identify(typed: str) -> Opponent:
-    """Nothing is started or imported."""
+    """Resolve a spec as the user typed it, without starting a program or importing code."""
     prefix, rest = split_prefix(typed)
     if prefix:
         inner = identify(rest)
@@ -65,7 +65,7 @@ def identify(typed: str) -> Opponent:
     named = _WITH_NETWORK.fullmatch(typed)
     path = policy_path(named[1] if named else typed)
     if not os.path.lexists(path):
-        load(typed)  # It names the slip.
+        load(typed)  # This raises the error that explains the mistake.
     digest = digest_of(read_weights(path, FORMAT).arrays)
     spec = name if name in SHIPPED else str(path.absolute())
     spec += f"@{_located_code(named[2])}" if named else ""
@@ -99,7 +99,7 @@ def _words(command: str) -> list[str]:
 
 
 def _located(word: str) -> str:
-    """A bare word, such as `python` or `champion`, is not taken for a file of that name."""
+    """A file's absolute path. A bare word, such as `python`, is never taken for a file."""
     path = os.path.expanduser(word)  # noqa: PTH111 (Path's own can raise)
     is_file = re.search(r"[./\\]", word) and os.path.lexists(path)
     return str(Path(path).absolute()) if is_file else word

@@ -52,7 +52,7 @@ class Request:
     """By default a new folder in `runs/`, or with `resume` the latest one."""
     config_file: Path | None = None
     settings: dict[str, Any] = field(default_factory=dict)
-    """These win over the file's."""
+    """Settings from the command line, which override the file's."""
     resume: bool = False
     """If `out` holds no run yet, and a length is given, this starts one."""
     overwrite: bool = False
@@ -83,7 +83,7 @@ class Plan:
     replaces: bool = False
     """The folder holds another run, which stays whole until this one's first save."""
     sources: dict[str, str] = field(default_factory=dict)
-    """`digest_sources`, as the run began."""
+    """What `digest_sources` gave when the run began."""
 
     @property
     def finished(self) -> bool:
@@ -121,7 +121,7 @@ def make_plan(request: Request, cleanup: ExitStack) -> Plan:
 
 
 def _job() -> str:
-    """Names a launch of `torchrun`, whose restarts keep their parent process."""
+    """An id for this launch of `torchrun`, which stays the same when it restarts its workers."""
     run_id = os.environ.get("TORCHELASTIC_RUN_ID")
     return f"{socket.gethostname()}/{os.getppid()}/{run_id}" if run_id else ""
 
@@ -212,7 +212,7 @@ def _resumed(request: Request, folder: Path) -> Plan:
 def _same_opponents(
     state: TensorFile, saved: Config, base: Config, asked: Config
 ) -> list[Opponent]:
-    """The saved run's agents. `base` has the specs that its listing vouches for."""
+    """The saved run's opponents. Specs that run code come from `base`, the run's config file."""
 
     def shape(config: Config) -> list[tuple[str, float]]:
         return [("" if name in config.agents else name, n) for name, n in config.pool.items()]
@@ -252,7 +252,10 @@ def _spent_on(state: TensorFile) -> Spent:
 
 
 def _with_code_from_listing(saved: Config, folder: Path) -> Config:
-    """Code is run only if a file that people can read names it, never on a binary file's word."""
+    """`saved`, with every setting that runs code taken from the run's config file.
+
+    People can read that file, so code is never run only because a binary file names it.
+    """
     names = [name for name in ("network", "loss") if getattr(saved, name)]
     if any(map(runs_code, saved.agents)):
         names += ["opponent", "opponents"]

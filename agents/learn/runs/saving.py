@@ -41,7 +41,7 @@ class Spent:
 
 
 def total_spent(checkpoint: Weights) -> Spent:
-    """On these weights, in their own run and in every run that `init` led from."""
+    """The training spent on these weights, with that of the runs that they were started from."""
     try:
         training = checkpoint.details["training"]
         total = Spent(**training.get("total", training["spent"]))
@@ -100,7 +100,7 @@ def read_state(path: Path) -> TensorFile:
 
 
 def restore_weights(learner: Learner, file: TensorFile) -> None:
-    """From a checkpoint, whose networks may be narrower than the learner's."""
+    """Load a checkpoint's weights. Its networks may be narrower than the learner's."""
     sized = None if learner.config.network else player_shape(file).design()
     file.fill(learner.policy.network, "player", sized)
     if width := critic_width(file):
@@ -112,9 +112,10 @@ def restore_weights(learner: Learner, file: TensorFile) -> None:
 def _in_todays_columns(
     learner: Learner, state: TensorFile, names: Sequence[str], flat: np.ndarray
 ) -> np.ndarray:
-    """Numbers for the saved run's parameters of these names, end to end, laid out as they are now.
+    """Convert a saved flat vector, such as a momentum, to the networks' current input columns.
 
-    If `flat` is too short, it is for the last of them.
+    `flat` has a number for each weight of the saved parameters in `names`, end to end. A shorter
+    one covers only the last of them, as Adam's squared gradients do.
     """
     saved = [name for name in names if name in state.arrays]
     ends = np.cumsum([state.arrays[name].size for name in saved])
@@ -128,7 +129,7 @@ def _in_todays_columns(
 
 
 def restore_state(learner: Learner, state: TensorFile) -> Spent:
-    """What the saved run did not have stays fresh: a further rank's games, or a newer array."""
+    """Load a saved run. What it lacks, such as an added rank's games, stays as initialised."""
     for name, network in learner.networks.items():
         if state.group(name):
             state.fill(network, name)

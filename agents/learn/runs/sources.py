@@ -13,19 +13,22 @@ from .opponent import Opponent
 
 
 def digest_sources(config: Config, opponents: Sequence[Opponent], init: str) -> dict[str, str]:
-    """By the name of the setting. `init` is the digest of the weights that it began with."""
+    """A digest for each of the settings `network`, `loss`, `opponent` and `init` that is in use.
+
+    The argument `init` is the digest of the weights that the run began with.
+    """
     found = {name: _digest_code(getattr(config, name)) for name in ("network", "loss")}
     found |= {"opponent": " ".join(each.digest for each in opponents), "init": init}
     return {name: hashlib.sha256(text.encode()).hexdigest() for name, text in found.items() if text}
 
 
 def changed_sources(earlier: dict[str, str], now: dict[str, str]) -> str:
-    """Their settings' names, as a phrase. A run from before sources were kept has none."""
+    """The settings whose digests differ, as in "network and loss". Old runs stored no digests."""
     return " and ".join(name for name, digest in earlier.items() if now.get(name) != digest)
 
 
 def _digest_code(target: str) -> str:
-    """Of the file that defines it, and of the user's own files that this imports."""
+    """A digest of the file that defines `target`, and of the user's files that it imports."""
     if not target:
         return ""
     module, _, _ = target.rpartition(":")

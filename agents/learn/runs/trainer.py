@@ -159,7 +159,10 @@ class _Trainer:
         self.saved = self.spent
 
     def _publish(self, details: dict[str, Any]) -> None:
-        """All that follows from a saved state. Resuming repeats it, in case it was cut short."""
+        """Write the policy, config and snapshot for a saved state.
+
+        Resuming does this again, in case the run was killed part of the way through.
+        """
         training = training_of(details)
         self.learner.save_policy(self.folder / POLICY_FILE, training)
         write_config(self.folder, self.config.updated(details["config"]))
@@ -169,7 +172,7 @@ class _Trainer:
             self.learner.save_policy(snapshot_path(self.folder, self.spent.decisions), training)
 
     def _evaluate_unless_stopped(self) -> int:
-        """The run has just saved, so a signal need not wait for the matches."""
+        """Evaluate, or return a signal that comes first. The run has just saved, so it can stop."""
         try:
             self.signals.deferring = False
             self.signals.give_up_if_asked()

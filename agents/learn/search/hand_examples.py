@@ -24,16 +24,19 @@ from ..selfplay import SelfPlay
 
 Array = TypeVar("Array")
 
-# How often a named rival is called `anyone` too, and how often a rival's past is forgotten.
+# The share of examples whose rival is relabelled `anyone`, and the shares that lose their memory of
+# earlier rounds, if the rival is named and if it is not.
 _UNNAMED, _FORGOTTEN_IF_NAMED, _FORGOTTEN_IF_NOT = 0.45, 0.7, 0.05
 _MOST_POSITIONS, _HANDS_A_POSITION = 2**14, 2
+# A position in which the rival is to move has this sampling weight. The others have 1.
 _WAITING_SHARE = 0.15
 
 
 class HandExamples(NamedTuple, Generic[Array]):
-    """(positions, ...). From `stages` on they are (positions, partly built hands, ...).
+    """Examples for the hand model, as (positions, ...).
 
-    A set of cards is 52 zeros and ones.
+    From `stages` on, the arrays are (positions, partly built hands, ...). A set of cards is 52
+    zeros and ones.
     """
 
     cards: Array
@@ -51,16 +54,18 @@ class HandExamples(NamedTuple, Generic[Array]):
     stages: Array
     picks: Array
     free: Array
+    """The cards that may still be picked."""
     have: Array
+    """The cards that are in the partly built hand."""
     outs: Array
     """For each card that might be picked, the cards that would then meld."""
     next_cards: Array
-    """The right picks, with shares that sum to 1."""
+    """The target for the next pick: equal probabilities over the cards that would be right."""
 
 
 @compiled
 def _next_cards(hand: int, have: int) -> int:
-    """The cards that may be picked next: of a meld that is begun, else of any, else loose ones."""
+    """The cards to pick next: from a meld already begun, else from any meld, else loose ones."""
     sets = best_sets(hand)
     runs = run_cards(hand ^ sets)
     begun = (have & runs) << 1 & runs | (have & runs) >> 1 & runs

@@ -1,4 +1,4 @@
-"""The value network's advantage for every likely move, where PPO learns of the played one alone.
+"""Advantages for every likely move from the value network. PPO alone has one, for the move played.
 
 The true hidden hand is a fair sample of what the mover might face, so these give a gradient with
 far less noise than a played move does, at the price of the value network's error. Playouts suppose

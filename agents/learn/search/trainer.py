@@ -62,7 +62,7 @@ class SearchTrainer:
 
     @property
     def has_begun(self) -> bool:
-        """Whether the last phase has."""
+        """Whether the run has reached its last phase, `search_share`."""
         return bool(self._hands_optimiser.state["steps"])
 
     def look_ahead(self, options: Options) -> Floats:

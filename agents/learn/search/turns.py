@@ -25,8 +25,10 @@ from ..selfplay import SelfPlay, StepResult
 
 Flags = NDArray[np.bool_]
 
-# The search asks about moves that the policy would not make, so the first seat makes some.
+# The search asks about moves that the policy would not make, so the first seat makes some. These
+# are the shares of its discards, knocks and draws that are replaced.
 _OTHER_DISCARDS, _OTHER_THAN_KNOCKS, _OTHER_TAKES = 0.12, 0.35, 0.02
+# The reader is the seat whose memory of its rival the value network is given.
 _READER = 1 - OPPONENT_SEAT
 
 
@@ -40,14 +42,14 @@ class Turns(NamedTuple):
     on_policy: Flags
     """False for an exploratory move."""
     rows: Floats
-    """The inputs for each loose card, the mover's first."""
+    """The inputs for each loose card of both hands, flattened, with the mover's cards first."""
     counts: Integers
     """How many rows the mover has, and how many the other seat."""
     table: Floats
     luck_features: Floats
     takes: Floats
     knock_cases: Integers
-    """For a turn in which a rival who is read could knock, its `knock_case`. Otherwise -1."""
+    """The `knock_case` of a turn in which the reader's rival could knock. Otherwise -1."""
     knocks: Floats
     edges: Floats
     outcomes: Floats
@@ -128,7 +130,10 @@ class TurnRecorder:
         return self.buffers
 
     def loose_cards(self, decisions: Integers) -> tuple[Floats, Integers]:
-        """Their rows, and whose each is: twice its decision's place, plus 1 if not the mover's."""
+        """These decisions' loose cards as (cards, columns), and each card's owner.
+
+        An owner is twice the decision's index, plus 1 if the card is not the mover's.
+        """
         counts = self.buffers.counts.reshape(-1, 2)[decisions]
         place, row = np.nonzero(np.arange(MOST_ROWS) < counts.sum(1, keepdims=True))
         rows = self.buffers.rows.reshape(-1, LOOSE_INPUTS)
@@ -137,10 +142,10 @@ class TurnRecorder:
         )
 
     def _write_inputs(self) -> Flags:
-        """Return the games in which the first seat reads its rival."""
+        """Record the value network's inputs. Return which games include the reader's memory."""
         selfplay, turns, step = self._selfplay, self.buffers, self._step
         like_policy = selfplay.pool.plays_like_policy()
-        # Half of those games are shown with no memory, as the coach and the lookahead ask of it.
+        # Half of those games are shown with no memory, since the coach and lookahead give none.
         is_read = (selfplay.games["remembered"] > 0) & ~(like_policy & self._is_even)
         turns.is_fair[step], turns.edges[step] = is_read | like_policy, selfplay.edges
         _write_inputs(selfplay.games, selfplay.stakes, is_read, step, turns)

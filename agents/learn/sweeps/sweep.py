@@ -47,12 +47,12 @@ Result = dict[str, Any]
 @dataclass(frozen=True)
 class Trial:
     label: str
-    """Its settings, which it shares with the trials on other seeds."""
+    """Its settings as text. The trials that differ only in their seed have the same label."""
     folder: Path
     config: Config
     request: Request
     sources: dict[str, str] = field(default_factory=dict)
-    """What its network, loss, opponents and first weights are now."""
+    """The current digests of its network, loss, opponents and initial weights."""
 
     def check_sources(self) -> None:
         """Runs that learnt from different things must not share a row."""
@@ -77,7 +77,7 @@ class Judge:
     workers: int = 1
 
     def known(self, trial: Trial) -> dict[str, Result]:
-        """By opponent, the results for these very settings, weights and matches."""
+        """The stored result against each opponent, if it is for these settings and weights."""
         trial.check_sources()
         stored = _read_results(trial.folder / RESULTS_FILE)
         keys = self._keys(trial) if stored else {}
@@ -124,7 +124,10 @@ def plan_trials(
     grid: Mapping[str, Sequence[Any]],
     seeds: Sequence[int],
 ) -> list[Trial]:
-    """Every file with every combination, seed by seed, so that a sweep cut short still compares."""
+    """A trial for every config file, combination of values and seed.
+
+    They are ordered by seed, so that a sweep that is cut short still compares all the settings.
+    """
     files: Sequence[Path | None] = config_files or [None]
     if math.prod(map(len, [files, seeds, *grid.values()])) > MAX_RUNS:
         raise GinError(f"a sweep may have {MAX_RUNS:,} runs at most")
@@ -184,7 +187,10 @@ def known_results(trials: Sequence[Trial], judge: Judge) -> list[tuple[Trial, st
 
 
 def _changed(request: Request, changes: Mapping[str, Any]) -> Request:
-    """A key is a setting, a rule, `network_args.NAME` or `opponents.NAME`."""
+    """Apply one combination.
+
+    A key is a setting, a rule, `network_args.NAME` or `opponents.NAME`.
+    """
     settings, house, shares = dict(request.settings), list(request.house), {}
     for key, value in changes.items():
         table, _, name = key.partition(".")
@@ -205,7 +211,7 @@ def _changed(request: Request, changes: Mapping[str, Any]) -> Request:
 
 
 def _pool_with(changes: Mapping[str, Any], config: Config) -> dict[str, float]:
-    """Shares are relative, so without a pool the run's one opponent keeps the rest of 1."""
+    """The pool with these shares changed. A run's only opponent keeps what they leave of 1."""
     # The config checks the shares and their names. The placeholder lets them all be 0.
     shares = Config().updated({"opponents": {**changes, "": 1}}).opponents
     del shares[""]
