@@ -33,7 +33,7 @@ class TensorFile(Weights):
         return {k.removeprefix(start): v for k, v in self.tensors.items() if k.startswith(start)}
 
     def fill(self, network: nn.Module, prefix: str, sized: Design | None = None) -> None:
-        """`sized` is the design at this file's widths, if `network` is a wider one."""
+        """Load the arrays under `prefix`. If `network` is wider, `sized` is the file's design."""
         if isinstance(design := getattr(network, "design", None), Design):
             fresh = {name: each.numpy(force=True) for name, each in network.state_dict().items()}
             arrays = self.layers(prefix, design, sized, fresh)
@@ -72,7 +72,7 @@ def save_checkpoint(
     training: dict[str, Any],
     columns: Groups | None = None,
 ) -> None:
-    """`extras` are what only training needs, such as the critic; `training` says how it went."""
+    """`extras` are the critic and the search's networks. `training` describes the run."""
     details = feature_versions() | {"shape": asdict(player.shape), "training": training}
     details["columns"] = {**player.design.groups, **(columns or {})}
     write_tensors(path, FORMAT, prefixed("player", player.state_dict()) | extras, details)

@@ -1,4 +1,4 @@
-"""The payoff curve of a view, between equals.
+"""A view's payoff curve (see `stakes.py`), for two players of equal strength.
 
 Solving takes about as long as a pass of the policy, and the curve is the same for a whole round, so
 the latest curves are kept in a hash table.
@@ -29,7 +29,7 @@ class CurvesRecord(Fields):
 
 
 Curves = Rows[CurvesRecord]
-"""One record. One thread may use it at a time."""
+"""A cache of curves, as an array of one record. One thread may use it at a time."""
 _LAYOUT = CurvesRecord.layout()
 _thread = threading.local()
 
@@ -39,7 +39,7 @@ def new_curves() -> Curves:
 
 
 def threads_curves() -> Curves:
-    """The table that lasts between this thread's calls."""
+    """This thread's own cache, which lasts between calls."""
     if not hasattr(_thread, "curves"):
         _thread.curves = new_curves()
     return cast(Curves, _thread.curves)
@@ -65,7 +65,7 @@ def _key(view: ViewRecord) -> int:
 
 @compiled
 def write_curve(curves: Curves, view: ViewRecord, out: NDArray[np.float32]) -> None:
-    """Fill `CURVE_WIDTH` cells, from the side of the view's seat."""
+    """Write the curve to `out`, as (`CURVE_WIDTH`,), from the side of the view's seat."""
     kept, key = curves[0], _key(view)
     slot = key >> 64 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
     if kept.keys[slot] != key:

@@ -40,7 +40,7 @@ class Network(NamedTuple):
     """For each layer, its start in `weights`, its inputs and its outputs."""
     work: Floats
     curves: Curves
-    """The payoff curves that it has solved lately."""
+    """A cache of the latest payoff curves."""
 
     def copy(self) -> "Network":
         """The same weights, with work space of their own, for use on this thread."""
@@ -48,13 +48,13 @@ class Network(NamedTuple):
 
 
 def aligned_zeros(size: int) -> Floats:
-    """A vector load that straddles two cache lines takes twice as long."""
+    """Zeros that begin on a cache line. A vector load across two lines takes twice as long."""
     spare = np.zeros(size + PADDING, np.float32)
     return spare[-spare.ctypes.data // 4 % PADDING :][:size]
 
 
 def pack_layers(layers: Iterable[tuple[Floats, Floats]], work: int) -> Network:
-    """From each layer's weight and bias, shaped as in `torch.nn.Linear`."""
+    """Pack weights and biases shaped as in `torch.nn.Linear`, with `work` floats of work space."""
     pairs = list(layers)
     sizes = [(weight.shape[1] + 1) * (len(bias) + -len(bias) % PADDING) for weight, bias in pairs]
     weights, table, start = aligned_zeros(sum(sizes)), [], 0
@@ -78,7 +78,7 @@ def width(network: Network, layer: int) -> int:
 
 @compiled
 def pitch(network: Network, layer: int) -> int:
-    """The distance between rows of this layer's output."""
+    """The distance, in floats, between rows of this layer's output."""
     return -(-width(network, layer) // PADDING) * PADDING
 
 
@@ -103,7 +103,7 @@ def _each_input(build: Any, x: Any, inputs: Any, sparse: bool) -> Iterator[Any]:
 
 @intrinsic
 def _lanes(_context: Any) -> Any:
-    """The floats in a vector. It becomes a constant, so only its own tiles reach machine code."""
+    """The floats in one of the target's vectors. It is a constant, so unused tiles are dropped."""
 
     def emit(_context: Any, build: Any, *_: Any) -> Any:
         declared = build.module.globals.get(LANES)
@@ -113,7 +113,7 @@ def _lanes(_context: Any) -> Any:
 
 
 def _emit_tile(build: Any, rows: int, lanes: int, vectors: int, *operands: Any) -> None:
-    """Code for `rows` by `vectors` vectors of a layer's output, no lower than `floor`."""
+    """Emit code for a tile of a layer's output, `rows` by `vectors` vectors, clamped at `floor`."""
     x, weights, out, x_pitch, inputs, out_pitch, floor = operands
     vector = ir.VectorType(_FLOAT, lanes)
 
@@ -146,7 +146,7 @@ def _emit_tile(build: Any, rows: int, lanes: int, vectors: int, *operands: Any) 
 
 
 def _tile(rows: int, most_vectors: int) -> Any:
-    """A function with a tile for each length of vector, and each number of them up to the most."""
+    """An intrinsic that runs a tile of `rows` rows, for any vector length and count of vectors."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
         data = [
@@ -230,7 +230,10 @@ def add_block(_: Any, source: Any, target: Any, place: Any, really: Any) -> Any:
 
 @compiled
 def copy(source: Floats, target: Floats, size: int) -> None:
-    """Between contiguous arrays that do not overlap. A plain loop is slow on a short row."""
+    """Copy `size` floats between separate, contiguous arrays.
+
+    A plain loop is slow on short rows.
+    """
     for place in range(0, size - _COPIED + 1, _COPIED):
         _copy_vector(source, target, place)
     for place in range(size - size % _COPIED, size):

@@ -17,7 +17,7 @@ def _as_float(_context: Any, _bits: Any) -> Any:
 
 @compiled
 def exp(x: float) -> float:
-    """Within a few parts in 10^7. Unlike libm's, it vectorises, and is the same on every target."""
+    """e^x to a few parts in 10^7. Unlike libm's, it vectorises and is the same on every target."""
     bounded = min(max(float32(x), float32(-87)), float32(87))
     twos = np.floor(bounded * float32(1.442695) + float32(0.5))
     # The logarithm of two in two parts, of which the first multiplies exactly.
@@ -30,7 +30,7 @@ def exp(x: float) -> float:
 
 @compiled
 def log(x: float) -> float:
-    """Of a positive number. Like `exp`, it is the same on every target."""
+    """The natural logarithm of a positive number. Like `exp`, it is the same on every target."""
     twos, rest = 0, float64(x)
     while rest < 0.75:
         twos, rest = twos - 1, rest * 2

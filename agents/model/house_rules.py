@@ -1,4 +1,4 @@
-"""House rules drawn at random for training, and telling when rules lie beyond a training."""
+"""House rules drawn at random for training, and which rules a policy was never trained under."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -29,13 +29,13 @@ _LONGEST_ROUND = 60
 
 
 def random_rules(rng: np.random.Generator) -> Rules:
-    """Anything that a player may set, but most often what real tables play."""
+    """Draw house rules from within `DRAWN_RANGES`, but most often what real tables play."""
 
     def chance(share: float) -> bool:
         return rng.random() < share
 
     def number(name: str, usual: Sequence[int], usual_share: float, start: int = 4) -> int:
-        """One of the usual values, or else any, evenly on a log scale that begins at `start`."""
+        """A usual value, or else one whose sum with `start` is log-uniform over the range."""
         if chance(usual_share):
             return usual[int(rng.integers(len(usual)))]
         least, most = DRAWN_RANGES[name]

@@ -1,4 +1,4 @@
-"""A network as a table of dense layers, and stored weights laid into today's table.
+"""A network's design as a table of dense layers, and fitting older files' weights to it.
 
 A file names the columns of each group of inputs. A column, a unit or a layer that the file lacks
 gets zero weight, so it plays as it did however many features have been added since.
@@ -18,10 +18,10 @@ Groups = Mapping[str, Names]
 
 class Layer(NamedTuple):
     inputs: tuple[str | int, ...]
-    """Side by side: groups of named columns, and numbers of units of earlier layers."""
+    """The blocks that are concatenated: a group of named columns, or a count of hidden units."""
     outputs: int
     gain: float = 1.0
-    """Of its random initial weights."""
+    """The standard deviation of its initial weights, times the square root of its inputs."""
 
 
 class Design(NamedTuple):
@@ -37,7 +37,7 @@ class Design(NamedTuple):
         ]
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
-        """Of its tensors, as in `torch.nn.Linear`. A layer with no inputs has none."""
+        """Each tensor's shape, as in `torch.nn.Linear`. A layer with no inputs has no tensors."""
         shapes: dict[str, tuple[int, ...]] = {}
         for name, layer in self.layers.items():
             if inputs := len(self.inputs(name)):
@@ -52,7 +52,10 @@ def relaid(
     wanted: Design,
     fresh: Mapping[str, Floats] | None = None,
 ) -> dict[str, Floats]:
-    """`tensors` in a design that has all that theirs has. New units start as in `fresh`."""
+    """Copy `tensors` from the design `stored` into `wanted`, which has all of its parts.
+
+    New units start as in `fresh`, or at zero. No old unit reads them, so the outputs are unchanged.
+    """
     result = {
         name: np.array(fresh[name]) if fresh else np.zeros(shape, np.float32)
         for name, shape in wanted.shapes().items()

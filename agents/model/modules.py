@@ -17,7 +17,7 @@ _LINKS = np.stack([_SAME_SUIT & (_AWAY == 1), _SAME_SUIT & (_AWAY == 2), _AWAY =
 
 
 def with_neighbours(state: Tensor, spoken: Tensor) -> Tensor:
-    """As in `neighbours.py`, for units by card and then position."""
+    """`neighbours.with_neighbours` in PyTorch, for tensors of (52 cards, positions, units)."""
     blocks = zip(cycle(torch.from_numpy(_LINKS).to(spoken)), spoken.split(BLOCK, 2))
     heard = [(links @ block.flatten(1)).view_as(block) for links, block in blocks]
     return torch.cat([state, *heard], 2)

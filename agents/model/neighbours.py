@@ -1,7 +1,8 @@
-"""Cards hearing from their neighbours, since what a rival holds is made of runs and sets.
+"""Message passing between cards that could share a meld, since a hand is made of runs and sets.
 
-A card's units lie in blocks of `BLOCK`, which take turns to hear the cards one rank away in its
-suit, two ranks away, and of its own rank. `modules.with_neighbours` is the same in PyTorch.
+A card's units lie in blocks of `BLOCK`, which in turn sum the same units of the cards one rank away
+in its suit, of those two ranks away, and of those of its own rank. `modules.with_neighbours` is the
+same in PyTorch.
 """
 
 from numba import float32
@@ -17,7 +18,7 @@ POOLING = 1 / 16
 
 @compiled
 def with_neighbours(rows: Floats, units: int, cards: int, speaking: int, out: Floats) -> None:
-    """For each of `cards`, its own units and then what it hears from those that are `speaking`.
+    """For each of `cards`, write its units and then the sum of its neighbours' in `speaking`.
 
     Both arrays have a row for each of `cards`, lowest first. Rows are whole blocks long, and twice
     as long in `out`. `rows` has room for one more.
@@ -40,7 +41,7 @@ def with_neighbours(rows: Floats, units: int, cards: int, speaking: int, out: Fl
 
 @compiled
 def pool(rows: Floats, size: int, cards: int, speaking: int, out: Floats) -> None:
-    """What all hear from the cards that are `speaking`. There is a row for each of `cards`."""
+    """The scaled sum of the rows of the cards in `speaking`. `rows` has one for each of `cards`."""
     out[:size] = 0
     while speaking:
         row = rows[count(cards & (speaking & -speaking) - 1) * size :]

@@ -89,12 +89,12 @@ class StakesRecord(Fields):
     """One round's stakes. Chances and worths are seat 0's."""
 
     chance: Number  # of winning the match, if this round is void
-    worth: Number  # likewise; a tally leaves out the boxes of earlier rounds
-    swing: Number  # in the worth's unit
+    worth: Number  # if this round is void; a tally leaves out the boxes of earlier rounds
+    swing: Number  # in the worth's unit: a chance, or points of the tally
     chance_swing: Number  # the swing of the chance alone
     per_point: Number  # what a point adds to the worth, over a typical win and loss
     typical_points: Number  # the root mean square of a round's points
-    multiplier: Number  # of this round's points
+    multiplier: Number  # what this round's points are multiplied by
     scores: BySeat
     target: Number
     box_bonus: Number
@@ -103,9 +103,10 @@ class StakesRecord(Fields):
     has_tally: Flag
     spacing: BySeat  # the points between two nodes of the grid
     tops: Annotated[NDArray[np.int64], (np.int64, 2)]  # the node at which each seat stands
-    chances: BySeatAndNode  # once that seat has scored and stands at that node
+    chances: BySeatAndNode  # seat 0's chance once that seat has scored and stands at that node
     futures: BySeatAndNode  # likewise, what later rounds and the bonuses add to the tally
-    curves: Annotated[NDArray[np.float32], (np.float32, (2, CURVE_WIDTH))]  # from each seat
+    # each seat's payoff curve
+    curves: Annotated[NDArray[np.float32], (np.float32, (2, CURVE_WIDTH))]
 
 
 class SolverRecord(Fields):
@@ -173,7 +174,10 @@ def _list_outcomes(table: TableRecord, edge: float, work: SolverRecord) -> tuple
 
 @compiled
 def _lay_on_grid(stakes: StakesRecord, seat: int, outcomes: int, work: SolverRecord) -> float:
-    """Share each win between the two nearest steps. Return the variance that this adds."""
+    """Turn a seat's wins into steps on the grid, each split between the two nearest whole steps.
+
+    Return the variance that this rounding adds, in points squared.
+    """
     need = stakes.target - stakes.scores[seat]
     spacing = stakes.spacing[seat] = max((need - 0.5) / (_NODES - 0.5), 1)
     stakes.tops[seat] = min(int64(need), _NODES) - 1
@@ -207,7 +211,10 @@ def _need_at(stakes: StakesRecord, seat: int, node: int) -> float:
 
 @compiled
 def _fill_grid(work: SolverRecord, for_winning: float, for_a_round: float) -> None:
-    """What seat 0 expects from each pair of nodes, if it is paid these two amounts."""
+    """Fill `work.grid` with seat 0's expected pay from each pair of nodes.
+
+    It is paid `for_winning` if it wins the match, and `for_a_round` for each round that is played.
+    """
     grid, wins, losses = work.grid, work.steps[0], work.steps[1]
     moving = 1 / (1 - wins[0] - losses[0])
     for own in range(_NODES):
@@ -319,7 +326,7 @@ def after_round(stakes: StakesRecord, points: float) -> tuple[float, float]:
 
 @compiled
 def payoff(stakes: StakesRecord, seat: int, points: float) -> float:
-    """For `seat`, if it wins these points, or concedes them if negative. A void round pays 0."""
+    """`seat`'s payoff for winning these points, or conceding them if negative. 0 points pay 0."""
     sign = 1 - 2 * seat
     return sign * (after_round(stakes, sign * points * 1.0)[1] - stakes.worth) / stakes.swing
 

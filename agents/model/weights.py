@@ -30,7 +30,8 @@ POLICY_FILE = "policy.safetensors"
 MAX_WIDTH, MAX_DEPTH = 4096, 16
 _MAX_METADATA = 2**20
 
-# What the files of `gin-policy/1`, `gin-hands/1` and `gin-critic/1` read. It must never change.
+# The input columns of `gin-policy/1`, `gin-hands/1` and `gin-critic/1`, whose files do not name
+# them. It must never change.
 _UNNAMED_COLUMNS = Path(__file__).with_name("unnamed_columns.json")
 
 
@@ -76,7 +77,7 @@ class Weights:
         sized: Design | None = None,
         fresh: Mapping[str, Floats] | None = None,
     ) -> dict[str, Floats]:
-        """The weights under `prefix`, laid into `design`. `sized` is it at this file's widths."""
+        """The weights under `prefix`, fitted to `design`. `sized` is the file's, if narrower."""
         stored = self.stored_design(sized or design)
         return relaid(self.fitting(prefix, stored.shapes()), stored, design, fresh)
 
@@ -108,7 +109,7 @@ def read_weights(path: Path, label: str) -> Weights:
 
 
 def policy_path(spec: str | os.PathLike[str]) -> Path:
-    """Of a level by its name, a checkpoint by its path, or the policy in a run's folder."""
+    """The file that a level's name, a checkpoint's path or a run's folder stands for."""
     if isinstance(spec, str) and spec.strip().lower() in SHIPPED:
         return shipped_checkpoint(spec.strip().lower())
     path = os.path.expanduser(spec)  # noqa: PTH111 (Path's own raises for an unknown user)
@@ -116,12 +117,12 @@ def policy_path(spec: str | os.PathLike[str]) -> Path:
 
 
 def feature_versions() -> dict[str, int]:
-    """What a new checkpoint says that it reads."""
+    """The versions of the encoding and the inputs, which a new checkpoint records."""
     return {"encoding": cards.VERSION, "inputs": inputs.VERSION}
 
 
 def check_features(file: Weights, versions: Mapping[str, int]) -> None:
-    """The first release named no version for features that have one since, so that means 1."""
+    """Refuse a file that reads other versions of the features. A missing version means 1."""
     for name, version in versions.items():
         if file.details.get(name, 1) != version:
             raise CheckpointError(f"{file.path} reads other {name} features; upgrade gin-rummy-rl")

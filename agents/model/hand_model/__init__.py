@@ -1,1 +1,1 @@
-"""The model of the rival's whole hand, from which the search deals."""
+"""The model of the rival's whole hand, from which the search samples its deals."""

@@ -62,7 +62,8 @@ for _name in MIXES:
     LAYERS[f"{_name}_shared"] = Layer(("hand_context", WIDTH), WIDTH, 0.7)
 DESIGN = Design(LAYERS, hand_inputs.GROUPS)
 
-# Where each result lies in `Network.work`. The first five are by card, and the last three scratch.
+# Where each result lies in `Network.work`. The first five have a row for each card, and the last
+# three are scratch space.
 _BY_CARD = [CARDS * size for size in (WIDTH, PADDING, PADDING, PADDING, PADDING)]
 _SIZES = *_BY_CARD, PADDING, MELDED_COUNTS * DEADWOODS, 2 * WHOLE, *[CARDS * 2 * WIDTH] * 3
 _KEYS_AT, _HELD_AT, _DANGERS_AT, _PICKED_AT, _OUTS_AT, *_REST = np.cumsum([0, *_SIZES]).tolist()
@@ -90,7 +91,7 @@ def pack_hands(tensors: Mapping[str, Floats]) -> Network:
 
 @compiled
 def _mix(network: Network, layer: int, possible: int) -> None:
-    """Let each card hear from its neighbours in suit and in rank, and from the whole deck."""
+    """Mix each card's units with its neighbours' in suit and rank, and with the whole deck's."""
     work = network.work
     rows, heard, change, shared = work[_ONE:], work[_TWO:], work[_THREE:], work[_SHARED_AT:]
     with_neighbours(rows, WIDTH, FULL_DECK, FULL_DECK, heard)
@@ -189,7 +190,11 @@ def _sum_rows(by_card: Floats, cards: int, size: int, out: Floats) -> None:
 def write_pick_logits(
     network: Network, have: int, latest: int, free: int, melded: int, loose: int, wanted: int
 ) -> None:
-    """A logit for each free card, lowest first, at the start of the first scratch."""
+    """Write a logit for each `free` card, lowest first, to `network.work[_ONE:]`.
+
+    `have`, `latest` and `free` are bitboards: the hand so far, its last pick, and the cards left to
+    pick from. `melded` and `loose` cards are still to come, for `wanted` deadwood in the end.
+    """
     work, choices = network.work, count(free)
     one, two, three = work[_ONE:], work[_TWO:], work[_THREE:]
     hand_inputs.write_stage(have, free, melded, loose, wanted, one)
@@ -231,7 +236,7 @@ def _build(network: Network, view: ViewRecord, melded: int, wanted: int, stream:
 
 @compiled
 def sample_hand(network: Network, view: ViewRecord, stream: Stream) -> int:
-    """The rival's whole hand. One that misses its chosen deadwood by much is built again.
+    """Sample the rival's hand as a bitboard. One that misses its chosen deadwood is built again.
 
     So is one that is gin after a discard, since its holder would have gone out.
     """

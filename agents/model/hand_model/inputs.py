@@ -44,14 +44,21 @@ from ..stakes import CURVE_COLUMNS
 VERSION = 1
 
 STYLES = ("champion", "hard", "medium", "easy", "expert", "simple", "anyone")
-"""Whose hand it is. `anyone` is a blend of the others, for people and unknown programs."""
+"""The rivals that the model tells apart.
+
+`anyone` is a blend of the others, for people and unknown programs.
+"""
 MELDED_COUNTS = HAND_SIZE + 2
 DEADWOODS = 96
-"""Hands with more deadwood than the last of these count as that."""
+"""The model predicts deadwood from 0 to 95 points. A hand with more counts as 95."""
 
 
 class Card(IntEnum):
-    """What follows a card's deck columns. Ages are in the rival's turns."""
+    """A card's input columns, after those of the encoding's deck section.
+
+    To shed is to discard. Moves are the rival's unless the name begins with `I_`, and recency is
+    counted in the rival's turns.
+    """
 
     VALUE = DECK_WIDTH
     IN_MY_HAND = auto()
@@ -76,7 +83,7 @@ class Card(IntEnum):
 
 
 class Stage(IntEnum):
-    """How far a hand has been built."""
+    """The input columns that say how far a hand has been built."""
 
     MELDING = 0
     MELDED_TO_COME = auto()
@@ -97,7 +104,7 @@ class Stage(IntEnum):
 
 
 class Pick(IntEnum):
-    """What a card would do for the hand so far."""
+    """The input columns that say what a card would do for the hand so far."""
 
     LOOSE_ONE_AWAY = 0
     LOOSE_TWO_AWAY = auto()
@@ -178,7 +185,7 @@ def write_cards(view: ViewRecord, observation: Floats, rows: Floats) -> None:
 def write_context(
     view: ViewRecord, observation: Floats, style: int, curves: Curves, out: Floats
 ) -> None:
-    """The table's row, whose move it is, who the rival is, and the payoff curve.
+    """Write the table's row, whose move it is, the rival's style, the memory and the payoff curve.
 
     The rules reach the model through the curve, so the row's own bonuses are left out.
     """

@@ -9,7 +9,10 @@ from .forward import DESIGN, MIXES
 
 
 def _by_card(by_position: Tensor) -> Tensor:
-    """A mere transpose would make every later sum of two layouts several times slower."""
+    """Swap the first two axes, and copy.
+
+    Later sums would be several times slower on a mere view.
+    """
     return by_position.transpose(0, 1).contiguous()
 
 

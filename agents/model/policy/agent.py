@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 
 def view_records(views: ViewsLike) -> Views:
-    """Contiguous, so that compiled code needs one version only."""
+    """The views as a contiguous array, so that each kernel is compiled for one layout only."""
     return cast(Views, np.ascontiguousarray(as_views(views)))
 
 
@@ -97,11 +97,11 @@ class PolicyAgent(Agent):
         return self._pick(reading, rng or np.random.default_rng()).reshape(batch.shape[:-1])[()]
 
     def probabilities(self, views: ViewsLike) -> Floats:
-        """The policy's probability of each action id."""
+        """(views, 108): the policy's probability of each action id."""
         return self.probabilities_and_values(views)[0]
 
     def values(self, views: ViewsLike) -> Floats:
-        """What it expects of this round, in the reward that it was trained on."""
+        """(views,): this round's expected reward, in the units that the policy trained on."""
         return self.probabilities_and_values(views)[1]
 
     def probabilities_and_values(self, views: ViewsLike) -> tuple[Floats, Floats]:
@@ -111,11 +111,11 @@ class PolicyAgent(Agent):
         return by_action, values
 
     def beliefs(self, views: ViewsLike) -> Floats:
-        """For each card id, the chance that the rival holds it."""
+        """(views, 52): for each card id, the chance that the rival holds it."""
         return self.read(views).beliefs[:, :, HELD]
 
     def danger(self, views: ViewsLike) -> Floats:
-        """For each card id in the hand or unseen, the chance that the rival would meld it."""
+        """(views, 52): the chance that the rival would meld a card that is in hand or unseen."""
         return self.read(views).beliefs[:, :, WANTED]
 
     def read(self, views: ViewsLike) -> Reading:

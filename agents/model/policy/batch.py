@@ -1,4 +1,4 @@
-"""What the player's networks make of a batch of positions."""
+"""Running the belief network and the policy on a batch of positions."""
 
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ class Reading(NamedTuple):
     probabilities: Floats
     """(positions, slots)."""
     summaries: Floats
+    """(positions, `SUMMARY`): the policy's last hidden layer."""
 
     @classmethod
     def empty(cls, size: int) -> "Reading":
@@ -71,7 +72,7 @@ def read_views(network: Network, views: Views, reading: Reading) -> None:
 def read_observations(
     network: Network, observations: Floats, views: Views, reading: Reading
 ) -> None:
-    """`views` give the stakes. Cards that are buried in the pile get no beliefs."""
+    """Run on `cards-v3` observations. `views` give the stakes. Buried cards get no beliefs."""
     for index in range(len(observations)):
         copy(observations[index], network.work, cards.SIZE_V3)
         forward.read_stakes(network, views[index])
@@ -93,7 +94,7 @@ def weigh_views(network: Network, views: Views, by_action: Floats, values: Float
 
 
 def sample_slots(probabilities: Floats, rng: np.random.Generator) -> NDArray[np.int64]:
-    """One slot a position, never one whose probability is zero."""
+    """Sample an index from each row of (positions, slots), never one whose probability is zero."""
     running = probabilities.cumsum(1, dtype=np.float64)
     threshold = (1 - rng.random((len(probabilities), 1))) * running[:, -1:]
     return (running >= threshold).argmax(1)

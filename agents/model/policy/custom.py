@@ -94,7 +94,7 @@ def _device_of(network: nn.Module) -> torch.device:
 def move_probabilities(
     network: nn.Module, observations: np.ndarray, masks: np.ndarray
 ) -> np.ndarray:
-    """By position and action id. Exactly zero at every illegal move, whatever the logits are."""
+    """(positions, 108) probabilities, exactly zero at illegal moves whatever the logits are."""
     logits, _ = run_network(network.eval(), torch.from_numpy(observations).to(_device_of(network)))
     illegal = torch.from_numpy(masks == 0)
     masked = logits.cpu().nan_to_num().masked_fill(illegal, -torch.inf)
@@ -115,7 +115,7 @@ class CustomAgent(Agent):
 
     @torch.no_grad()
     def values(self, views: ViewsLike) -> np.ndarray | None:
-        """From its value head, or None if it has none."""
+        """(views,): its value head's output, or None if it has no such head."""
         seen = torch.from_numpy(encode(as_views(views), self.observation)["observation"])
         _, values = run_network(self.network.eval(), seen.to(_device_of(self.network)))
         return None if values is None else values.numpy(force=True)

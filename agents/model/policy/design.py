@@ -10,7 +10,7 @@ from ..stakes import CURVE_COLUMNS
 from .inputs import BELIEFS, ROW_COLUMNS, TABLE_INPUT_COLUMNS
 
 SUMMARY = 32
-"""The numbers in which the policy sums up a position for the critic."""
+"""The units of the policy's last hidden layer, which sums up a position for PPO's critic."""
 CONTEXT_INPUTS = len(MEMORY_COLUMNS) + len(CURVE_COLUMNS)
 """What stays the same for a whole round: the memory of the rival, and the payoff curve."""
 GROUPS = {
@@ -28,7 +28,7 @@ class Shape:
     card_width: int
     table_width: int
     belief_depth: int = 0
-    """The layers in which the cards hear from each other."""
+    """How many layers pass messages between cards, as in `neighbours.py`."""
 
     def design(self) -> Design:
         belief, card, table = self.belief_width, self.card_width, self.table_width

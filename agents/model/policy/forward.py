@@ -44,7 +44,7 @@ _BELIEF_FIRST, _BELIEF_MEMORY, _BELIEF_SECOND, _BELIEF_HEAD, *_POLICY = range(le
 _CARD_FIRST, _CARD_SECOND, _TABLE_FIRST, _MEMORY, _TABLE_SECOND, *_OUTPUTS = _POLICY
 _CHOICE, _CONTEXT, _SUMMARY, _CARD_HEAD, _TABLE_HEAD, _VALUE_HEAD = _OUTPUTS
 _FIRST_MIX = len(LAYERS)
-# The units of the last layer, which holds facts about the training and is never run.
+# The last layer is never run. Each of its units holds the range of one input in training.
 _LIMITS, _GIN_BONUSES, _UNDERCUT_BONUSES, _READS_PAYOFFS = range(4)
 
 # Where each result lies in `Network.work`.
@@ -67,7 +67,7 @@ _LOGIT_LIMIT = 1e30
 def pack_player(
     tensors: Mapping[str, Floats], trained_on: Iterable[Rules] = (), reads_payoffs: bool = True
 ) -> Network:
-    """From a `Player`'s state, and the rules that its config lists.
+    """Pack a `Player`'s `state_dict` for compiled code. `trained_on` are its config's rules.
 
     The encoding's knock limit and bonuses are held within those of these rules and the presets,
     since weights mean nothing beyond the values that training gave them. Any other rules reach the
@@ -95,13 +95,14 @@ def pack_player(
 
 @compiled
 def _within_training(network: Network, which: int, value: float) -> float:
+    """Clamp `value` to the range that this input had in training."""
     ranges = network.weights[len(network.weights) - 2 * PADDING :]
     return min(max(value, ranges[which]), ranges[PADDING + which])
 
 
 @compiled
 def _mix(network: Network, layer: int, wanted: int, described: int, state: Floats) -> None:
-    """`state` has a row for each card that is `wanted`, and room for three times as many more."""
+    """One layer of message passing. `state` has a row for each `wanted` card, then work space."""
     size, rows = pitch(network, layer), count(wanted)
     change, heard = state[CARDS * size :], state[2 * CARDS * size :]
     with_neighbours(state, width(network, layer), wanted, described, heard)
@@ -195,7 +196,10 @@ def _run_policy(network: Network) -> None:
 
 @compiled
 def masked_softmax(logits: Floats, slot_actions: Floats) -> None:
-    """In place. Exactly zero at every empty slot, even if the logits are huge, infinite or NaN."""
+    """A softmax in place.
+
+    Empty slots get exactly zero, even if the logits are huge, infinite or NaN.
+    """
     limit, highest, total = float32(_LOGIT_LIMIT), float32(-np.inf), float32(0)
     for slot in range(SLOTS):
         logits[slot] = min(logits[slot], limit) if logits[slot] > -limit else -limit
@@ -250,7 +254,7 @@ def slot_action(network: Network, slot: int) -> int:
 
 @compiled
 def likeliest_action(network: Network) -> int:
-    """Of the position last read. EMPTY if its seat has no move."""
+    """The likeliest action id in the position last read, or EMPTY if its seat has no move."""
     probabilities, best = network.work[PROBABILITIES_AT:], 0
     for slot in range(1, SLOTS):
         if probabilities[slot] > probabilities[best]:
@@ -266,7 +270,7 @@ def best_move(network: Network, view: ViewRecord) -> int:
 
 @compiled
 def write_probabilities(network: Network, view: ViewRecord, out: Floats) -> None:
-    """By action id."""
+    """Run the policy on a view, and write its probability of each action id to `out`."""
     read_view(network, view, False)
     out[:ACTIONS] = 0
     for slot in range(SLOTS):
@@ -283,7 +287,7 @@ def own_value(network: Network) -> float:
 
 @compiled
 def copy_beliefs(network: Network, out: NDArray[np.float32]) -> None:
-    """Of the position last read, by card and kind of belief."""
+    """Copy the beliefs of the position last read to `out`, as (52 cards, kinds of belief)."""
     for card in range(CARDS):
         for kind in range(BELIEFS):
             out[card, kind] = network.work[BELIEFS_AT + kind * CARDS + card]
@@ -291,6 +295,6 @@ def copy_beliefs(network: Network, out: NDArray[np.float32]) -> None:
 
 @compiled
 def write_beliefs(network: Network, view: ViewRecord, out: NDArray[np.float32]) -> None:
-    """By card and kind of belief."""
+    """Run the networks on a view, and write the beliefs as (52 cards, kinds of belief)."""
     read_view(network, view, True)
     copy_beliefs(network, out)

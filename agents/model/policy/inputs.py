@@ -43,7 +43,7 @@ VERSION = 1
 HELD, MELDED, WANTED, EXTENDS = range(4)
 BELIEFS = 4
 
-_SAME_RANK = 2  # in a trio of deck columns
+_SAME_RANK = 2  # Each `NEAR_` feature has three columns, and this one is for the card's own rank.
 _DECK_COLUMNS = np.array(
     [
         deck.REJECTED,
@@ -63,7 +63,10 @@ _DECK_COLUMNS = np.array(
 
 
 class Row(IntEnum):
-    """What follows a candidate's hand and deck columns. Outs are those of the hand without it."""
+    """A candidate discard's input columns, after the encoding's.
+
+    Outs are those of the hand without that card.
+    """
 
     OUTS_IN_STOCK = HAND_WIDTH + len(_DECK_COLUMNS)
     GAIN_IN_STOCK = auto()
@@ -88,11 +91,11 @@ class Row(IntEnum):
     CARDS_STAYING_LOOSE = auto()
     POINTS_TO_LAY_OFF = auto()
     DANGER_KEPT = auto()
-    NEXT_DEADWOOD = auto()  # above the best candidate's
+    NEXT_DEADWOOD = auto()  # expected after one more draw, less the best candidate's
 
 
 class Table(IntEnum):
-    """What follows the table's columns."""
+    """The table's input columns, after the encoding's. They are expectations under the beliefs."""
 
     RIVAL_MELDED = TABLE_WIDTH
     RIVAL_DEADWOOD = auto()
@@ -132,7 +135,7 @@ def scale_odds(probabilities: Floats, total: int) -> None:
 
 @compiled
 def reconcile(observation: Floats, beliefs: Floats) -> None:
-    """Make raw beliefs agree with what is known. `beliefs` has all the cards for each kind."""
+    """Make raw beliefs agree with what is known. `beliefs` is (kinds, 52 cards), flat."""
     held, melded = beliefs[HELD * CARDS :], beliefs[MELDED * CARDS :]
     hidden_cards = int64(observation[TABLE_START + HIDDEN_CARDS] * 10 + 0.5)
     one, margin = float32(1), float32(1e-4)
@@ -150,7 +153,7 @@ def reconcile(observation: Floats, beliefs: Floats) -> None:
 def _write_outs(
     rest: int, loose: int, hidden: int, limit: int, beliefs: Floats, by_value: Floats, row: Floats
 ) -> None:
-    """Describe one draw ahead of the ten cards `rest`."""
+    """Write to `row` what the next draw is expected to do for the ten cards `rest`."""
     held, melded = beliefs[HELD * CARDS :], beliefs[MELDED * CARDS :]
     now, costliest = points(loose), highest_value(loose)
     outs = gain = gin = knock = offered = offered_gain = offered_gin = 0.0
@@ -181,7 +184,10 @@ def _write_outs(
 
 @compiled
 def _write_ways_to_meld(card: int, loose: int, in_stock: Floats, row: Floats) -> float:
-    """The stock's ways to meld a card with `loose`. Return how likely it is to stay loose."""
+    """Write the ways in which the stock could meld `card`.
+
+    Return how likely it is to stay loose.
+    """
     rank = card % RANKS
     run_one = run_two = 0.0
     for low in range(card - min(rank, 2), card + 1 - max(rank - 10, 0)):

@@ -39,7 +39,10 @@ class PolicyNetwork(Layers):
     """Candidates are read one by one, pooled with the table, and then scored in that context."""
 
     def forward(self, rows: Tensor, table: Tensor, context: Tensor) -> tuple[Tensor, Tensor]:
-        """A logit for each slot, unmasked, and a summary of the position for the critic."""
+        """Unmasked logits as (positions, slots), and the summary as (positions, `SUMMARY`).
+
+        `rows` is (positions, candidates, columns), and the other two are (positions, columns).
+        """
         batch = len(rows)
         # Layers get matrices: an in-place ReLU on a reshaped result costs a copy in autograd.
         cards = self["card_second"](self["card_first"](rows.flatten(0, 1)).relu_()).relu_()

@@ -1,1 +1,1 @@
-"""What a position is worth, with both hands seen: for training and for the search."""
+"""The two networks that value a position from both hands: PPO's critic and the value network."""

@@ -1,4 +1,4 @@
-"""What a critic may know and a player may not: facts of both hands, and what is at stake.
+"""Inputs of PPO's critic and of the value network, which no player may see: facts of both hands.
 
 Nothing here reads the order of the stock. The search uses these on deals that it has made up. A
 change to a column's meaning needs a new `VERSION`.
@@ -38,7 +38,7 @@ VERSION = 1
 
 
 class Side(IntEnum):
-    """One hand. An out is a card that would meld in it. A spare out is loose in the other hand."""
+    """One hand's columns. An out would meld in it, and a spare out is loose in the other hand."""
 
     DEADWOOD = 0
     LOW_DEADWOOD = auto()
@@ -65,7 +65,7 @@ class Side(IntEnum):
 
 
 class Shared(IntEnum):
-    """What follows the two sides."""
+    """The columns after the two hands'. `TOP` is the top discard, and a `REWARD` is a payoff."""
 
     BIG_GIN = 2 * len(Side)
     DISCARD_FEEDS = auto()
@@ -110,7 +110,7 @@ def after_layoffs(knocker: int, defender: int) -> int:
 
 @compiled
 def knock_payoff(game: GameRecord, stakes: StakesRecord, seat: int, own: int, other: int) -> float:
-    """For `seat`, if it knocks with this deadwood against that."""
+    """`seat`'s payoff if it knocks with `own` deadwood against `other`."""
     return payoff(stakes, seat, showdown_points(game.table, own, other, False))
 
 
@@ -141,7 +141,7 @@ def _write_side(
 
 @compiled
 def write_facts(game: GameRecord, stakes: StakesRecord, out: Floats) -> None:
-    """Both hands as a critic sees them, the mover's first. IS_FROZEN is left to the caller."""
+    """Fill (`FACTS`,) with both hands, the mover's first. IS_FROZEN is left to the caller."""
     table, seat = game.table, int64(game.table.to_move)
     hand, other, limit = game.hands[seat], game.hands[1 - seat], table.knock_limit
     out[2 * _SIDE_FACTS : FACTS] = 0

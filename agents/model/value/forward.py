@@ -30,7 +30,7 @@ KNOCKS, KNOCK_CASES = TAKES + 1, 6
 CHANCE_PAYOFF = KNOCKS + KNOCK_CASES
 VALUES = (PAYOFF, POINTS, CHANCE_PAYOFF)
 POINTS_UNIT = 25
-"""`POINTS` is in this many points, before any doubling."""
+"""One unit of the `POINTS` output is this many points, before any doubling."""
 SURE = 6.0
 """The logit that a rival who plays like the policy knocks when the policy would."""
 MOST_EDGE = 0.4
@@ -50,7 +50,7 @@ DESIGN = Design(
     LAYERS, appraisal_inputs.GROUPS | {"reading": READING_COLUMNS, "memory": MEMORY_COLUMNS}
 )
 _CARD_FIRST, _CARD_SECOND, _FIRST, _SECOND, _HEAD, _EDGE_HEAD = range(len(LAYERS))
-# The outputs begin `Network.work`, and three scratches follow.
+# The outputs begin `Network.work`, and three scratch areas follow.
 _ROOM = MOST_ROWS * CARD_WIDTH
 _JOINED_AT, _ONE, _TWO, _END = range(4 * PADDING, 4 * PADDING + 4 * _ROOM, _ROOM)
 
@@ -74,7 +74,7 @@ def pack_value(tensors: Mapping[str, Floats]) -> Network:
 
 @compiled
 def write_reading(game: GameRecord, reader: int, out: Floats) -> None:
-    """What `reader` remembers of the other seat, negated while that one moves. Zero for NOBODY."""
+    """Write the seat `reader`'s memory of its rival, negated on the rival's turn. 0 for NOBODY."""
     out[:READING_INPUTS] = 0
     if reader != NOBODY and game.remembered:
         out[0] = 1
@@ -86,7 +86,7 @@ def write_reading(game: GameRecord, reader: int, out: Floats) -> None:
 
 @compiled
 def knock_case(left: int, policy_knocks: bool) -> int:
-    """One of `KNOCK_CASES` kinds of chance to knock, for a seat with `left` deadwood."""
+    """Class a chance to knock, from 0 to 5, by the deadwood `left` and by the policy's choice."""
     return 3 * policy_knocks + (left > 3) + (left > 6)
 
 

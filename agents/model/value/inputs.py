@@ -35,7 +35,7 @@ VERSION = 1
 
 
 class Loose(IntEnum):
-    """One unmelded card. What `SEEMS` so is as far as its holder can see."""
+    """One loose card's columns. A `SEEMING` one counts every card that its holder cannot see."""
 
     VALUE = 0
     SMALLNESS = auto()
@@ -72,7 +72,7 @@ class Loose(IntEnum):
 
 
 class Hand(IntEnum):
-    """More of one side."""
+    """One hand's columns, beyond `facts.Side`. `NEEDS` is the points left to the target score."""
 
     NEEDS = 0
     NEEDS_FEW = auto()
@@ -95,7 +95,7 @@ class Hand(IntEnum):
 
 
 class Round(IntEnum):
-    """What follows the facts and the two hands."""
+    """The round's columns, after the facts and the two hands'."""
 
     FIRST_OFFER = FACTS + 2 * len(Hand)
     MUST_DRAW = auto()
@@ -216,7 +216,10 @@ def _write_hand(game: GameRecord, seat: int, out: Floats) -> None:
 def write_inputs(
     game: GameRecord, stakes: StakesRecord, rows: Floats, out: Floats
 ) -> tuple[int, int]:
-    """For a seat that is about to draw. Return how many rows it has, and how many the other."""
+    """Write the inputs for a mover about to draw.
+
+    Return its count of loose cards, and its rival's.
+    """
     table, rules, seat = game.table, game.table.rules, int64(game.table.to_move)
     write_facts(game, stakes, out)
     _write_hand(game, seat, out[FACTS:])

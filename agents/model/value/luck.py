@@ -1,4 +1,4 @@
-"""The luck of a draw, as features whose weights the critics learn.
+"""The luck of a draw, as features whose weights the critic and the value network learn.
 
 Taking it out of a return lowers the noise, as a control variate does, and adds no bias.
 """

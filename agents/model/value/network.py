@@ -23,6 +23,6 @@ class ValueNetwork(Layers):
         return self["second"](self["first"](joined).relu_()).relu_()
 
     def edges(self, table: Tensor) -> tuple[Tensor, Tensor]:
-        """For each position, the reader's edge, and 1 if there is a reader or else 0."""
+        """Two of (positions,): the edge that the memory implies, and 1 where there is a memory."""
         side, memory = table[:, TABLE_INPUTS], table[:, TABLE_INPUTS + 1 :]
         return self["edge_head"](side[:, None] * memory)[:, 0], side.abs()

@@ -1,4 +1,4 @@
-"""The critic sees both hands, and knows who the opponent is. It exists only in training."""
+"""PPO's critic sees both hands, and knows who the opponent is. It exists only in training."""
 
 from torch import Tensor
 
