@@ -25,7 +25,7 @@ class Agent(ABC):
 
     @abstractmethod
     def act(self, views: Views, rng: np.random.Generator) -> Actions:
-        """One action id for each view, all of seats that are to move. `rng` is the only chance."""
+        """One action id for each view, whose seat must be to move. All randomness is from `rng`."""
 
     def choose(self, view: View, rng: np.random.Generator | None = None) -> str:
         """The move for one view, as text. Without `rng`, the same view gives the same move."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 LEVELS = ("easy", "medium", "hard", "champion")
-"""Weakest first. Each is one pass of a network."""
+"""The trained levels, weakest first. Each moves by one pass of a network, with no search."""
 RIVALS = ("beginner", *LEVELS, "grandmaster")
 """What a menu offers, weakest first."""
 

@@ -55,7 +55,9 @@ def load(
     engine_log: str | os.PathLike[str] | None = None,
     concurrency: int = 1,
 ) -> "Agent":
-    """A built-in name, a checkpoint's path, either of those after `sample:` or `search:`,
+    """Load the agent that a spec names.
+
+    A spec is a built-in name, a checkpoint's path, either of those after `sample:` or `search:`,
     `py:module:attribute`, or `exec:COMMAND`.
 
     Ask `runs_code` before you load a spec from someone you do not trust. `py:` and `exec:` agents
@@ -111,7 +113,7 @@ def runs_code(spec: str) -> bool:
 
 
 def runs_python(spec: str) -> bool:
-    """Whether that code runs in the very process that loads it."""
+    """Whether loading this spec runs a user's code inside this very process."""
     return runs_code(spec) and not spec.strip().lower().startswith("exec:")
 
 
@@ -134,7 +136,7 @@ def split_label(text: str) -> tuple[str | None, str]:
     for label, spec in splits:
         if _is_spec(spec):
             return label or None, spec
-    # A slip, which `load` will name: in a path that holds "=", or else after a label.
+    # No part is a spec. Guess which part was meant as one, so that `load` reports that part.
     return (None, text) if "/" in splits[0][0] else splits[0]
 
 
@@ -182,7 +184,7 @@ def _load_checkpoint(path: str, sample: bool = False) -> "Agent":
 
     if path.endswith(".py"):
         raise AgentError(f"to play {path}, write py:{path}:FUNCTION or 'exec:python {path}'")
-    # Checked here too, so that a slip in a path does not wait for the network's code.
+    # Checked here too, so that a mistyped path is reported before any slow import.
     if not _names_a_checkpoint(path):
         raise AgentError(f"there is no checkpoint at {quote(path, 200)}")
     return _make("model.policy.agent:load_policy", path, sample)

@@ -1,7 +1,7 @@
 """The `gin-rummy` command.
 
 Every module here is a subcommand, with a docstring, `add_arguments(parser)` and `run(args)`:
-`train_hands.py` is `gin-rummy train-hands`. It imports the engine and torch inside `run`, so that
+`evaluate.py` is `gin-rummy evaluate`. It imports the engine and torch inside `run`, so that
 `--help` answers at once. A module whose name starts with an underscore is a helper.
 """
 
@@ -44,7 +44,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _Version(argparse.Action):
-    """argparse's own would need the version, and so the slow import, for every command."""
+    """Looks the version up only when asked. argparse's action would slow down every command."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from gin_env import __version__
@@ -155,7 +155,7 @@ def _say(line: str) -> None:
 
 
 def _repeat_lost_ctrl_c(otherwise: Callable[[Any], object], lost: Any) -> None:
-    """Python drops a Ctrl-C that lands in a finaliser, or in one of the compiler's callbacks."""
+    """Raise again a Ctrl-C that Python dropped, in a finaliser or in a compiler's callback."""
     if issubclass(lost.exc_type, KeyboardInterrupt):
         pause = 0.05 + (ECHO_SECONDS if lost.exc_type is Stopped else 0)
         threading.Timer(pause, _thread.interrupt_main).start()

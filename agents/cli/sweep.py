@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..learn.sweeps.sweep import Judge, Trial
 
 DEFAULT_OPPONENTS = ("simple", "champion")
-# In the values of --set: what is TOML as it stands, a parenthesis, or a bare or empty word.
+# A token in the values of --set: valid TOML, a parenthesis, or a bare or empty word.
 _TOKEN = re.compile(
     r"""\s*+(?P<toml>"[^"]*"|'[^']*'|\{[^{}]*\})|(?P<bracket>[()])"""
     r"|\s*+[^,()\[\]]+|(?<![^,])(?![^,])"
@@ -165,7 +165,7 @@ def _parse_grid(items: Sequence[str]) -> dict[str, list[Any]]:
 
 
 def _as_toml(token: re.Match[str]) -> str:
-    """The shell has taken the user's quotes, so a word that is no number or switch is text."""
+    """A token as TOML. The shell removes quotes, so any word but a number or boolean is text."""
     if token["toml"] or token["bracket"]:
         return token["toml"] or {"(": "[", ")": "]"}[token["bracket"]]
     word = token[0].strip()

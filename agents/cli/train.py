@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _resume_command(args: argparse.Namespace, folder: Path) -> str:
-    """With the flags that a run does not store."""
+    """The command that resumes this run, with the flags that a run does not store."""
     words = ["gin-rummy", "train", "--resume", "--out", str(folder)]
     if args.device != "cpu":
         words += ["--device", args.device]

@@ -12,7 +12,7 @@ from ..agent import Actions, Agent, AgentError
 from .choice import grandmaster_move
 from .searcher import CHAMPION, Searcher, new_searcher, say_if_borrowed, search_networks
 
-# Compiled code is deaf to Ctrl-C, so it hands back after this many moves.
+# Compiled code cannot be interrupted by Ctrl-C, so it returns after this many moves.
 _MOVES_A_CALL = 16
 
 

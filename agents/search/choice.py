@@ -1,4 +1,4 @@
-"""The choice of the grandmaster and the coach: a race between the policy's likeliest moves.
+"""How the search and the coach choose a move: a race between the policy's likeliest moves.
 
 All are played in the same deals. A move's score is its mean payoff, plus a prior from the policy's
 probability of it. After each lap of deals, a move leaves the race unless it may still turn out to
@@ -27,6 +27,7 @@ from .playouts import DEAL, consider, deal_again, feeding_luck, playout
 from .prices import NO_ACTION, PRICING_TURNS, best_chance, ends_round, play_out, sure_win
 from .searcher import MOST_ENTRANTS, EntrantRecord, Searcher, Spec, load_searcher
 
+# A move to which the policy gives less than this is not raced.
 LEAST_PROBABILITY = 1e-5
 PRIOR = 0.003
 """What a move gains in score for each unit of its log-probability."""
@@ -40,12 +41,12 @@ DEALS_FOR_A_VALUE = 32
 
 class Stage(NamedTuple):
     turns: int
-    """Played in each deal, before the value network is asked."""
+    """The turns that are played in each deal before the value network is asked."""
     most_laps: int
     network_error: float
     """The value network's own error in a gap between two moves. More deals do not reduce it."""
     useful_gain: float
-    """The least payoff over the leader's that is worth more deals to find."""
+    """The smallest gain in payoff over the leader that is worth more deals to find."""
 
 
 HEATS = Stage(turns=1, most_laps=5, network_error=0.022, useful_gain=0.0)
@@ -72,7 +73,10 @@ def _enter_moves(searcher: Searcher) -> int:
 
 @compiled
 def _ceiling(searcher: Searcher, view: ViewRecord, action: int) -> float:
-    """The most that a move can gain. This keeps a near-certain knock ahead of a noisy gamble."""
+    """The highest payoff that a move can have.
+
+    This keeps a near-certain knock ahead of a noisy gamble.
+    """
     stakes = searcher.stakes[0]
     room = best_chance(searcher, view, action) - (1 - stakes.chance if view.seat else stakes.chance)
     is_decided = stakes.per_point < 2 * TIE_BREAK
@@ -162,7 +166,7 @@ def grandmaster_move(searcher: Searcher, view: ViewRecord, stream: Stream) -> in
 def search_values(
     views: ViewsLike, rng: np.random.Generator, policy: Spec = "champion"
 ) -> tuple[Actions, NDArray[np.float32]]:
-    """The grandmaster's moves, and by action id the chance of winning the match after each.
+    """The search's moves as (views,), and each move's chance of winning the match as (views, 108).
 
     Only the moves that were raced have a chance, from fresh deals. The rest have NaN.
     """

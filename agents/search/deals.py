@@ -100,7 +100,7 @@ def _fill_uniformly(views: Views, stream: Stream, deals: Games) -> None:
 
 @compiled
 def deal_hidden(view: ViewRecord, stream: Stream, game: GameRecord) -> None:
-    """Overwrite `game` with one that fits the view, each as likely, and with new later deals."""
+    """Overwrite `game` with a uniformly random one that fits the view. Later rounds are new too."""
     table, rival = view.table, 1 - view.seat
     hand = table.known[rival]
     size = HAND_SIZE + (table.phase == DISCARDING and table.to_move == rival)
@@ -113,7 +113,7 @@ def deal_hidden(view: ViewRecord, stream: Stream, game: GameRecord) -> None:
 
 @compiled
 def fill_deals(hands: Network, views: Views, style: int, stream: Stream, deals: Games) -> None:
-    """For the one view in `views`."""
+    """Fill `deals` with games that the hand model samples for the one view in `views`."""
     read_round(hands, views[0], style)
     for index in range(len(deals)):
         build_deal(views[0], sample_hand(hands, views[0], stream), stream, deals[index])

@@ -42,7 +42,7 @@ from .deals import build_deal
 from .searcher import Searcher, rival_style
 
 DEAL, BRANCH = range(2)
-"""The places of a searcher's two games."""
+"""Indices into `Searcher.games`: the sampled deal, and the copy of it that is played."""
 # Beyond this logit, the value network's guess at whether a seat takes saves asking the policy.
 _SURE_OF_A_TAKE = 4.0
 # The payoff that a discard costs, on average, if the rival melds it.
@@ -61,7 +61,7 @@ class Outcome(NamedTuple):
 def playout(searcher: Searcher, action: int, turns: int) -> Outcome:
     """Make a move in a copy of the searcher's deal, and let the policy play `turns` turns in all.
 
-    If the deal remembers earlier rounds, the mover reads the rival, who takes and knocks as read.
+    If the mover remembers earlier rounds, the rival takes and knocks as that memory predicts.
     """
     games, view, says = searcher.games, searcher.views[0], searcher.value.work
     games[BRANCH] = games[DEAL]
@@ -106,7 +106,7 @@ def playout(searcher: Searcher, action: int, turns: int) -> Outcome:
 
 @compiled
 def feeding_luck(game: GameRecord, action: int, danger: float) -> float:
-    """The payoff that is owed to whether the rival melds a discard, which has this chance.
+    """The luck, as a payoff, in whether the rival melds a discard. `danger` is the chance of that.
 
     That is a third of the noise in a discard's value.
     """
@@ -136,7 +136,11 @@ def _rivals_move(searcher: Searcher, game: GameRecord, view: ViewRecord) -> int:
 
 @compiled
 def _bury_top_of_stock(game: GameRecord) -> None:
-    """The order is random, so no odds change, and all branches draw alike on the same turn."""
+    """Move the stock's top card to the bottom, on a turn in which nobody draws it.
+
+    The order is random, so no odds change. Every move tried in this deal then meets the same cards
+    on the same later turns, which lowers the noise between them.
+    """
     top = CARDS - game.table.stock
     skipped = game.deck[top]
     for card in range(top, CARDS - 1):
@@ -146,7 +150,7 @@ def _bury_top_of_stock(game: GameRecord) -> None:
 
 @compiled
 def consider(searcher: Searcher, view: ViewRecord) -> None:
-    """Get ready to deal for this view, and to value its moves."""
+    """Solve this view's stakes and run the hand model's trunk, before any deal is sampled."""
     edge = own_edge(searcher.value, view) * (1 - 2 * view.seat)
     solve(
         searcher.stakes[0], view.table, int64(view.rounds), edge, searcher.policy.curves[0].solver

@@ -114,7 +114,7 @@ def best_chance(searcher: Searcher, view: ViewRecord, action: int) -> float:
 
 @compiled
 def price(searcher: Searcher, action: int, turns: int) -> Price:
-    """Of a move in the searcher's deal.
+    """A move's price in the searcher's current deal.
 
     With the luck of the draws taken out, one deal's chance may lie outside 0 to 1.
     """
@@ -148,7 +148,7 @@ def play_out(
 
 @compiled
 def appraise(searcher: Searcher, game: GameRecord, seat: int) -> tuple[float, float]:
-    """A seat's chance and worth between equals, with both hands seen: never for a round in play.
+    """A seat's chance and worth between equals. It sees both hands, so no player may use it.
 
     Under a tally this worth is the whole final margin, with the boxes of earlier rounds.
     """

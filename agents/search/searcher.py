@@ -51,12 +51,17 @@ class EntrantRecord(Fields):
     ceiling: Number  # the most that it can gain
     gain: Number  # in the latest deal
     total: Number  # over all the deals so far
-    squared_gaps: Annotated[Doubles, (np.float64, MOST_ENTRANTS)]  # summed, to each entrant
+    # to each other move, summed over the deals
+    squared_gaps: Annotated[Doubles, (np.float64, MOST_ENTRANTS)]
     racing: Flag
 
 
 class Searcher(NamedTuple):
-    """One thread may use it at a time. Compiled code can change only arrays, so a number is one."""
+    """The networks and work space of a search.
+
+    One thread may use it at a time. Compiled code can change only arrays, so a single number is
+    kept as an array of one.
+    """
 
     policy: Network
     hands: Network
@@ -76,7 +81,7 @@ class Searcher(NamedTuple):
 
 
 def style_of(rival: str) -> int:
-    """The hand model's number for a built-in agent. Any other name stands for a person."""
+    """A built-in agent's index in the hand model's `STYLES`. Any other name is `anyone`."""
     name = rival.strip().lower().removeprefix("search:")
     name = "champion" if name in (*CHAMPIONS, "grandmaster") else name
     return STYLES.index(name if name in STYLES else "anyone")
@@ -111,9 +116,10 @@ def load_searcher(
     hand_model: Spec | None = None,
     critic: Spec | None = None,
 ) -> Searcher:
-    """For a level or a checkpoint, with the search's networks from its file, or the champion's.
+    """A searcher for a level or a checkpoint, with its own search networks or else the champion's.
 
-    `hand_model` and `critic` name files of those networks alone, to use in their place.
+    `hand_model` and `critic` name files that hold only a hand model or only a value network, to use
+    in their place.
     """
     networks = search_networks(policy)
     hands = networks.hands if hand_model is None else pack_hands(read_hands(Path(hand_model)))
@@ -149,7 +155,7 @@ def _read(path: Path, _changed_at: int) -> Networks:
 
 @cache
 def say_if_borrowed(policy: Spec) -> None:
-    """Once for each policy, and not again in the processes that this one starts."""
+    """Say that a policy uses the champion's search networks: once, and not in child processes."""
     if search_networks(policy).borrowed and multiprocessing.parent_process() is None:
         command = shell_command(["gin-rummy", "train", "--init", policy, "--search-share", "1"])
         said = f"{policy} has no search networks, so the champion's are used."

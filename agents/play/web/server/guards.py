@@ -15,7 +15,7 @@ from gin_env.errors import GinError, quote
 from gin_env.storage.jsontext import parse_json
 
 MAX_BODY_BYTES = 2**20
-"""Holds 200 rounds of 200 turns each, the longest match that a preset allows."""
+"""This holds 200 rounds of 200 turns each, the longest match that a preset allows."""
 BODY_SECONDS = 10
 
 HEADERS = {

@@ -8,7 +8,7 @@ _ALIGNMENT = 64
 
 
 def layout(dtype: np.dtype) -> Any:
-    """A number's type by name, or a record's size and each field's place."""
+    """A number type's name, or a record's size and its fields' offsets, both in bytes."""
     if dtype.fields is None:
         return dtype.name
     fields = {
