@@ -1,7 +1,7 @@
-"""How many calls it takes to tell two agents apart: by the coach's error rate, and by wins.
+"""How many calls to two agents it takes to tell them apart: by error rate, and by wins.
 
-Each level plays `expert`. For neighbouring levels, the calls are those that each would need for
-the gap between them to be 1.96 standard errors.
+Each level plays `expert`. For neighbouring levels, the calls are those that each would need for the
+gap between them to be 1.96 standard errors.
 """
 
 import argparse

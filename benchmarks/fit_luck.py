@@ -34,7 +34,7 @@ CHUNK_ROUNDS = 512
 SEED = 900_001  # No evaluation in the docs uses these deals.
 
 Round = tuple[np.ndarray, np.ndarray, float]
-"""Its events' contexts and surprises, and its result, for seat 0 and in units of its stake."""
+"""A round's chance events, as contexts and surprises, and seat 0's result in units of the stake."""
 
 
 def gather(agent: str, opponent: str, rules: str, matches: int, series: int) -> list[Round]:

@@ -1,4 +1,4 @@
-"""The hand model beside the rival's real hands, on fresh matches against the champion.
+"""Compare the hand model's samples with the rival's real hands, in matches against the champion.
 
 Intervals are 95%, and allow for positions that come from one game.
 """
@@ -20,6 +20,7 @@ from gin_env.core.melds import deadwood
 from gin_env.core.view import unseen
 
 HANDS_A_POSITION = 4
+# The most points by which the sampled hands' mean deadwood may differ from the real hands'.
 WIDEST_GAP = 0.5
 TURNS = {"0 or 1": (0, 1), "2 or 3": (2, 3), "4 or 5": (4, 5), "6 to 8": (6, 8), "9 up": (9, 999)}
 PICKUPS = {"0": (0, 0), "1": (1, 1), "2": (2, 2), "3 up": (3, 10)}

@@ -31,7 +31,7 @@ PAIRINGS = (
 class Study(NamedTuple):
     pooled: MatchStats
     bias: tuple[float, float, float]
-    """The estimate, and its interval."""
+    """The adjusted win rate less the plain one: the mean, and the two ends of its interval."""
     saving: tuple[float, float, float]
     """The plain share's variance over the adjusted one's, for all the runs pooled."""
     coverage: float

@@ -25,7 +25,7 @@ PICTURED = ("simple", "expert", "gambler", "champion-1")
 
 
 def points_by_round(agent: Agent, rival: Agent, matches: int, seed: int) -> np.ndarray:
-    """By match and round, NaN once the match is over."""
+    """(matches, rounds): the agent's points in each round, and NaN once the match is over."""
     games = new_games(Rules(max_rounds=ROUNDS), deal_streams(seed, matches), np.arange(matches) % 2)
     points, playing = np.full((matches, ROUNDS), np.nan), np.arange(matches)
     room, rng = blank_views(matches), np.random.default_rng(seed)

@@ -26,7 +26,7 @@ RUNNER, FOLLOWER, COUNTER, DREAMER, GAMBLER = range(len(NAMES))
 
 @compiled
 def _cost(who: int, view: ViewRecord, card: int, stream: Stream) -> float:
-    """Of discarding a card."""
+    """How reluctant this rival is to discard a card. It throws the one with the lowest cost."""
     bit, rest = BIT[card], view.hand ^ BIT[card]
     loose, left = unmelded(rest), deadwood(rest)
     beside, apart = loose & (bit << 1 | bit >> 1), loose & (bit << 2 | bit >> 2)

@@ -21,6 +21,7 @@ from gin_env.core.chance import Stream
 from gin_env.core.state import ViewRecord
 
 DECISIONS_A_MATCH = 88
+# Each changed move is played with this many shuffles of the stock, for up to this many turns.
 STOCKS, WHOLE_ROUND = 16, 64
 MEAN_SECONDS, WORST_SECONDS = 0.02, 0.5
 

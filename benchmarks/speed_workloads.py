@@ -94,7 +94,7 @@ def batch(size: int = 1024) -> Work:
 
 
 def large_batch() -> Work:
-    """Its 8 MB of observations no longer fit the core's own caches."""
+    """A batch whose 8 MB of observations no longer fit the core's own caches."""
     return batch(4096)
 
 

@@ -24,7 +24,7 @@ LOOKS = [len(block.pairs) for block in plan_blocks(10**5, "standard", 0, sequent
 
 class Pool(NamedTuple):
     results: np.ndarray
-    """A row for each pair."""
+    """(pairs, 2): `WON` or `LOST`, for the two matches of each pair."""
     luck: np.ndarray | None = None
 
     @property

@@ -20,7 +20,7 @@ from gin_agents.learn.config import Config
 from gin_agents.model.checkpoint import open_checkpoint
 
 LEAST_SCALING = 0.9
-"""Of two ranks' speed, as a share of what two separate runs reach together."""
+"""The target for two ranks' speed, as a share of what two separate runs reach together."""
 MOST_MEBIBYTES = 2e9 / 2**20
 MOST_GROWTH = 1.05
 

@@ -17,7 +17,7 @@ class Player:
         self.model = os.environ["LLM_MODEL"]
 
     async def choose(self, view: View) -> str | None:
-        """None is no move, which --on-illegal then deals with."""
+        """The model's move, or None if it gives none. --on-illegal decides what happens then."""
         answer = await self.client.chat.completions.create(
             model=self.model, messages=[{"role": "user", "content": view.to_text()}]
         )

@@ -14,7 +14,11 @@ MARKS = 4
 
 
 def mark_cards(history: Tensor) -> Tensor:
-    """Replay rows of (event, actor, card + 1) into marks, by position, suit and rank."""
+    """Replay (positions, events, 3) rows of (event, actor, card + 1) into marks on the cards.
+
+    The result is (positions, 4 suits, 13 ranks, 4 marks). The marks are: in my hand, discarded, the
+    rival's recent interest, and named by the latest event.
+    """
     lengths = history[..., 0].count_nonzero(1)[:, None]
     event, actor, card = history[:, : int(lengths.max())].unbind(2)
     age = lengths - 1 - torch.arange(event.shape[1], device=history.device)
