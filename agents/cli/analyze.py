@@ -43,6 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     recorded.add_argument(
         "--move", type=int, metavar="N", help="as `replay` numbers it (default: the latest)"
     )
+    parser.add_argument(
+        "--coach",
+        default="champion",
+        metavar="SPEC",
+        help="a level, a checkpoint or a run (default: %(default)s)",
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="for the sampled deals")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
 
@@ -51,12 +57,17 @@ def run(args: argparse.Namespace) -> None:
     from ..coach import analyze, load_coach
     from ..play.terminal.advising import show_analysis
     from ..play.terminal.screen import Screen
+    from ..processes import say
 
     view, rival, source, notes = _typed(args) if args.record is None else _recorded(args)
-    analysis = analyze(load_coach(), view, rival=rival, seed=args.seed)
+    coach = load_coach(args.coach)
+    analysis = analyze(coach, view, rival=rival, seed=args.seed)
+    caution = coach.caution(view.rules)
     if not args.json:
-        show_analysis(Screen(), view, analysis, source, notes)
+        show_analysis(Screen(), view, analysis, source, [*notes, caution] if caution else notes)
         return
+    if caution:
+        say(caution)
     position = {
         "rules": view.rules.to_json(),
         "seat": view.seat,

@@ -14,6 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="beginner, easy, medium, hard, champion, grandmaster or any other agent "
         "(default: beginner in the browser, and champion in the terminal)",
     )
+    parser.add_argument(
+        "--coach",
+        metavar="SPEC",
+        help="who advises: a level, a checkpoint or a run (default: champion)",
+    )
     parser.add_argument("--seed", type=int, metavar="S", help="deal the same cards every time")
     parser.add_argument(
         "--rules", metavar="R", help="standard (the default), classic, eaai, oklahoma or straight"
@@ -51,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     if args.terminal:
         from ..play.terminal import play
 
-        play(args.rival, rules, args.seed, args.save, args.new)
+        play(args.rival, rules, args.seed, args.save, args.new, args.coach)
         return
 
     for option in TERMINAL_ONLY:

@@ -20,6 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--round", type=int, metavar="N", help="one round, from 1 (default: every finished one)"
     )
+    parser.add_argument(
+        "--coach",
+        default="champion",
+        metavar="SPEC",
+        help="a level, a checkpoint or a run (default: %(default)s)",
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="for the sampled deals")
     parser.add_argument(
         "--figures", action="store_true", help="show margins, decimals and the error rate"
@@ -31,9 +37,11 @@ def run(args: argparse.Namespace) -> None:
     from gin_env.errors import GinError, whole_number
     from gin_env.game.record import Record
 
+    from ..coach import load_coach
     from ..narration import Person, counted
     from ..play.terminal.reviewing import print_review, review_with_progress
     from ..play.terminal.screen import Screen
+    from ..processes import say
 
     whole_number(args.seed, "a seed", 0)
     record = Record.load(args.record)
@@ -47,7 +55,10 @@ def run(args: argparse.Namespace) -> None:
     you = [Person(name).is_you for name in record.players]
     seat = args.seat if args.seat is not None else you.index(True) if any(you) else 0
 
+    coach, screen = load_coach(args.coach), Screen()
+    if caution := coach.caution(record.rules):
+        (say if args.json else screen.say)(caution)
     if args.json:
-        print(json.dumps(review_with_progress(record, rounds, seat, args.seed).to_json()))
+        print(json.dumps(review_with_progress(coach, record, rounds, seat, args.seed).to_json()))
     else:
-        print_review(Screen(), record, rounds, seat, args.seed, figures=args.figures)
+        print_review(screen, coach, record, rounds, seat, args.seed, figures=args.figures)

@@ -1,6 +1,7 @@
 """Who advises: the coach, or any policy whose own moves the coach is to price."""
 
 import json
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -13,15 +14,22 @@ from numpy.typing import NDArray
 
 from gin_env.core.cards import CARDS
 from gin_env.core.state import Views
+from gin_env.errors import GinError, quote, suggest
+from gin_env.game.rules import RULE_FIELDS, Rules
 from gin_env.game.view import View, ViewsLike, as_views
 
 from ..agent import Actions
 from ..external.limit import in_a_thread
+from ..levels import SHIPPED
+from ..model.house_rules import trained_ranges, untrained_rules
 from ..model.policy.agent import PolicyAgent
 from ..model.weights import FORMAT, policy_path, read_weights
-from ..search import Searcher, hold_chances, load_searcher, style_of
+from ..registry import BUILT_IN, SEARCH, runs_code, split_prefix
+from ..search import Searcher, hold_chances, style_of
 from ..search.prices import NO_ACTION
+from ..search.searcher import CHAMPION, new_searcher, say_if_borrowed, search_networks
 from .kernels.records import Workspace, new_workspace
+from .text.words import phrase
 
 LADDER_FILE = Path(__file__).with_name("ladder.json")
 LADDER: dict[str, float] = json.loads(LADDER_FILE.read_bytes())
@@ -40,30 +48,75 @@ class Adviser(Protocol):
 
 
 class Coach(PolicyAgent):
-    """The champion, with its advice found by search and its beliefs by the hand model."""
+    """A policy, with its advice found by search and its beliefs by the hand model."""
+
+    def __init__(self, spec: str) -> None:
+        self.networks = search_networks(spec)
+        self.weights = read_weights(policy_path(spec), FORMAT)
+        super().__init__(self.weights, spec)
+
+    def caution(self, rules: Rules) -> str:
+        """A sentence that names the rules which lie outside its training, or else nothing."""
+        ranges, untrained = trained_ranges(self.weights), untrained_rules(self.weights, rules)
+        named = []
+        for rule in (rule for rule in RULE_FIELDS if rule.name in untrained):
+            least, most = ranges[rule.name]
+            known = phrase("untrained_range", least=least, most=most) if least < most else least
+            known = ("it off", "it on")[least] if rule.is_switch else known
+            in_force = rule.describe(getattr(rules, rule.name))
+            named.append(phrase("untrained_rule", rule=in_force, known=known))
+        return phrase("untrained", count=len(named), rules="; ".join(named)) if named else ""
 
     def beliefs(self, views: ViewsLike, rival: str = "") -> NDArray[np.float32]:
         """For each card id, the chance that the rival holds it. `rival` is its name, if known."""
-        records, (searcher, _) = as_views(views), buffers_for(rival)
+        records, (searcher, _) = as_views(views), buffers_for(rival, self)
         chances = np.zeros((len(records), CARDS), np.float32)
         for index, row in enumerate(chances):
             hold_chances(searcher, records[index], np.zeros(1, np.uint64), row)
         return chances
 
 
+def load_coach(spec: str | os.PathLike[str] = "champion") -> Coach:
+    """The coach that a level, a checkpoint or a run's folder makes, with or without `search:`.
+
+    A file that has no search networks of its own borrows the champion's, and that is said once.
+    """
+    prefix, spec = split_prefix(os.fspath(spec))
+    name = spec.strip().lower().replace("grandmaster", "champion")
+    if runs_code(spec):
+        raise GinError(f"the coach cannot run a program or a user's own network: {quote(spec)}")
+    if prefix not in ("", SEARCH) or (name in BUILT_IN and name not in SHIPPED):
+        choices = suggest(name, SHIPPED)
+        raise GinError(
+            f"the coach needs a checkpoint or a level, not {quote(prefix + spec)}; {choices}"
+        )
+    spec = name if name in SHIPPED else spec
+    say_if_borrowed(spec)
+    return _coach(spec, id(search_networks(spec)))
+
+
 @cache
-def load_coach() -> Coach:
-    return Coach(read_weights(policy_path("champion"), FORMAT), "champion")
+def _coach(spec: str, _reading: int) -> Coach:
+    """`_reading` tells one reading of the file from the next, as a run may go on training."""
+    return Coach(spec)
 
 
+_champion = cache(load_coach)
 _by_thread = threading.local()
 
 
-def buffers_for(rival: str) -> tuple[Searcher, Workspace]:
-    """This thread's work buffers, set to expect this rival's style of play."""
-    if not hasattr(_by_thread, "buffers"):
-        _by_thread.buffers = load_searcher(), new_workspace(LADDER.values())
-    searcher, work = _by_thread.buffers
+def buffers_for(rival: str, adviser: Adviser | None = None) -> tuple[Searcher, Workspace]:
+    """This thread's work buffers, set to expect this rival's style of play.
+
+    A coach searches with its own networks. For any other adviser, the champion's do the pricing.
+    """
+    coach = adviser if isinstance(adviser, Coach) else _champion()
+    by_coach = vars(_by_thread).setdefault("buffers", {})
+    if coach not in by_coach:
+        policy, hands, value, _ = coach.networks
+        searcher = new_searcher(policy, hands, value, CHAMPION)
+        by_coach[coach] = searcher, new_workspace(LADDER.values())
+    searcher, work = by_coach[coach]
     searcher.rival[0] = style_of(rival)
     return searcher, work
 

@@ -128,7 +128,7 @@ def hint(
     Below the default budget, the rival is not read, and so there is no tip.
     """
     moves = _advise(policy, view, HINT_MOVES, rival, seed, budget)
-    (searcher, work), (budget, seed) = buffers_for(rival), checked_effort(budget, seed)
+    (searcher, work), (budget, seed) = buffers_for(rival, policy), checked_effort(budget, seed)
     found = Hint.of(moves, moves[np.flatnonzero(moves["offered"])], work.equals)
     reads = isinstance(policy, Coach) and budget >= HINT_BUDGET
     if reads and interruptibly(searcher, lambda: read_rival(searcher, view.data[0], seed, work)):
@@ -143,7 +143,7 @@ def analyze(
 ) -> Hint:
     """Like `hint`, with a price for every legal move."""
     moves = _advise(policy, view, MOST_MOVES, rival, seed, budget)
-    return Hint.of(moves, moves, buffers_for(rival)[1].equals)
+    return Hint.of(moves, moves, buffers_for(rival, policy)[1].equals)
 
 
 def checked_effort(budget: int, seed: int) -> tuple[int, int]:
@@ -160,7 +160,7 @@ def _both_sides(favours: str, gives_up: str) -> str:
 def _advise(policy: Adviser, view: View, most: int, rival: str, seed: int, budget: int) -> Moves:
     if not view.legal_actions():
         raise GinError(f"seat {view.seat} has no move to make, so there is no hint")
-    searcher, work = buffers_for(rival)
+    searcher, work = buffers_for(rival, policy)
     advised, effort = own_choice(policy, view, work), checked_effort(budget, seed)
     priced, _ = interruptibly(
         searcher, lambda: advise(searcher, view.data[0], most, advised, NO_ACTION, *effort, work)

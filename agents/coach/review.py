@@ -108,7 +108,7 @@ def _judge(
     records, steps = cast(Steps, np.zeros(len(moves) + 1, STEP)), []
     for index in range(len(records)):
         mover = game.to_move or 0
-        searcher, work = buffers_for(record.players[1 - mover])
+        searcher, work = buffers_for(record.players[1 - mover], policy)
         advised = own_choice(policy, game.view(seat), work) if mover == seat else NO_ACTION
         arguments = state, actions, index, seat, advised, *effort, work, records
         interruptibly(searcher, partial(review_step, searcher, *arguments))

@@ -99,7 +99,7 @@ def understand(line: str, view: View) -> Command | Move | Review:
         move = _drawing_move(verb, rest, view)
     elif view.phase != Phase.DISCARD:
         raise GinError(_objection("big-gin", view))
-    elif verb == "big-gin" or (verb != "discard" and not rest and "big-gin" in view.legal_moves()):
+    elif verb == "big-gin" or (verb != "discard" and not rest and claims_big_gin(view)):
         move = "big-gin"
     elif rest:
         move = _throw(verb, _card_in_hand(rest, view), view)
@@ -110,6 +110,11 @@ def understand(line: str, view: View) -> Command | Move | Review:
     if move not in view.legal_moves():
         raise GinError(_objection(move, view))
     return Move(move, in_full=len(words) == len(move.split()) and words[0] == move.split()[0])
+
+
+def claims_big_gin(view: View) -> bool:
+    """Whether big gin is legal, and pays no less than the plain gin that such a hand also holds."""
+    return "big-gin" in view.legal_moves() and view.rules.big_gin_bonus >= view.rules.gin_bonus
 
 
 def deadwood_without(card: str, view: View) -> int:

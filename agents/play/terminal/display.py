@@ -21,7 +21,7 @@ from ...narration import (
 )
 from ...search.prices import turns_left
 from ..account import idle_causes
-from .commands import best_throw, deadwood_without
+from .commands import best_throw, claims_big_gin, deadwood_without
 from .screen import Screen
 
 LOW_STOCK = 4
@@ -33,7 +33,7 @@ HELP = (
     ("p, pass", "Leave the opening upcard"),
     ("7h, d 7h, discard 7h", "Discard a card (10d, td and 10♦ are all the same)"),
     ("k, k 7h, knock 7h", "Knock, throwing the best card or the one you name"),
-    ("g, gin", "Go gin, or big gin"),
+    ("g, gin", "Go gin or big gin, whichever pays more"),
     ("h, hint", "The coach's move, and why"),
     ("m, map", "Which cards the rival probably holds"),
     ("l, history", "Every move of this round"),
@@ -130,7 +130,7 @@ def question(view: View) -> str:
         return f"Take {pretty_card(view.pile[-1])} (t), or draw from the stock (d)?"
     if view.phase != Phase.DISCARD:
         return f"Take the upcard {pretty_card(view.pile[-1])} (t), or pass (p)?"
-    if "big-gin" in view.legal_moves():
+    if claims_big_gin(view):
         return "Big gin! Type gin to claim it."
     least = deadwood_without(best_throw(view), view)
     if least == 0:

@@ -10,7 +10,7 @@ from gin_env.game.record import Record
 from gin_env.game.view import View
 
 from ...agent import Agent
-from ...coach import hint, load_coach, noticed
+from ...coach import Coach, hint, noticed
 from ...model.policy.agent import PolicyAgent, load_policy
 from ...narration import counted, narrate, narrate_match, narrate_move
 from ...search.agent import SearchAgent
@@ -26,7 +26,13 @@ YOU, RIVAL = 0, 1
 
 class Match:
     def __init__(
-        self, screen: Screen, saves: SaveFile, record: Record, rival: Agent, seed: int | None
+        self,
+        screen: Screen,
+        saves: SaveFile,
+        record: Record,
+        rival: Agent,
+        coach: Coach,
+        seed: int | None,
     ) -> None:
         self.game: Game = record.replay(seed)
         self._screen, self._saves, self._rival, self._seed = screen, saves, rival, seed
@@ -34,6 +40,7 @@ class Match:
         self._names = display.short_names(("you", record.players[RIVAL]))
         self._at_keyboard = sys.stdin is not None and sys.stdin.isatty()
         self._figures = False
+        self._coach, self._caution = coach, coach.caution(record.rules)
 
     def run(self) -> Command | None:
         """Play to the end, or until the player asks to quit or for a new match."""
@@ -137,6 +144,13 @@ class Match:
             self._screen.say(line[:100])  # As a terminal would have echoed it.
         return line
 
+    def _consult(self) -> Coach:
+        """The coach. Before its first answer, it names any rule that it was not trained on."""
+        if self._caution:
+            self._screen.say(self._caution, indent=2)
+            self._caution = ""
+        return self._coach
+
     def _answer(self, command: Command, view: View) -> None:
         screen, rival = self._screen, self._players[RIVAL]
         match command:
@@ -146,12 +160,15 @@ class Match:
                 display.show_table(screen, view)
                 return
             case Command.HINT:
-                advising.show_hint(screen, hint(load_coach(), view, rival=rival), self._figures)
+                advice = hint(self._consult(), view, rival=rival)
+                advising.show_hint(screen, advice, self._figures)
             case Command.FIGURES:
                 self._figures = not self._figures
                 screen.say(f"Hints and reviews now {'show' if self._figures else 'hide'} figures.")
             case Command.MAP:
-                advising.show_beliefs(screen, view, load_coach().beliefs(view, rival)[0].tolist())
+                advising.show_beliefs(
+                    screen, view, self._consult().beliefs(view, rival)[0].tolist()
+                )
             case Command.TERMS:
                 advising.show_terms(screen)
             case Command.HISTORY:
@@ -176,6 +193,7 @@ class Match:
         try:
             print_review(
                 self._screen,
+                self._consult(),
                 self._record(),
                 rounds,
                 YOU,

@@ -13,6 +13,7 @@ from gin_env.game.record import Record
 from gin_env.game.rules import RulesLike
 
 from ...agent import Agent
+from ...coach import load_coach
 from ...processes import shell_command
 from ...registry import NAMES, load_on_one_thread, runs_code, split_prefix
 from ..account import rules_phrase
@@ -32,12 +33,14 @@ def play(
     seed: int | None = None,
     save: Path | None = None,
     new: bool = False,
+    coach: str | None = None,
 ) -> None:
     """Resume the saved match, unless `new` is set or the other arguments describe another."""
     with suppress(ImportError):
         import readline  # noqa: F401  Gives `input` its editing keys.
 
-    screen = Screen()
+    screen, adviser = Screen(), load_coach(coach or "champion")
+    with_coach = ["--coach", _lasting_spec(coach)] if coach else []
     saves = SaveFile(screen, save)
     wanted = _new_record(_lasting_spec(rival or DEFAULT_RIVAL), rules or "standard", seed)
     saved = saves.load()
@@ -66,19 +69,19 @@ def play(
                 opening = "Resuming your match" if resuming else "A new match"
                 screen.say(f"{opening} against {spec}, with {rules_phrase(record.rules)}.")
                 screen.say("Type help for the commands, or hint for advice.")
-                match = Match(screen, saves, record, agent, seed)
+                match = Match(screen, saves, record, agent, adviser, seed)
                 if match.run() != Command.NEW:
                     break
                 _keep(match.game, saves)
                 record, resuming, seed = _new_record(spec, record.rules, None), False, None
         except KeyboardInterrupt:
             screen.say()
-            _say_how_to_resume(screen, saves, spec)
+            _say_how_to_resume(screen, saves, spec, with_coach)
             raise
     if match.game.is_over:
-        _say_how_to_review(screen, saves)
+        _say_how_to_review(screen, saves, with_coach)
     else:
-        _say_how_to_resume(screen, saves, spec)
+        _say_how_to_resume(screen, saves, spec, with_coach)
 
 
 def _new_record(rival: str, rules: RulesLike, seed: int | None) -> Record:
@@ -133,18 +136,18 @@ def _keep(game: Game, saves: SaveFile) -> None:
         saves.set_aside(f"Your last match is kept{resumable}:")
 
 
-def _say_how_to_resume(screen: Screen, saves: SaveFile, spec: str) -> None:
+def _say_how_to_resume(screen: Screen, saves: SaveFile, spec: str, options: list[str]) -> None:
     if not saves.is_saved:
         screen.say("This match could not be saved.")
         return
-    command = ["gin-rummy", "play", "--terminal"]
+    command = ["gin-rummy", "play", "--terminal", *options]
     if saves.is_named:
         command += ["--save", str(saves.path), *(["--rival", spec] if runs_code(spec) else [])]
     screen.say("Your match is saved. To carry on:")
     screen.copyable(shell_command(command))
 
 
-def _say_how_to_review(screen: Screen, saves: SaveFile) -> None:
+def _say_how_to_review(screen: Screen, saves: SaveFile, options: list[str]) -> None:
     if not saves.is_saved:
         screen.say("This match could not be saved, so there is no record to review.")
         return
@@ -155,4 +158,4 @@ def _say_how_to_review(screen: Screen, saves: SaveFile) -> None:
     else:
         path = saves.set_aside("Its record is:")
     screen.say("To go through it with the coach:")
-    screen.copyable(shell_command(["gin-rummy", "review", str(path)]))
+    screen.copyable(shell_command(["gin-rummy", "review", str(path), *options]))

@@ -8,11 +8,11 @@ from gin_env.game.record import Record
 
 from ...coach import (
     Account,
+    Coach,
     Comparison,
     MatchReview,
     RoundReview,
     Verdict,
-    load_coach,
     review_match,
 )
 from ...coach.text.words import percent, phrase
@@ -29,15 +29,16 @@ _KEY = (
 
 
 def review_with_progress(
-    record: Record, rounds: Sequence[int], seat: int, seed: int = 0
+    coach: Coach, record: Record, rounds: Sequence[int], seat: int, seed: int = 0
 ) -> MatchReview:
     what = f"round {rounds[0] + 1}" if len(rounds) == 1 else counted(len(rounds), "round")
     with progress_bar(f"Reviewing {what}") as progress:
-        return review_match(load_coach(), record, seat, seed, progress, rounds=rounds)
+        return review_match(coach, record, seat, seed, progress, rounds=rounds)
 
 
 def print_review(
     screen: Screen,
+    coach: Coach,
     record: Record,
     rounds: Sequence[int],
     seat: int,
@@ -50,7 +51,7 @@ def print_review(
     Margins, decimals and the error rate are shown only with `figures`.
     """
     names = short_names(record.players)
-    review = review_with_progress(replace(record, players=names), rounds, seat, seed)
+    review = review_with_progress(coach, replace(record, players=names), rounds, seat, seed)
     player = Person(names[seat]).object
     for each in review.rounds if in_detail else ():
         screen.heading(f"Round {each.round_index + 1}, reviewed for {player}")

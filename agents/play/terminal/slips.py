@@ -3,7 +3,7 @@
 from gin_env.game.notation import pretty_card
 from gin_env.game.view import Phase, View
 
-from .commands import Move, best_throw, deadwood_without
+from .commands import Move, best_throw, claims_big_gin, deadwood_without
 
 
 def second_thought(move: Move, view: View, at_keyboard: bool) -> str | None:
@@ -11,15 +11,18 @@ def second_thought(move: Move, view: View, at_keyboard: bool) -> str | None:
 
     A move typed in full is taken at its word, unless a person is about to pass up gin.
     """
-    if view.phase != Phase.DISCARD or move.text == "big-gin" or (move.in_full and not at_keyboard):
+    if view.phase != Phase.DISCARD or (move.in_full and not at_keyboard):
         return None
+    if move.text == "big-gin":
+        question = "Gin pays more than big gin here: type gin to claim it. Go big gin?"
+        return None if claims_big_gin(view) else question
     verb, card = move.text.split()
     best = best_throw(view)
     left, least = deadwood_without(card, view), deadwood_without(best, view)
     knocking = verb == "knock"
     action = f"Knock with {left} deadwood, throwing" if knocking else "Play on, and discard"
     question = f"{action} {pretty_card(card)}?"
-    if "big-gin" in view.legal_moves():
+    if claims_big_gin(view):
         return f"You have big gin: type gin to claim it. {question}"
     if least == 0:
         return None if knocking and left == 0 else f"You have gin: type gin to claim it. {question}"

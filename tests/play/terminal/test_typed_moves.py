@@ -16,6 +16,7 @@ POSITIONS = {
     "knock": lambda: after_drawing(f"{THREE_MELDS} 4h", "7h"),
     "gin": lambda: after_drawing(f"{THREE_MELDS} 4s", "7h"),
     "big gin": lambda: after_drawing(f"{THREE_MELDS} 4s", "5c"),
+    "rich gin": lambda: after_drawing(f"{THREE_MELDS} 4s", "5c", rules={"gin_bonus": 50}),
     "no big gin": lambda: after_drawing(f"{THREE_MELDS} 4s", "5c", rules="eaai"),
     "straight": lambda: after_drawing(f"{THREE_MELDS} 4h", "7h", rules="straight"),
 }
@@ -39,6 +40,7 @@ def view_of(position):
         ("knock", "knock 7h", "k|knock|k 7h|k7h|KNOCK 7♥"),
         ("gin", "knock 7h", "g|gin|k|gin 7h"),
         ("big gin", "big-gin", "gin|k|big gin|BigGin|big-gin|big_gin"),
+        ("rich gin", "knock 5c", "g|gin|k"),
     ],
 )
 def test_spellings(position, move, spellings):
@@ -94,6 +96,9 @@ def test_what_is_wrong_is_said(position, typed, answer):
         ("knock", "discard 7h", None),
         ("gin", "gin", None),
         ("no big gin", "gin", None),
+        ("rich gin", "g", None),
+        ("rich gin", "5c", "You have gin"),
+        ("rich gin", "big gin", "Gin pays more than big gin"),
         ("loose", "7h", None),
     ],
 )
