@@ -2,7 +2,11 @@
 
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
+
+import grimp
+import pytest
 
 from gin_agents.cli import NOT_FOR_PLAY
 
@@ -36,3 +40,12 @@ def test_playing_needs_only_what_make_play_installs(tmp_path):
 
 def test_the_library_is_built_with_only_the_build_requirements(tmp_path):
     run_without((*NOT_FOR_PLAY, "fastapi", "rich"), "import gin_agents.prebuild", tmp_path)
+
+
+@pytest.mark.parametrize("package", ["gin_env", "gin_agents"])
+def test_no_modules_import_each_other_in_a_circle(package):
+    graph = grimp.build_graph(package, cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    # The package asks its build script for the fingerprints, inside a function.
+    imports.get("gin_agents.play.web.wasm", set()).discard("gin_agents.play.web.wasm.__main__")
+    assert len(list(TopologicalSorter(imports).static_order())) > 20
