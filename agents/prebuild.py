@@ -31,7 +31,6 @@ from .play.account import summarise, tell
 from .processes import count_cores
 from .registry import BOTS, load
 from .search import load_searcher, sample_games
-from .search.choice import search_values
 from .search.prices import turns_left
 
 
@@ -70,7 +69,6 @@ def _hints() -> None:
 def _search() -> None:
     view = _opening()
     load("grandmaster").choose(view)
-    search_values(view, np.random.default_rng(0))
     for uniform in (False, True):
         sample_games(view, 1, uniform=uniform)
     turns_left(view.data[0]["table"])
@@ -113,8 +111,6 @@ def _environments() -> None:
 def _policies() -> None:
     view, policy = _opening(), load_policy("champion")
     policy.choose(view)
-    policy.beliefs(view)
-    policy.probabilities(view)
     policy.act_on_observations(gin_env.encode(view, "cards")["observation"])
 
 

@@ -46,6 +46,4 @@ def test_the_library_is_built_with_only_the_build_requirements(tmp_path):
 def test_no_modules_import_each_other_in_a_circle(package):
     graph = grimp.build_graph(package, cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    # The package asks its build script for the fingerprints, inside a function.
-    imports.get("gin_agents.play.web.wasm", set()).discard("gin_agents.play.web.wasm.__main__")
     assert len(list(TopologicalSorter(imports).static_order())) > 20

@@ -25,7 +25,7 @@ jobs:
           cache-dependency-path: constraints.txt
       - run: make site
       - name: Check that the WebAssembly module is up to date
-        run: .venv/bin/python -c 'import sys, gin_agents.play.web.wasm as w; sys.exit(w.changed_sources() or 0)'
+        run: .venv/bin/python -c 'import sys, gin_agents.play.web.wasm.__main__ as w; sys.exit(w.changed_sources() or 0)'
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _site

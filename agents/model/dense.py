@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 from numba import float32, types
-from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from gin_env.core.jit import compiled
+from gin_env.core.jit import cgutils, compiled
 from gin_env.core.jit.targets import LANES
 
 from .curves import Curves, new_curves, threads_curves

@@ -22,7 +22,6 @@ from ..faults import ask
 from ..model.policy.agent import PolicyAgent
 from ..model.policy.batch import sample_slots
 from ..search.agent import SearchAgent
-from ..search.choice import search_values
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class DecisionsJob:
 def _decide(agent: Agent, views: Views, rng: np.random.Generator) -> tuple[Actions, dict[str, Any]]:
     """The agent's moves, and whichever columns it can give besides."""
     if isinstance(agent, SearchAgent):
-        actions, values = search_values(views, rng, agent.policy)
+        actions, values = agent.moves_and_chances(views, rng)
         return actions, {"value": values[np.arange(len(views)), actions], "action_values": values}
     if isinstance(agent, PolicyAgent):
         probabilities, values = agent.probabilities_and_values(views)

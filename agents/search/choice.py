@@ -9,23 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import int64
-from numpy.typing import NDArray
 
-from gin_env.core.actions import ACTIONS, DISCARD, KNOCK
+from gin_env.core.actions import DISCARD, KNOCK
 from gin_env.core.chance import Stream
 from gin_env.core.jit import compiled
 from gin_env.core.state import ViewRecord
-from gin_env.game.view import ViewsLike, as_views
 from gin_env.observations.cards import EMPTY, SLOTS
 
-from ..agent import Actions, AgentError
 from ..model.functions import log
 from ..model.hand_model.forward import danger
 from ..model.policy import forward
 from ..model.stakes import TIE_BREAK
 from .playouts import DEAL, consider, deal_again, feeding_luck, playout
-from .prices import NO_ACTION, PRICING_TURNS, best_chance, ends_round, play_out, sure_win
-from .searcher import MOST_ENTRANTS, EntrantRecord, Searcher, Spec, load_searcher
+from .prices import NO_ACTION, PRICING_TURNS, best_chance, ends_round, sure_win
+from .searcher import MOST_ENTRANTS, EntrantRecord, Searcher
 
 # A move to which the policy gives less than this is not raced.
 LEAST_PROBABILITY = 1e-5
@@ -36,7 +33,6 @@ HOPE = 1.6
 """The standard errors by which a move may be better than it looks."""
 WHOLE_RACE = 2_000
 """A budget that no race uses up. A budget counts playouts: one move, priced in one deal."""
-DEALS_FOR_A_VALUE = 32
 
 
 class Stage(NamedTuple):
@@ -161,25 +157,3 @@ def race_moves(
 @compiled
 def grandmaster_move(searcher: Searcher, view: ViewRecord, stream: Stream) -> int:
     return race_moves(searcher, view, stream, WHOLE_RACE)[0]
-
-
-def search_values(
-    views: ViewsLike, rng: np.random.Generator, policy: Spec = "champion"
-) -> tuple[Actions, NDArray[np.float32]]:
-    """The search's moves as (views,), and each move's chance of winning the match as (views, 108).
-
-    Only the moves that were raced have a chance, from fresh deals. The rest have NaN.
-    """
-    records, searcher = as_views(views), load_searcher(policy=policy)
-    actions = np.empty(len(records), np.int64)
-    values = np.full((len(records), ACTIONS), np.nan, np.float32)
-    stream = rng.integers(2**64, size=1, dtype=np.uint64)
-    for index, row in enumerate(values):
-        actions[index] = grandmaster_move(searcher, records[index], stream)
-        if actions[index] == EMPTY:
-            raise AgentError("the search was asked to move for a seat that has no move")
-        raced = np.union1d(searcher.entrants["action"][: searcher.entered[0]], actions[index])
-        wins, points, worths = np.zeros((3, DEALS_FOR_A_VALUE * len(raced)))
-        play_out(searcher, records[index], raced, DEALS_FOR_A_VALUE, stream, wins, points, worths)
-        row[raced] = wins.reshape(-1, len(raced)).mean(axis=0).clip(0, 1)
-    return actions, values

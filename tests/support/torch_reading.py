@@ -31,4 +31,5 @@ def read(player, views):
     for row, observation in zip(probabilities, observations, strict=True):
         masked_softmax(row, observation[SLOTS_START:])
     slot_actions = observations[:, SLOTS_START:SIZE].astype(np.int8)
-    return Reading(beliefs.swapaxes(1, 2), slot_actions, probabilities, summaries.numpy())
+    values = player.policy["value_head"](summaries)[:, 0].numpy()
+    return Reading(beliefs.swapaxes(1, 2), slot_actions, probabilities, values)

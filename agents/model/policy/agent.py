@@ -19,20 +19,15 @@ from gin_env.storage.jsontext import printable
 from ...agent import Actions, Agent, AgentError
 from ..dense import Floats
 from ..weights import FORMAT, CheckpointError, Weights, player_network, policy_path, read_weights
-from .batch import (
-    Reading,
-    best_moves,
-    read_observations,
-    read_views,
-    sample_slots,
-    weigh_views,
-)
+from .batch import Reading, best_moves, read_views, sample_slots
 from .forward import pack_player
 from .inputs import HELD, WANTED
 from .observed import stakes_shown
 
 if TYPE_CHECKING:
     from .network import Player
+
+_NO_OBSERVATIONS = np.zeros((0, cards.SIZE_V3), np.float32)
 
 
 def view_records(views: ViewsLike) -> Views:
@@ -70,7 +65,7 @@ class PolicyAgent(Agent):
 
     def act(self, views: ViewsLike, rng: np.random.Generator) -> Actions:
         if self.sample:
-            return self._pick(self.read(views), rng)
+            return self._pick(self._read(view_records(views)), rng)
         records = view_records(views)
         actions = np.empty(len(records), np.int64)
         best_moves(self.network.copy(), records, actions)
@@ -92,8 +87,7 @@ class PolicyAgent(Agent):
         if not np.isfinite(flat).all() or not np.isin(ids, range(cards.EMPTY, CARDS)).all():
             raise AgentError(f"{self.name} needs cards observations as given, not rescaled")
         flat = np.pad(flat, [(0, 0), (0, cards.SIZE_V3 - flat.shape[1])])
-        reading = Reading.empty(len(flat))
-        read_observations(self.network.copy(), flat, stakes_shown(flat), reading)
+        reading = self._read(stakes_shown(flat), flat)
         return self._pick(reading, rng or np.random.default_rng()).reshape(batch.shape[:-1])[()]
 
     def probabilities(self, views: ViewsLike) -> Floats:
@@ -105,10 +99,11 @@ class PolicyAgent(Agent):
         return self.probabilities_and_values(views)[1]
 
     def probabilities_and_values(self, views: ViewsLike) -> tuple[Floats, Floats]:
-        records = view_records(views)
-        by_action, values = np.empty((len(records), ACTIONS), "f"), np.empty(len(records), "f")
-        weigh_views(self.network.copy(), records, by_action, values)
-        return by_action, values
+        reading = self._read(view_records(views))
+        # An empty slot's action is -1, so its zero goes to the spare last column.
+        by_action = np.zeros((len(reading.values), ACTIONS + 1), np.float32)
+        np.put_along_axis(by_action, reading.slot_actions, reading.probabilities, 1)
+        return by_action[:, :ACTIONS].copy(), reading.values
 
     def beliefs(self, views: ViewsLike) -> Floats:
         """(views, 52): for each card id, the chance that the rival holds it."""
@@ -119,9 +114,13 @@ class PolicyAgent(Agent):
         return self.read(views).beliefs[:, :, WANTED]
 
     def read(self, views: ViewsLike) -> Reading:
-        records = view_records(views)
-        reading = Reading.empty(len(records))
-        read_views(self.network.copy(), records, reading)
+        return self._read(view_records(views), all_cards=True)
+
+    def _read(
+        self, views: Views, observations: Floats = _NO_OBSERVATIONS, all_cards: bool = False
+    ) -> Reading:
+        reading = Reading.empty(len(views))
+        read_views(self.network.copy(), views, observations, all_cards, reading)
         return reading
 
     def _pick(self, reading: Reading, rng: np.random.Generator) -> Actions:

@@ -13,7 +13,6 @@ from gin_env.observations.cards import CANDIDATES, SLOTS
 
 from ..dense import Floats, Network, copy
 from . import forward
-from .design import SUMMARY
 from .inputs import BELIEFS, ROW_INPUTS, TABLE_INPUTS
 
 
@@ -24,8 +23,8 @@ class Reading(NamedTuple):
     """(positions, slots): the action id in each slot, or EMPTY."""
     probabilities: Floats
     """(positions, slots)."""
-    summaries: Floats
-    """(positions, `SUMMARY`): the policy's last hidden layer."""
+    values: Floats
+    """(positions,): the policy's guess at the round's reward."""
 
     @classmethod
     def empty(cls, size: int) -> "Reading":
@@ -33,7 +32,7 @@ class Reading(NamedTuple):
             np.empty((size, CARDS, BELIEFS), np.float32),
             np.empty((size, SLOTS), np.int8),
             np.empty((size, SLOTS), np.float32),
-            np.empty((size, SUMMARY), np.float32),
+            np.empty(size, np.float32),
         )
 
 
@@ -41,16 +40,6 @@ def input_buffers(*shape: int) -> tuple[Floats, Floats]:
     """Room for the candidate rows and the table rows of this many positions."""
     rows = np.zeros((*shape, CANDIDATES, ROW_INPUTS), np.float32)
     return rows, np.zeros((*shape, TABLE_INPUTS), np.float32)
-
-
-@compiled
-def keep_reading(network: Network, reading: Reading, index: int) -> None:
-    """Copy out the results for the position last read."""
-    forward.copy_beliefs(network, reading.beliefs[index])
-    for slot in range(SLOTS):
-        reading.slot_actions[index, slot] = forward.slot_action(network, slot)
-    copy(network.work[forward.PROBABILITIES_AT :], reading.probabilities[index], SLOTS)
-    copy(network.work[forward.SUMMARY_AT :], reading.summaries[index], SUMMARY)
 
 
 @compiled
@@ -62,35 +51,32 @@ def keep_inputs(network: Network, rows: Floats, table: Floats) -> None:
 
 
 @compiled
-def read_views(network: Network, views: Views, reading: Reading) -> None:
-    for index in range(len(views)):
-        forward.read_view(network, views[index], True)
-        keep_reading(network, reading, index)
-
-
-@compiled
-def read_observations(
-    network: Network, observations: Floats, views: Views, reading: Reading
+def read_views(
+    network: Network, views: Views, observations: Floats, all_cards: bool, reading: Reading
 ) -> None:
-    """Run on `cards-v3` observations. `views` give the stakes. Buried cards get no beliefs."""
-    for index in range(len(observations)):
-        copy(observations[index], network.work, cards.SIZE_V3)
+    """Fill `reading`. Buried cards get beliefs only with `all_cards`.
+
+    `observations` has no rows, or a `cards-v3` row for each view. Then the views give only the
+    stakes. One kernel serves both, since each that runs the policy is slow to compile.
+    """
+    for index in range(len(views)):
+        if len(observations):
+            copy(observations[index], network.work, cards.SIZE_V3)
+        else:
+            cards.encode_v3(views[index], network.work)
         forward.read_stakes(network, views[index])
-        forward.run(network, False)
-        keep_reading(network, reading, index)
+        forward.run(network, all_cards)
+        forward.copy_beliefs(network, reading.beliefs[index])
+        for slot in range(SLOTS):
+            reading.slot_actions[index, slot] = forward.slot_action(network, slot)
+        copy(network.work[forward.PROBABILITIES_AT :], reading.probabilities[index], SLOTS)
+        reading.values[index] = forward.own_value(network)
 
 
 @compiled
 def best_moves(network: Network, views: Views, actions: NDArray[np.int64]) -> None:
     for index in range(len(views)):
         actions[index] = forward.best_move(network, views[index])
-
-
-@compiled
-def weigh_views(network: Network, views: Views, by_action: Floats, values: Floats) -> None:
-    for index in range(len(views)):
-        forward.write_probabilities(network, views[index], by_action[index])
-        values[index] = forward.own_value(network)
 
 
 def sample_slots(probabilities: Floats, rng: np.random.Generator) -> NDArray[np.int64]:

@@ -46,6 +46,12 @@ def sources() -> dict[str, str | None]:
     return entries | {name: fingerprint(json.dumps(table)) for name, table in TABLES.items()}
 
 
+def changed_sources() -> list[str]:
+    """The entry points and tables that differ from those that the module was built from."""
+    built_from, now = json.loads(DESCRIPTION.read_bytes())["sources"], sources()
+    return sorted(name for name in now | built_from if now.get(name) != built_from.get(name))
+
+
 def _object_code() -> tuple[bytes, dict[str, Any]]:
     """The object code of all the entry points, and each one's signature."""
     examples = {function: numba.typeof(values) for function, values in entry_points().items()}

@@ -13,7 +13,7 @@ from support.page_engine import as_json
 
 from gin_agents.levels import LEVELS
 from gin_agents.narration import narrate, narrate_match, narrate_tally
-from gin_agents.play.web.wasm import changed_sources
+from gin_agents.play.web.wasm.__main__ import changed_sources
 from gin_agents.registry import BOTS
 from gin_env import PRESETS, Record
 

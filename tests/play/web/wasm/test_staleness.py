@@ -3,7 +3,7 @@
 import json
 
 from gin_agents.play.web import wasm
-from gin_agents.play.web.wasm.__main__ import TABLES, sources
+from gin_agents.play.web.wasm.__main__ import TABLES, changed_sources, sources
 from gin_agents.play.web.wasm.declarations import declarations
 from gin_env.core import melds
 
@@ -27,4 +27,4 @@ def test_the_types_are_those_of_the_module():
 
 def test_a_changed_constant_is_named(monkeypatch):
     monkeypatch.setitem(TABLES, "constants", TABLES["constants"] | {"CARDS": 53})
-    assert "constants" in wasm.changed_sources()
+    assert "constants" in changed_sources()
