@@ -114,7 +114,7 @@ class Config:
     observation: str = "cards"
     """The encoding that the network reads."""
     reward: str = "match"
-    """What a round pays: its effect on the chance of winning the match, its points, or ±1."""
+    """What a round pays: its payoff as `stakes.py` defines it, its points, or ±1."""
 
     opponents: dict[str, float] = field(default_factory=dict, hash=False)
     """Shares of the matches, by agent or by `self`, `snapshots` and `styles`."""
@@ -123,7 +123,7 @@ class Config:
     widen: bool = False
     """Where a size is greater than `init`'s, add units or layers that begin with no effect."""
     lookahead: float = _within(0.0, 0, 1)
-    """In self-play, the share of an advantage that comes from the search's value network."""
+    """The share of an advantage that comes from the search's value network."""
     lookahead_turns: int = _within(1, 1, 8)
     loss: str = ""
     """A user's function, as `file.py:function`, whose result is added to the policy's loss."""

@@ -1,4 +1,4 @@
-"""From what the user asked for to a checked plan. Nothing that exists is harmed on the way."""
+"""Turning the user's request into a checked plan, without harming any existing run."""
 
 import os
 import socket
@@ -49,7 +49,7 @@ _SET_BY_INIT = ("_width", "_depth", "network_args", "observation")
 @dataclass(frozen=True)
 class Request:
     out: Path | None = None
-    """By default a new folder in `runs/`, or with `resume` the latest one."""
+    """The run's folder. The default is a new one in `runs/`, or with `resume` the latest."""
     config_file: Path | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     """Settings from the command line, which override the file's."""

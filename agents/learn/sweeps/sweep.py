@@ -177,7 +177,7 @@ def run_trial(trial: Trial, judge: Judge, signals: Signals) -> None:
 
 
 def known_results(trials: Sequence[Trial], judge: Judge) -> list[tuple[Trial, str, Result]]:
-    """In the order in which the settings and the opponents were given."""
+    """Every stored result, in the order in which the settings and the opponents were given."""
     places = {label: place for place, label in enumerate(dict.fromkeys(t.label for t in trials))}
     found = []
     for trial in sorted(trials, key=lambda each: places[each.label]):

@@ -31,7 +31,7 @@ def declarations(description: dict[str, Any]) -> str:
 
 
 def _type(field: dict[str, Any], records: dict[str, Any]) -> str:
-    """As js/engine/memory.js presents a field: a 64-bit integer is a BigInt."""
+    """A field's TypeScript type, as js/engine/memory.js presents it. An int64 is a BigInt."""
     layout, is_array = field["layout"], bool(field["shape"])
     if isinstance(layout, dict):
         names = (f'Records["{name}"]' for name, known in records.items() if known == layout)
