@@ -47,7 +47,8 @@ SEARCH = """async (views) => {
   const { bytesOf } = await import("./js/engine/memory.js");
   if (!module.data) await module.start();
   const [view, stream] = [module.zeros("VIEW"), module.zeros("uint64", 1)];
-  const [searcher, start] = [await module.model("searcher"), performance.now()];
+  const { loadSearcher, networksOf } = await import("./js/engine/rivals.js");
+  const [searcher, start] = [await loadSearcher(networksOf("grandmaster")), performance.now()];
   for (const bytes of views) {
     bytesOf(view).set(bytes);
     stream[0] = 0n;

@@ -14,11 +14,28 @@ PREVIEW = ["python", "-m", "http.server", "8522", "--bind", "127.0.0.1", "--dire
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument(
+        "--rival",
+        action="append",
+        default=[],
+        metavar="[LABEL=]AGENT",
+        help="also offer a checkpoint, a level or either after search:; may be repeated",
+    )
+    parser.add_argument(
+        "--coach",
+        default="champion",
+        metavar="CHECKPOINT",
+        help="the run or level whose networks advise (default: %(default)s)",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
+    from ..play.labels import named_rivals
     from ..play.web.site import write_site
 
-    size = write_site(args.folder)
+    rivals = named_rivals(args.rival)
+    size = write_site(args.folder, rivals, args.coach)
+    for name, spec in rivals.items():
+        print(f"The lobby offers {spec} as {name}.")
     print(f"Wrote the game to {args.folder} ({size / 1e6:.1f} MB). To try it:")
     print(f"  {shell_command([*PREVIEW, args.folder])}")

@@ -1,6 +1,7 @@
 """The site as a whole: any host, no host, updates, old browsers, and `gin-rummy play`."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from support.webserver import Server, StaticHost
 
 from gin_agents.levels import RIVALS, shipped_checkpoint
 from gin_agents.play.web import site as site_module
+from gin_agents.processes import shell_command
 
 ASK = "([path, body]) => import('./js/workers/ask.js').then(({ ask }) => ask(path, body))"
 UNTIL_STORED = """async () => {
@@ -244,16 +246,17 @@ def test_a_damaged_module_and_a_page_opened_as_a_file_get_a_sentence(browser, si
 
 def test_the_command_lines_options_reach_the_page_and_only_its_rival_needs_the_server(visitor):
     options = ("--seed", "4", "--rules", "oklahoma", "--house", "ace_limit=1")
-    with Server("--rival", str(shipped_checkpoint("easy")), *options) as server:
-        player = visitor(url=server.url).open(stacked.KNOCK | {"players": ["you", "custom"]})
+    engine = shell_command([sys.executable, "-m", "gin_agents", "engine", "easy"])
+    with Server("--rival", f"Ann=exec:{engine}", *options) as server:
+        player = visitor(url=server.url).open(stacked.KNOCK | {"players": ["you", "Ann"]})
         setup = ask(player, "setup")
-        assert (setup["rivals"], setup["preferred"]) == ([*RIVALS, "custom"], "custom")
+        assert (setup["rivals"], setup["preferred"]) == ([*RIVALS, "Ann"], "Ann")
         assert (
             setup["preferred_rules"]["ace_limit"]
             == setup["preferred_rules"]["upcard_sets_limit"]
             == 1
         )
-        first, again, second = (ask(player, "new", rival="custom", number=n) for n in (0, 0, 1))
+        first, again, second = (ask(player, "new", rival="Ann", number=n) for n in (0, 0, 1))
         assert first == again != second
         drawn = player.draw().stored["match"]["record"]
         built_in = ask(
@@ -265,3 +268,23 @@ def test_the_command_lines_options_reach_the_page_and_only_its_rival_needs_the_s
         expect(player["#notice-offline"]).to_contain_text("server that runs this rival")
         server.start()
         assert player.wait().moves == built_in["record"]["rounds"][0]["moves"]
+
+
+def test_a_new_rival_replaces_the_cached_page_at_once_and_then_needs_no_server(visitor):
+    label = "<i>Zoë</i> & co"
+    with Server() as server:
+        player = cached(visitor(url=server.url, service_workers="allow").open(stacked.KNOCK))
+        server.stop()
+        server.options = ("--rival", f"{label}=search:{shipped_checkpoint('champion-1')}")
+        server.start()
+        # Neither the match in progress nor the other tab holds the new page back.
+        player = player.another_tab()
+        player.page.evaluate(UNTIL_STORED)
+    player.visit().click("New match")
+    expect(player["#lobby"].get_by_role("radio", name=label, exact=True)).to_be_checked()
+    player.click("Deal")
+    expect(player[".seat .name"].filter(has_text=label)).to_be_visible()
+    for _ in range(3):
+        player.play_by_mouse(player.sensible_move())
+    assert player.stored["match"]["record"]["players"] == ["you", label]
+    assert len(player.moves) > 3

@@ -1,6 +1,8 @@
 """Where the native build would have played otherwise than the page did."""
 
 import json
+import os
+import subprocess
 import sys
 from functools import cache
 
@@ -8,12 +10,13 @@ import numpy as np
 
 from gin_agents.model.policy.agent import load_policy
 from gin_agents.model.policy.forward import best_move
-from gin_agents.play.web.models import bots, models
-from gin_agents.search import grandmaster_move, style_of
+from gin_agents.play.web.models import bots
+from gin_agents.registry import searches, split_prefix
+from gin_agents.search import grandmaster_move, load_searcher
 from gin_env import Record
 from gin_env.game.notation import MOVE_NAMES
 
-models, load_policy = cache(models), cache(load_policy)
+load_searcher, load_policy = cache(load_searcher), cache(load_policy)
 
 
 def stream_for(view):
@@ -26,9 +29,10 @@ def native_move(name, views):
         actions = np.zeros(1, np.int64)
         bots()[name](views, stream_for(views[0]), actions)
         return MOVE_NAMES[actions[0]]
-    if name == "grandmaster":
-        searcher = models()["searcher"]
-        searcher.rival[0] = style_of("you")
+    if searches(name):
+        searcher = load_searcher(
+            "you", "champion" if name == "grandmaster" else split_prefix(name)[1]
+        )
         return MOVE_NAMES[grandmaster_move(searcher, views[0], stream_for(views[0]))]
     return MOVE_NAMES[best_move(load_policy(name).network, views[0])]
 
@@ -42,6 +46,18 @@ def differences(data):
             if native != move:
                 yield f"{record.players}, round {number}, move {place}: {native}, not {move}"
             game.play(move)
+
+
+def lasting_differences(records):
+    """This processor may fuse a multiply with an add, and so tip a near tie or a sample.
+
+    A record that differs is therefore judged again, by a build that does not.
+    """
+    if not (differing := [each for each in records if any(differences(each))]):
+        return []
+    unfused = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    sent = json.dumps(differing).encode()
+    return json.loads(subprocess.check_output([sys.executable, __file__], input=sent, env=unfused))
 
 
 if __name__ == "__main__":

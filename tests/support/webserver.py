@@ -13,13 +13,13 @@ COMMAND = (sys.executable, "-m", "gin_agents", "play", "--no-browser")
 
 class Server:
     def __init__(self, *options):
-        self._options = options
+        self.options = options
         self.port = 0
         self.start()
 
     def start(self):
         """After the first time, on the same port."""
-        command = [*COMMAND, "--port", str(self.port), *self._options]
+        command = [*COMMAND, "--port", str(self.port), *self.options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         ready = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline())
         assert ready, "the server did not start"

@@ -1,16 +1,18 @@
 """The players and the coach that the page runs for itself."""
 
+import os
 from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import Any
+
+from gin_env.errors import GinError, quote
 
 from ... import bots as bots_package
-from ...coach.adviser import LADDER
-from ...coach.kernels.records import new_workspace
-from ...levels import LEVELS
-from ...model.policy.agent import load_policy
-from ...registry import BOTS
-from ...search import load_searcher
+from ...model.dense import Network
+from ...model.policy.agent import PolicyAgent
+from ...model.weights import FORMAT, policy_path, read_weights
+from ...registry import BOTS, NAMES, SAMPLE, load, runs_code, split_prefix
+from ...search.agent import SearchAgent
+from ...search.searcher import say_if_borrowed, search_networks
 
 
 def bots() -> dict[str, Callable[..., None]]:
@@ -18,10 +20,36 @@ def bots() -> dict[str, Callable[..., None]]:
     return {name: resolve_name(f"{bots_package.__name__}.{path}") for name, path in BOTS.items()}
 
 
-def models() -> dict[str, Any]:
-    """The weights and work space that compiled code is given, as tuples of arrays.
+def why_not_in_page(spec: str) -> str | None:
+    """What keeps this agent out of a page, if anything does. None of its code is run to tell."""
+    prefix, rest = split_prefix(spec)
+    name, path = rest.strip().lower(), policy_path(rest)
+    if runs_code(spec) or name == "openspiel":
+        return "it runs code of its own"
+    if prefix == SAMPLE:
+        return f"a page plays only a policy's likeliest move, and has no {SAMPLE}"
+    is_file = name not in NAMES and os.path.isfile(path)  # noqa: PTH113 (Path's own can raise)
+    if is_file and "network" in read_weights(path, FORMAT).details:
+        return "its network needs PyTorch"
+    return None
 
-    The champion is the searcher's policy, so that its weights are sent once.
-    """
-    networks = {level: load_policy(level).network for level in LEVELS if level != "champion"}
-    return networks | {"searcher": load_searcher(), "workspace": new_workspace(LADDER.values())}
+
+def networks_of(spec: str) -> tuple[Network, ...]:
+    """An agent's policy, and then its hand model and critic if it searches. A bot has none."""
+    if why := why_not_in_page(spec):
+        served = "`gin-rummy play --rival` can serve it"
+        raise GinError(f"{quote(spec, 200)} cannot run in a page: {why}; {served}")
+    agent = load(spec)
+    if isinstance(agent, SearchAgent):
+        return search_networks(agent.policy)[:3]
+    return (agent.network,) if isinstance(agent, PolicyAgent) else ()
+
+
+def coach_policy(spec: str) -> str:
+    """The level or checkpoint whose networks advise, which may be named after `search:`."""
+    prefix, rest = split_prefix(spec)
+    policy = "champion" if spec.strip().lower() == "grandmaster" else rest
+    if prefix == SAMPLE or runs_code(spec) or policy.strip().lower() in (*BOTS, "openspiel"):
+        raise GinError(f"a coach is a level or a checkpoint, not {quote(spec, 200)}")
+    say_if_borrowed(policy)
+    return policy

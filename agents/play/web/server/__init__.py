@@ -1,1 +1,1 @@
-"""The server of `gin-rummy play`: the page, its options, and the moves of a custom rival."""
+"""The server of `gin-rummy play`: the page, its options, and moves that the page cannot make."""

@@ -1,6 +1,7 @@
 """The app. Each request carries the whole match, and the server remembers nothing."""
 
 import hashlib
+import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import PurePosixPath
@@ -16,7 +17,7 @@ from gin_env import PRESETS, GinError, IllegalMoveError, Record, RecordError
 from gin_env.game.rules import RulesLike, resolve_rules
 from gin_env.game.seeding import deal_streams
 
-from ..site import MEDIA_TYPES, PAGE, site_files
+from ..site import DATA, MEDIA_TYPES, PAGE, site_files
 from .guards import Body, OwnOriginOnly, SecurityHeaders
 from .rivals import RivalFailedError, Rivals, UnknownRivalError
 
@@ -40,6 +41,8 @@ def setup(request: Request) -> Response:
         {
             "rivals": state.rivals.offered,
             "preferred": state.rivals.preferred,
+            "on_server": list(state.rivals.on_server),
+            "build": state.build,
             "rules": list(PRESETS),
             "preferred_rules": state.rules and state.rules.to_json(),
             "deals": [seed >> 32 for seed in state.seeds],
@@ -49,7 +52,7 @@ def setup(request: Request) -> Response:
 
 @api.post("/rival-move")
 def rival_move(request: Request, body: Body) -> Response:
-    """The page runs every other rival for itself, and asks here for one that is not built in."""
+    """The page asks here for the moves of a rival that it cannot run for itself."""
     record = Record.from_json(body.get("record"))
     return JSONResponse({"move": request.app.state.rivals.move_in(record)})
 
@@ -71,9 +74,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.rivals.close()
 
 
-def _site() -> ASGIApp:
-    files = site_files(served=True)
-
+def _site(files: dict[str, bytes]) -> ASGIApp:
     async def send_file(request: Request) -> Response:
         path = request.path_params["path"] or PAGE
         if path not in files:
@@ -91,18 +92,26 @@ def create_app(
     seed: int | None = None,
     rules: RulesLike | None = None,
     host: str = "localhost",
+    coach: str = "champion",
 ) -> FastAPI:
-    """`rival` is any agent spec, and it and `rules` are offered first.
+    """`rival` is `[LABEL=]SPEC` for any agent, and it and `rules` are offered first.
 
     With a `seed`, new matches repeat their deals. `host` is a name that the server answers to.
+    `coach` is the level or checkpoint whose networks advise.
     """
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.seeds = [] if seed is None else deal_streams(seed, SEEDED_MATCHES).tolist()
     app.state.rules = None if rules is None else resolve_rules(rules)
-    app.state.rivals = Rivals(rival)
+    app.state.rivals = rivals = Rivals(rival)
+    try:
+        files = site_files(rivals.in_page, coach, served=True)
+    except GinError:
+        rivals.close()
+        raise
+    app.state.build = json.loads(files[DATA])["build"]
 
     app.include_router(api)
-    app.mount("/", _site())
+    app.mount("/", _site(files))
     app.add_middleware(OwnOriginOnly, own_name=host)
     app.add_middleware(SecurityHeaders)
     app.add_exception_handler(GinError, _refuse)

@@ -58,12 +58,13 @@ def serve(
     seed: int | None = None,
     open_browser: bool = True,
     rules: RulesLike | None = None,
+    coach: str = "champion",
 ) -> None:
     """Serve the game until interrupted. Port 0 takes any free port."""
     with _listen(host, DEFAULT_PORT if port is None else port) as listener:
         address, bound_port = listener.getsockname()[:2]
         url = _url(host, bound_port)
-        app = create_app(rival, seed, rules, host)
+        app = create_app(rival, seed, rules, host, coach)
         print(f"Gin Rummy is ready at {url} (Ctrl-C stops it)", flush=True)
         if not is_loopback(address):
             print("Anyone who can reach this machine's port can play too.", flush=True)

@@ -9,12 +9,12 @@ from gin_env.errors import GinError, quote
 
 from ....agent import Agent
 from ....levels import RIVALS
-from ....registry import BOTS, load, load_on_one_thread
+from ....registry import BOTS, load_on_one_thread
+from ...labels import CUSTOM, label_and_spec, named_rivals
+from ..models import why_not_in_page
 
 BUILT_IN = (*RIVALS, *BOTS)
 RIVAL_SEAT = 1
-CUSTOM = "custom"
-"""What the browser calls a rival that was given on the command line and is not built in."""
 
 
 class UnknownRivalError(GinError):
@@ -26,29 +26,33 @@ class RivalFailedError(GinError):
 
 
 class Rivals:
-    def __init__(self, preferred: str | None = None) -> None:
-        """`preferred` is any agent spec, from the person who starts the server."""
-        self._agents: dict[str, Agent] = {}
-        self.preferred = preferred and preferred.strip().lower()
-        if preferred and self.preferred not in BUILT_IN:
-            self.preferred = CUSTOM
-            self._agents[CUSTOM] = load_on_one_thread(preferred)
+    def __init__(self, rival: str | None = None) -> None:
+        """`rival` is `[LABEL=]SPEC` for any agent, from the person who starts the server."""
+        named = named_rivals([rival] if rival else [])
+        self.preferred = next(iter(named), None)
+        self.offered = list(dict.fromkeys([*RIVALS, *named]))
+        self.in_page = {name: spec for name, spec in named.items() if not why_not_in_page(spec)}
+        """The spec of a rival that the page can run for itself, by its name."""
+        self.on_server = {name: spec for name, spec in named.items() if name not in self.in_page}
+        """The specs of the rivals whose moves the page must ask for, by their names."""
+        self._agents: dict[str, Agent] = {
+            spec: load_on_one_thread(spec) for spec in self.on_server.values()
+        }
+        if rival and self.preferred not in BUILT_IN and not label_and_spec(rival)[0]:
+            # Matches saved before version 0.4 give this name to any rival of the command line's.
+            self.on_server[CUSTOM] = label_and_spec(rival)[1]
+        self._specs = {name: name for name in BUILT_IN}
+        self._specs |= {name.lower(): spec for name, spec in self.on_server.items()}
         # An external engine answers in order, and one core gains nothing from overlap.
         self._one_at_a_time = threading.Lock()
 
-    @property
-    def offered(self) -> list[str]:
-        """The names for the page's menu."""
-        return list(dict.fromkeys([*RIVALS, self.preferred or RIVALS[0]]))
-
-    def _known_name(self, name: str) -> str:
-        """The rival's own spelling of this name."""
-        known = dict.fromkeys([*self.offered, *BUILT_IN])
-        if name.strip().lower() not in known:
+    def _spec_of(self, name: str) -> str:
+        if (spec := self._specs.get(name.strip().lower())) is None:
+            choices = ", ".join(self._specs)
             raise UnknownRivalError(
-                f"this server has no rival {quote(name)}; choose from {', '.join(known)}"
+                f"this server has no rival {quote(name)}; choose from {choices}"
             )
-        return name.strip().lower()
+        return spec
 
     def move_in(self, record: Record) -> str:
         """The next move of the record's rival, which is shown only its own view.
@@ -63,14 +67,14 @@ class Rivals:
             raise IllegalMoveError(f"the {'match' if game.is_over else 'round'} is over")
         if game.to_move != RIVAL_SEAT:
             raise IllegalMoveError("it is not the rival's turn")
-        name, view = self._known_name(record.players[RIVAL_SEAT]), game.view(RIVAL_SEAT)
+        spec, view = self._spec_of(record.players[RIVAL_SEAT]), game.view(RIVAL_SEAT)
         seen = view.data[0]
         rng = np.random.default_rng([int(seen["dealt"]), int(seen["table"]["moves"])])
         with self._one_at_a_time:
-            if name not in self._agents:
-                self._agents[name] = load(name)
+            if spec not in self._agents:
+                self._agents[spec] = load_on_one_thread(spec)
             try:
-                return self._agents[name].choose(view, rng)
+                return self._agents[spec].choose(view, rng)
             except GinError as error:
                 raise RivalFailedError(f"the rival could not move: {error}") from None
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from posixpath import dirname, normpath
 
@@ -12,7 +13,7 @@ from .. import wasm
 from .engine_data import engine_data
 from .offline import PAGE, SERVICE_WORKER, TEXT, made_offline, version_of
 
-__all__ = ["MEDIA_TYPES", "PAGE", "STATIC", "site_files", "write_site"]
+__all__ = ["DATA", "MEDIA_TYPES", "PAGE", "STATIC", "site_files", "write_site"]
 
 STATIC = Path(__file__).parents[1] / "static"
 DATA = "engine/data.json"
@@ -33,6 +34,7 @@ MEDIA_TYPES = {
 }
 """Every kind of file in the site. The system's own table is often wrong on Windows."""
 
+_WEIGHTS = re.compile(r"engine/[\w-]+\.bin")
 _PRELOADS = b"<!-- preloads -->"
 _IMPORT = re.compile(r'^(?:import|export) [^;(=]*?"(\.[^"]+)";', re.MULTILINE)
 _STYLE_LINKS = re.compile(r'(?:<link rel="stylesheet" .*\n)+')
@@ -76,9 +78,14 @@ def _read(path: Path) -> bytes:
     return text.encode()
 
 
-def site_files(served: bool = False) -> dict[str, bytes]:
-    """Each file by its path. A `served` page asks its server for the command line's options."""
-    data, weights = engine_data()
+def site_files(
+    rivals: Mapping[str, str] | None = None, coach: str = "champion", served: bool = False
+) -> dict[str, bytes]:
+    """Each file by its path. `rivals` has the specs of more rivals, by their names.
+
+    A `served` page asks its server for the command line's options.
+    """
+    data, weights = engine_data(rivals or {}, coach)
     files = weights | {
         path.relative_to(STATIC).as_posix(): _read(path)
         for path in sorted(STATIC.rglob("*"))
@@ -105,9 +112,11 @@ def _earlier_site(folder: Path) -> set[str]:
     return names if b'src="js/support.js"' in page else names - {PAGE}
 
 
-def write_site(folder: Path) -> int:
+def write_site(
+    folder: Path, rivals: Mapping[str, str] | None = None, coach: str = "champion"
+) -> int:
     """Write the site, or bring an earlier one up to date. Returns its size in bytes."""
-    files = site_files()
+    files = site_files(rivals, coach)
     if folder.exists() and not folder.is_dir():
         raise GinError(f"{folder} is a file, not a folder")
     ours = _earlier_site(folder)
@@ -119,4 +128,7 @@ def write_site(folder: Path) -> int:
             raise GinError(f"{path} is not this game's, and would be lost; use another folder")
     for name, content in files.items():
         write_atomically(folder / name, content)
+    # A rival that has been withdrawn must not stay published.
+    for name in filter(_WEIGHTS.fullmatch, ours - files.keys()):
+        (folder / name).unlink(missing_ok=True)
     return sum(map(len, files.values()))

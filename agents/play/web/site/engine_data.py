@@ -1,6 +1,8 @@
 """What the page's engine loads beside its module: weights, and all that it shares with Python."""
 
+import hashlib
 import json
+from collections.abc import Mapping
 from configparser import ConfigParser
 from typing import Any
 
@@ -10,12 +12,16 @@ from gin_env.game.rules import PRESETS, RULE_FIELDS, RuleField
 from gin_env.game.view import Phase
 
 from .... import narration
+from ....coach.adviser import LADDER
+from ....coach.kernels.records import new_workspace
 from ....coach.text import words
-from ....levels import RIVALS
-from ....registry import NAMES
-from ....search import style_of
+from ....levels import LEVELS, RIVALS
+from ....model.house_rules import trained_ranges
+from ....model.weights import FORMAT, policy_path, read_weights
+from ....registry import BOTS, NAMES
+from ....search.searcher import load_searcher, search_networks, style_of
 from .. import wasm
-from ..models import bots, models
+from ..models import bots, coach_policy, networks_of
 from ..wasm.layout import image
 from .offline import integrity
 
@@ -45,23 +51,66 @@ def _vocabulary() -> dict[str, Any]:
     }
 
 
-def engine_data() -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The contents of data.json, and the files of weights.
+class _Models:
+    """Blocks of the module's memory: a plan for each, and a file unless it is all zeros."""
 
-    These are laid out now, from the shipped checkpoints, so new ones need no new module.
-    """
-    files, images = {}, {}
-    for name, model in models().items():
-        images[name], content = image(model)
+    def __init__(self) -> None:
+        self.images: dict[str, dict[str, Any]] = {}
+        self.files: dict[str, bytes] = {}
+        self._names: dict[str, str] = {}
+
+    def add(self, model: Any, name: str | None = None) -> str:
+        """Return the model's name. One that is here already keeps its name, and is sent once."""
+        described, content = image(model)
+        digest = _digest(json.dumps(described).encode(), content)
+        name = self._names.setdefault(digest, name or digest)
         if content:
-            files[f"engine/{name}.bin"] = content
-            images[name]["integrity"] = integrity(content)
+            self.files[f"engine/{name}.bin"] = content
+            described["integrity"] = integrity(content)
+        self.images[name] = described
+        return name
+
+
+def _digest(*contents: bytes) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
+
+
+def engine_data(rivals: Mapping[str, str], coach: str) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The contents of data.json, and the files of weights. `rivals` has specs by name.
+
+    Weights are laid out now, from their checkpoints, so new ones need no new module. No spec goes
+    into either result, since it may be a path on this machine.
+    """
+    models, searcher = _Models(), load_searcher()
+    for level in LEVELS:
+        models.add(networks_of(level)[0], level)
+    models.add(searcher.hands, "champion-hands")
+    models.add(searcher.value, "champion-value")
+    # The page puts each searcher together from this work space and three networks.
+    models.add(searcher._replace(**dict.fromkeys(("policy", "hands", "value"), 0)), "search-room")
+    models.add(new_workspace(LADDER.values()), "workspace")
+
+    specs = {name: name for name in (*RIVALS, *BOTS)}
+    specs |= {name.lower(): spec.strip() for name, spec in rivals.items()}
+    networks = {name: networks_of(spec) for name, spec in specs.items()}
+    policy = coach_policy(coach)
+    coach_networks = search_networks(policy)[:3]
+
     data = json.loads(wasm.DESCRIPTION.read_bytes())
     del data["sources"]
     data |= _vocabulary() | {
-        "models": images,
-        "rivals": RIVALS,
-        "styles": {name: style_of(name) for name in ("you", *NAMES)},
-        "bots": {name: moves.__name__ for name, moves in bots().items()},
+        "rivals": list(dict.fromkeys([*RIVALS, *rivals])),
+        "preferred": next(iter(rivals), None),
+        "styles": {name: style_of(specs.get(name, name)) for name in ("you", *NAMES, *specs)},
+        "bots": {
+            name: bots()[spec.lower()].__name__
+            for name, spec in specs.items()
+            if not networks[name]
+        },
+        "networks": {name: list(map(models.add, each)) for name, each in networks.items() if each},
+        "coach_networks": list(map(models.add, coach_networks)),
+        "coach_id": _digest(*(each.weights.tobytes() for each in coach_networks)),
+        "trained": trained_ranges(read_weights(policy_path(policy), FORMAT)),
+        "models": models.images,
     }
-    return data, files
+    return data, models.files

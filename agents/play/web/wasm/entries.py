@@ -1,7 +1,6 @@
 """What the page can call. Any `@compiled` function can be added, with example arguments."""
 
 from collections.abc import Callable
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,11 @@ from gin_env.core.table import advance_table
 from gin_env.core.tally import tally
 from gin_env.core.view import observe
 
+from ....coach.adviser import LADDER
 from ....coach.kernels import advice, judging, positions, reading, records, skill
 from ....model.policy.forward import best_move
-from ....search import grandmaster_move, hold_chances
-from ..models import bots, models
+from ....search import grandmaster_move, hold_chances, load_searcher
+from ..models import bots
 
 RECORDS = {
     "GAME": state.GAME,
@@ -44,7 +44,8 @@ def entry_points() -> dict[Callable[..., Any], tuple[Any, ...]]:
     small, whole = np.zeros(1, np.int8), np.zeros(1, np.int64)
     steps = np.zeros(1, records.STEP)
     blank = {name: np.zeros(1, layout)[0] for name, layout in RECORDS.items()}
-    network, searcher, work = itemgetter("easy", "searcher", "workspace")(models())
+    searcher = load_searcher()
+    network, work = searcher.policy, records.new_workspace(LADDER.values())
     return {
         chance.random_below: (stream, 0),
         chance.shuffle: (stream, small),

@@ -110,11 +110,25 @@ def test_a_browser_cannot_name_a_path_or_a_command(client, tmp_path):
     assert not marker.exists()
 
 
-def test_the_command_line_can_offer_any_agent_without_revealing_its_spec():
-    client = TestClient(create_app(str(shipped_checkpoint("easy"))))
-    setup = client.get("/api/setup").json()
-    assert (setup["rivals"], setup["preferred"]) == ([*RIVALS, "custom"], "custom")
-    assert ask(client, RIVALS_TURN | {"players": ["you", "custom"]})["move"] in ("draw", "take")
+@pytest.mark.parametrize(
+    ("typed", "name", "on_server"),
+    [
+        ("Juniper=search:{}", "Juniper", []),
+        ("Ann=sample:{}", "Ann", ["Ann"]),
+        # A match that an earlier release saved calls its rival "custom", and can go on.
+        ("{}", "champion-1 2", ["custom"]),
+    ],
+)
+def test_the_command_line_can_offer_any_agent_without_revealing_its_spec(typed, name, on_server):
+    path = shipped_checkpoint("champion-1")
+    client = TestClient(create_app(typed.format(path)))
+    setup, data = client.get("/api/setup"), client.get("/engine/data.json")
+    offered = [setup.json()[key] for key in ("rivals", "preferred", "on_server", "build")]
+    assert offered == [[*RIVALS, name], name, on_server, data.json()["build"]]
+    assert (name in data.json()["rivals"]) == (name not in on_server)
+    assert path.name not in setup.text + data.text
+    for each in on_server:
+        assert ask(client, RIVALS_TURN | {"players": ["you", each]})["move"] in ("draw", "take")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,5 @@
 """The page's WebAssembly against the native build."""
 
-import json
-import os
-import subprocess
-import sys
 from dataclasses import asdict
 from itertools import chain, cycle
 
@@ -39,16 +35,7 @@ def matches(page):
 
 
 def test_every_move_of_a_hundred_matches_is_the_same(matches):
-    differing = [
-        each["record"] for each in matches if any(native_moves.differences(each["record"]))
-    ]
-    if differing:
-        # This processor may fuse a multiply with an add, and so tip a near tie or a sample.
-        unfused = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
-        command, records = [sys.executable, native_moves.__file__], json.dumps(differing)
-        assert (
-            json.loads(subprocess.check_output(command, input=records.encode(), env=unfused)) == []
-        )
+    assert native_moves.lasting_differences([each["record"] for each in matches]) == []
 
 
 def standing(game, players):

@@ -35,10 +35,26 @@ async function takeUpdate() {
   return status;
 }
 
+/**
+ * `gin-rummy play` builds its rival and its coach into the page, so a cached page may be that of an
+ * earlier command. Once its caches are gone, the service worker passes requests to the server.
+ */
+async function leaveStalePage() {
+  if (!serviceWorker?.controller) return;
+  const prefix = `gin-rummy ${new URL(".", location.href)} `;
+  const names = (await caches.keys()).filter((name) => name.startsWith(prefix));
+  if (!names.length) return;
+  await Promise.all(names.map((name) => caches.delete(name)));
+  location.reload();
+  await never;
+}
+
 /** The engine's setup and the deck. If they cannot be had, a sentence says why. */
 export async function startUp() {
   try {
-    return await Promise.all([ask("setup"), fetchSvg("art/cards.svg")]);
+    const loaded = await Promise.all([ask("setup"), fetchSvg("art/cards.svg")]);
+    if (loaded[0].is_stale) await leaveStalePage();
+    return loaded;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     cannotStart(`The game cannot start in this browser: ${error.message}.`);

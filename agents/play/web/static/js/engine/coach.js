@@ -8,7 +8,7 @@ import { parseMove } from "./notation.js";
 import { layOut, positionOf } from "./position.js";
 import { parseRecord } from "./record.js";
 import { quote, refuse } from "./refusal.js";
-import { expecting } from "./rivals.js";
+import { expecting, loadSearcher } from "./rivals.js";
 
 /** @import { Searcher, View, Workspace } from "./data.js" */
 /** @import { Answering, ParsedRecord } from "./types.js" */
@@ -22,7 +22,8 @@ const pricesBudget = () => 2 * C.HINT_BUDGET;
 
 /** @returns {Promise<Coach>} */
 export async function loadCoach() {
-  const [searcher, workspace] = await Promise.all([model("searcher"), model("workspace")]);
+  const loading = loadSearcher(data.coach_networks);
+  const [searcher, workspace] = await Promise.all([loading, model("workspace")]);
   return { searcher, workspace };
 }
 

@@ -51,6 +51,8 @@ export type SkillSums = Records["SKILL"];
 
 export interface Searcher {
   policy: object;
+  hands: object;
+  value: object;
   rival: BigInt64Array;
 }
 
@@ -62,9 +64,10 @@ export interface Workspace {
   stream: BigUint64Array;
 }
 
-/** Any other name is a level's network, which only compiled code looks into. */
+/** Any other name is a network, which only compiled code looks into. */
 export interface Models extends Record<string, object> {
-  searcher: Searcher;
+  /** A searcher that has yet to be given its networks. */
+  "search-room": Searcher;
   workspace: Workspace;
 }
 
@@ -103,9 +106,19 @@ export interface Data {
   records: Record<string, RecordLayout>;
   constants: Constants;
   models: Record<string, Image>;
+  /** The names that the lobby offers, and the one that it offers first. */
   rivals: string[];
+  preferred: string | null;
+  /** These three tables are keyed by players' names in lower case. */
   styles: Record<string, number>;
   bots: Record<string, keyof Entries>;
+  /** Names in `models`: a policy, and then its hand model and critic if the player searches. */
+  networks: Record<string, string[]>;
+  coach_networks: string[];
+  /** A hash of the coach's weights. */
+  coach_id: string;
+  /** For each rule that bears on play, the least and the most that the coach trained under. */
+  trained: Record<string, [number, number]>;
   served: boolean;
   build: string;
   cards: string[];

@@ -6,20 +6,18 @@ import { playedStep } from "./describe.js";
 import { cutShort, Game, RIVAL, YOU } from "./game.js";
 import { withFinishedRound } from "./match.js";
 import { bytesOf, copy } from "./memory.js";
-import { borrow, C, call, data, once, zeros } from "./module.js";
+import { borrow, C, call, data, model, once, zeros } from "./module.js";
 import { person } from "./narration.js";
 import { moveName } from "./notation.js";
 import { parseRecord } from "./record.js";
 import { refuse } from "./refusal.js";
-import { expecting } from "./rivals.js";
+import { expecting, networksOf } from "./rivals.js";
 import { tallyOf } from "./skill.js";
 
 /** @import { Step } from "./data.js" */
 /** @import { Answering, ParsedRecord, ReviewedMove } from "./types.js" */
 
 const SEATS = [YOU, RIVAL];
-/** The rivals whose play depends on earlier rounds. */
-const READERS = ["champion", "grandmaster"];
 
 const buffers = once(() => ({
   game: zeros("GAME"),
@@ -130,14 +128,14 @@ export const routes = {
 
   async noticed({ record: json }) {
     const record = parseRecord(json);
-    const rival = record.players[RIVAL].trim().toLowerCase();
-    if (json.pass_and_play || !READERS.includes(rival)) return { text: null };
-    const { searcher, workspace } = await loadCoach();
+    const [own] = networksOf(record.players[RIVAL]);
+    if (json.pass_and_play || !own) return { text: null };
+    const [policy, workspace] = await Promise.all([model(own), model("workspace")]);
     const { reading } = buffers();
     bytesOf(reading).fill(0);
     for (const round of new Game(record).results.keys()) {
       const { game, actions } = dealAgain(record, round);
-      call.follow_reading(searcher.policy, game, actions, RIVAL, workspace, reading);
+      call.follow_reading(policy, game, actions, RIVAL, workspace, reading);
     }
     const { change, habit_by_change: habits, points_by_change: points } = reading;
     if (!change) return { text: null };

@@ -14,7 +14,7 @@ import { loadRival } from "./rivals.js";
  * @typedef {object} Request
  * @property {unknown} [record]
  * @property {unknown} [move]
- * @property {unknown[]} [rival_moves] Those of a rival that is not built in.
+ * @property {unknown[]} [rival_moves] Those of a rival that runs on the server.
  */
 
 const DEALS = 2 ** 32;
@@ -79,8 +79,8 @@ function reply(game, move, choose) {
 }
 
 /**
- * The reply once `prepare` has brought the game to where the request starts. A rival that is not
- * built in makes `rival_moves`; past those, the refusal has the record for a server to move in.
+ * The reply once `prepare` has brought the game to where the request starts. A rival that runs on
+ * the server makes `rival_moves`; past those, the refusal has the record for a server to move in.
  * @param {ParsedRecord} record @param {Request} request
  * @param {(game: Game) => Game} prepare @param {number} [move]
  */
@@ -120,7 +120,7 @@ export const routes = {
   /** @returns {Setup} */
   setup: () => ({
     rivals: data.rivals,
-    preferred: null,
+    preferred: data.preferred,
     rules: Object.keys(data.presets),
     presets: data.presets,
     rule_fields: data.rule_fields,
@@ -132,14 +132,14 @@ export const routes = {
   /**
    * Against a `rival`, or between two `friends`.
    * @param {Request & {deal: number, rival?: string, friends?: string[], rules?: unknown,
-   *   swapped?: boolean, custom?: string}} body
+   *   swapped?: boolean, on_server?: string[]}} body
    */
   async new(body) {
     const { deal, rival = "", friends, rules = "standard", swapped } = body;
     if (!Number.isInteger(deal) || deal < 0 || deal >= DEALS) {
       refuse("request", `a deal is a whole number from 0 to ${DEALS - 1}, not ${quote(deal)}`);
     }
-    if (!friends && rival !== body.custom && !(await loadRival(rival))) {
+    if (!friends && !body.on_server?.includes(rival) && !(await loadRival(rival))) {
       refuse("rival", `there is no rival ${quote(rival)}; choose from ${data.rivals.join(", ")}`);
     }
     const record = {

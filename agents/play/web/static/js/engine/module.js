@@ -73,7 +73,7 @@ export function once(make) {
 }
 
 /**
- * A network, a searcher or work space. Each is fetched only when it is first needed.
+ * A network or work space. Each is fetched only when it is first needed.
  * @template {string} K
  * @param {K} name
  * @returns {Promise<Models[K]>}

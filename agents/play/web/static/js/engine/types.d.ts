@@ -170,6 +170,8 @@ export interface Setup {
   served?: boolean;
   /** A hash of the site's files. */
   build: string;
+  /** The page came from a cache, and the server of `gin-rummy play` now has another. */
+  is_stale?: boolean;
 }
 
 /** A chance is of winning the match, from 0 to 1. A margin is half of a 95% interval. */

@@ -13,12 +13,10 @@ const RETRY_MS = [250, 500, 1000, 2000];
 const GATEWAY_ERRORS = [502, 503, 504];
 /** The coach's requests that are mere arithmetic. The table's thread answers them at once. */
 const SUMS = ["rate", "sum-up", "check-position"];
-/** What the page calls a rival that only the server of `gin-rummy play` can run. */
-const CUSTOM = "custom";
 
 /**
  * What `gin-rummy play` was started with. A static site has none of it.
- * @type {Partial<Setup> & {deals?: number[]}}
+ * @type {Partial<Setup> & {deals?: number[], on_server?: string[]}}
  */
 let launch = {};
 
@@ -65,22 +63,22 @@ async function setup() {
   const { served, ...offered } = await table.ask("setup");
   // With its server stopped, the page goes on as the static site does.
   if (served) launch = await askServer("setup", null, RETRY_MS.at(-1)).catch(() => ({}));
-  const { rivals = offered.rivals, preferred = null, preferred_rules = null } = launch;
-  return { ...offered, rivals, preferred, preferred_rules };
+  const { rivals, preferred, preferred_rules, build } = { ...offered, ...launch };
+  return { ...offered, rivals, preferred, preferred_rules, is_stale: build !== offered.build };
 }
 
 /**
- * The table's reply. Whenever the custom rival is to move, the server is asked for its move.
+ * The table's reply. Whenever a rival that runs on the server is to move, it is asked there.
  * @param {string} path @param {object} body
  */
 async function play(path, body) {
-  const custom = launch.preferred === CUSTOM ? CUSTOM : undefined;
+  const { on_server = [] } = launch;
   for (const moves = []; ; ) {
     try {
-      return await table.ask(path, { ...body, custom, rival_moves: moves });
+      return await table.ask(path, { ...body, on_server, rival_moves: moves });
     } catch (error) {
       const { record } = /** @type {{record?: RecordJson}} */ (error);
-      if (!custom || record?.players[1] !== custom) throw error;
+      if (!record || !on_server.includes(record.players[1])) throw error;
       moves.push((await askServer("rival-move", { record })).move);
     }
   }
