@@ -10,7 +10,7 @@ TERMINAL_ONLY = ("save", "new")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rival",
-        metavar="AGENT",
+        metavar="[LABEL=]AGENT",
         help="beginner, easy, medium, hard, champion, grandmaster or any other agent "
         "(default: beginner in the browser, and champion in the terminal)",
     )
@@ -65,4 +65,5 @@ def run(args: argparse.Namespace) -> None:
 
     from ..play.web import serve
 
-    serve(args.host, args.port, args.rival, args.seed, not args.no_browser, rules)
+    coach = args.coach or "champion"
+    serve(args.host, args.port, args.rival, args.seed, not args.no_browser, rules, coach)

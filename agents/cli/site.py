@@ -24,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--coach",
         default="champion",
-        metavar="CHECKPOINT",
-        help="the run or level whose networks advise (default: %(default)s)",
+        metavar="SPEC",
+        help="who advises: a level, a checkpoint or a run (default: %(default)s)",
     )
 
 

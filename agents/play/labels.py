@@ -64,10 +64,10 @@ def named_rivals(texts: Iterable[str]) -> dict[str, str]:
     """Each rival's spec by its name, in order. A default name that is taken gets a number."""
     given = list(dict.fromkeys(map(label_and_spec, texts)))
     taken = set(_RESERVED)
-    for label in (label for label, _ in given if label):
-        if _folded(label) in taken:
-            raise GinError(f"two rivals have the label {quote(label)}; give each its own")
-        taken.add(_folded(label))
+    for chosen in (label for label, _ in given if label):
+        if _folded(chosen) in taken:
+            raise GinError(f"two rivals have the label {quote(chosen)}; give each its own")
+        taken.add(_folded(chosen))
     rivals = {}
     for label, spec in given:
         name = label or _built_in_name(spec)

@@ -11,12 +11,14 @@ from gin_env.errors import GinError, quote
 from gin_env.game.match import Game
 from gin_env.game.record import Record
 from gin_env.game.rules import RulesLike
+from gin_env.storage.jsontext import printable
 
 from ...agent import Agent
 from ...coach import load_coach
 from ...processes import shell_command
 from ...registry import NAMES, load_on_one_thread, runs_code, split_prefix
 from ..account import rules_phrase
+from ..labels import LONGEST_LABEL, label_and_spec
 from .commands import Command
 from .match import RIVAL, Match
 from .saves import SaveFile
@@ -25,6 +27,8 @@ from .screen import Screen
 DEFAULT_RIVAL = "champion"
 RIVAL_FOLDER = "rival_folder"
 """A key of the saved record: where a rival that runs code was named, and so what its spec means."""
+RIVAL_SPEC = "rival_spec"
+"""Another such key: the rival's spec, when the record's players hold its label instead."""
 
 
 def play(
@@ -42,18 +46,21 @@ def play(
     screen, adviser = Screen(), load_coach(coach or "champion")
     with_coach = ["--coach", _lasting_spec(coach)] if coach else []
     saves = SaveFile(screen, save)
-    wanted = _new_record(_lasting_spec(rival or DEFAULT_RIVAL), rules or "standard", seed)
+    label, spec = label_and_spec(rival or DEFAULT_RIVAL)
+    spec = _lasting_spec(spec)
+    wanted = _new_record(label or spec, spec, rules or "standard", seed)
     saved = saves.load()
     resuming = (
         saved is not None
         and not new
         and not saved.replay().is_over
-        and (rival is None or saved.players[RIVAL] == wanted.players[RIVAL])
+        and (rival is None or _spec_in(saved) == spec)
+        and label in (None, saved.players[RIVAL])
         and (rules is None or saved.rules == wanted.rules)
         and (seed is None or _first_deck(saved) == _first_deck(wanted))
     )
     record = saved if saved and resuming else wanted
-    spec = record.players[RIVAL]
+    name, spec = record.players[RIVAL], _spec_in(record)
     with ExitStack() as cleanup:
         is_from_save = resuming and rival is None
         if is_from_save and runs_code(spec):
@@ -67,13 +74,14 @@ def play(
             while True:
                 record = replace(record, extras={**record.extras, **notes})
                 opening = "Resuming your match" if resuming else "A new match"
-                screen.say(f"{opening} against {spec}, with {rules_phrase(record.rules)}.")
+                shown = name if name == spec else printable(name, LONGEST_LABEL)
+                screen.say(f"{opening} against {shown}, with {rules_phrase(record.rules)}.")
                 screen.say("Type help for the commands, or hint for advice.")
                 match = Match(screen, saves, record, agent, adviser, seed)
                 if match.run() != Command.NEW:
                     break
                 _keep(match.game, saves)
-                record, resuming, seed = _new_record(spec, record.rules, None), False, None
+                record, resuming, seed = _new_record(name, spec, record.rules, None), False, None
         except KeyboardInterrupt:
             screen.say()
             _say_how_to_resume(screen, saves, spec, with_coach)
@@ -84,8 +92,14 @@ def play(
         _say_how_to_resume(screen, saves, spec, with_coach)
 
 
-def _new_record(rival: str, rules: RulesLike, seed: int | None) -> Record:
-    return Record.from_game(Game(rules, seed), ("you", rival))
+def _new_record(name: str, spec: str, rules: RulesLike, seed: int | None) -> Record:
+    record = Record.from_game(Game(rules, seed), ("you", name))
+    return record if name == spec else replace(record, extras={RIVAL_SPEC: spec})
+
+
+def _spec_in(record: Record) -> str:
+    spec = record.extras.get(RIVAL_SPEC)
+    return spec if isinstance(spec, str) else record.players[RIVAL]
 
 
 def _first_deck(record: Record) -> list[tuple[str, ...]]:
@@ -104,7 +118,7 @@ def _lasting_spec(spec: str) -> str:
 @contextmanager
 def _in_rivals_folder(record: Record, saves: SaveFile) -> Iterator[None]:
     """Go back to where the saved rival was named, so that its spec means the same code."""
-    spec, folder = record.players[RIVAL], record.extras.get(RIVAL_FOLDER)
+    spec, folder = _spec_in(record), record.extras.get(RIVAL_FOLDER)
     # A named file may have come from someone else, and must not choose a program to run.
     if saves.is_named or not isinstance(folder, str):
         raise GinError(

@@ -12,7 +12,7 @@ from ...model.policy.agent import PolicyAgent
 from ...model.weights import FORMAT, policy_path, read_weights
 from ...registry import BOTS, NAMES, SAMPLE, load, runs_code, split_prefix
 from ...search.agent import SearchAgent
-from ...search.searcher import say_if_borrowed, search_networks
+from ...search.searcher import search_networks
 
 
 def bots() -> dict[str, Callable[..., None]]:
@@ -43,13 +43,3 @@ def networks_of(spec: str) -> tuple[Network, ...]:
     if isinstance(agent, SearchAgent):
         return search_networks(agent.policy)[:3]
     return (agent.network,) if isinstance(agent, PolicyAgent) else ()
-
-
-def coach_policy(spec: str) -> str:
-    """The level or checkpoint whose networks advise, which may be named after `search:`."""
-    prefix, rest = split_prefix(spec)
-    policy = "champion" if spec.strip().lower() == "grandmaster" else rest
-    if prefix == SAMPLE or runs_code(spec) or policy.strip().lower() in (*BOTS, "openspiel"):
-        raise GinError(f"a coach is a level or a checkpoint, not {quote(spec, 200)}")
-    say_if_borrowed(policy)
-    return policy

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import chain, islice
 
 import pytest
@@ -33,6 +34,17 @@ def test_a_stopped_match_goes_on_as_an_unbroken_one(play, save, tmp_path, ending
     assert "Resuming" in play(islice(moves_for(save), 23), *START)
     assert len(Record.load(save).rounds) > 1
     assert Record.load(save) == Record.load(unbroken)
+
+
+def test_a_rival_with_a_label_is_resumed_under_it(play, save):
+    assert "against Juniper" in play(["pass"], "--rival", "Juniper=simple", "--seed", 1)
+    assert Record.load(save).players == ("you", "Juniper")
+    for options in ((), ("--rival", "simple"), ("--rival", "Juniper=simple")):
+        assert "Resuming your match against Juniper" in play([], *options)
+    assert "A new match against Juniper" in play(["new", "y"])
+    assert "Resuming your match against Juniper" in play([])
+    assert "A new match against Juniper" in play([], "--rival", "Juniper=random")
+    assert "A new match against Ann" in play([], "--rival", "Ann=random")
 
 
 def test_a_killed_match_has_its_last_move(play, save):
@@ -177,8 +189,10 @@ def test_a_named_file_cannot_choose_a_program_to_run(play, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     (tmp_path / "own").touch()
     (tmp_path / "net.py").write_text("open('ran', 'w').close()")
-    Record.from_game(Game(seed=0), ("you", rival)).save("shared.json")
-    assert "name it with --rival" in play([], "--save", "shared.json", status=2)
+    labelled = replace(Record.from_game(Game(seed=0), ("you", "Ann")), extras={"rival_spec": rival})
+    for record in (Record.from_game(Game(seed=0), ("you", rival)), labelled):
+        record.save("shared.json")
+        assert "name it with --rival" in play([], "--save", "shared.json", status=2)
     assert not (tmp_path / "ran").exists()
 
 

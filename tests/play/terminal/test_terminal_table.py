@@ -181,8 +181,9 @@ def test_without_terminal_the_browser_is_served(monkeypatch, capsys):
     calls = []
     monkeypatch.setattr("gin_agents.play.web.serve", lambda *arguments: calls.append(arguments))
     assert main(["play", "--rival", "easy", "--port", "0", "--seed", "4", "--no-browser"]) == 0
-    assert main(["play", "--rules", "eaai", "--house", "box_bonus=20"]) == 0
+    assert main(["play", "--rules", "eaai", "--house", "box_bonus=20", "--coach", "hard"]) == 0
     assert main(["play", "--new"]) == 2
-    assert calls[0] == ("127.0.0.1", 0, "easy", 4, False, None)
-    assert calls[1][-1].describe() == "eaai with box_bonus=20"
+    assert calls[0] == ("127.0.0.1", 0, "easy", 4, False, None, "champion")
+    assert calls[1][-2].describe() == "eaai with box_bonus=20"
+    assert calls[1][-1] == "hard"
     assert "--new needs --terminal" in capsys.readouterr().err

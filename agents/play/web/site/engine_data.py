@@ -12,16 +12,15 @@ from gin_env.game.rules import PRESETS, RULE_FIELDS, RuleField
 from gin_env.game.view import Phase
 
 from .... import narration
-from ....coach.adviser import LADDER
+from ....coach.adviser import LADDER, load_coach
 from ....coach.kernels.records import new_workspace
 from ....coach.text import words
 from ....levels import LEVELS, RIVALS
 from ....model.house_rules import trained_ranges
-from ....model.weights import FORMAT, policy_path, read_weights
 from ....registry import BOTS, NAMES
-from ....search.searcher import load_searcher, search_networks, style_of
+from ....search.searcher import load_searcher, style_of
 from .. import wasm
-from ..models import bots, coach_policy, networks_of
+from ..models import bots, networks_of
 from ..wasm.layout import image
 from .offline import integrity
 
@@ -87,14 +86,15 @@ def engine_data(rivals: Mapping[str, str], coach: str) -> tuple[dict[str, Any], 
     models.add(searcher.hands, "champion-hands")
     models.add(searcher.value, "champion-value")
     # The page puts each searcher together from this work space and three networks.
-    models.add(searcher._replace(**dict.fromkeys(("policy", "hands", "value"), 0)), "search-room")
+    blanks: dict[str, Any] = dict.fromkeys(("policy", "hands", "value"), 0)
+    models.add(searcher._replace(**blanks), "search-room")
     models.add(new_workspace(LADDER.values()), "workspace")
 
     specs = {name: name for name in (*RIVALS, *BOTS)}
     specs |= {name.lower(): spec.strip() for name, spec in rivals.items()}
     networks = {name: networks_of(spec) for name, spec in specs.items()}
-    policy = coach_policy(coach)
-    coach_networks = search_networks(policy)[:3]
+    adviser = load_coach(coach)
+    coach_networks = adviser.networks[:3]
 
     data = json.loads(wasm.DESCRIPTION.read_bytes())
     del data["sources"]
@@ -110,7 +110,7 @@ def engine_data(rivals: Mapping[str, str], coach: str) -> tuple[dict[str, Any], 
         "networks": {name: list(map(models.add, each)) for name, each in networks.items() if each},
         "coach_networks": list(map(models.add, coach_networks)),
         "coach_id": _digest(*(each.weights.tobytes() for each in coach_networks)),
-        "trained": trained_ranges(read_weights(policy_path(policy), FORMAT)),
+        "trained": trained_ranges(adviser.weights),
         "models": models.images,
     }
     return data, models.files
