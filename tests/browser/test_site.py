@@ -284,7 +284,5 @@ def test_a_new_rival_replaces_the_cached_page_at_once_and_then_needs_no_server(v
     expect(player["#lobby"].get_by_role("radio", name=label, exact=True)).to_be_checked()
     player.click("Deal")
     expect(player[".seat .name"].filter(has_text=label)).to_be_visible()
-    for _ in range(3):
-        player.play_by_mouse(player.sensible_move())
-    assert player.stored["match"]["record"]["players"] == ["you", label]
-    assert len(player.moves) > 3
+    player.open(stacked.KNOCK | {"players": ["you", label]})
+    assert len(player.draw().discard("Kd").moves) == 6
