@@ -17,7 +17,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -72,6 +72,10 @@ class SlowLine(SimpleHTTPRequestHandler):
             with self.line:
                 time.sleep(len(chunk) / BYTES_A_SECOND)
             outputfile.write(chunk)
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A page is closed while later files are still arriving.
+            super().handle()
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

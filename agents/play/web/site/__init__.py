@@ -38,7 +38,8 @@ _WEIGHTS = re.compile(r"engine/[\w-]+\.bin")
 _PRELOADS = b"<!-- preloads -->"
 _IMPORT = re.compile(r'^(?:import|export) [^;(=]*?"(\.[^"]+)";', re.MULTILINE)
 _STYLE_LINKS = re.compile(r'(?:<link rel="stylesheet" .*\n)+')
-_JSDOC = re.compile(r"^ */\*\*\s.*?\*/", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(r"^ *(?:/\*\*?\s.*?\*/|//[^\n]*)", re.DOTALL | re.MULTILINE)
+_INDENT = re.compile(r"^ +", re.MULTILINE)
 
 
 def _imported(files: dict[str, bytes], *entries: str) -> list[str]:
@@ -57,8 +58,10 @@ def _preloads(files: dict[str, bytes]) -> bytes:
     Without them, a browser finds the scripts one level of imports at a time.
     """
     scripts = _imported(files, "js/workers/threads.js") + _imported(files, "js/app.js")
-    links = (f'<link rel="modulepreload" href="{name}">' for name in dict.fromkeys(scripts))
-    return "\n".join(links).encode()
+    links = [("modulepreload", name) for name in dict.fromkeys(scripts)]
+    # The engine's worker asks for these late, and finds them in the page's HTTP cache.
+    links += [("prefetch", name) for name in (DATA, f"engine/{wasm.MODULE.name}")]
+    return "\n".join(f'<link rel="{kind}" href="{name}">' for kind, name in links).encode()
 
 
 def _join_styles(files: dict[str, bytes]) -> None:
@@ -73,8 +76,11 @@ def _read(path: Path) -> bytes:
     if path.suffix not in TEXT:
         return path.read_bytes()
     text = path.read_text("utf-8")
-    if path.suffix == ".js":  # A fifth of the scripts is JSDoc. Line numbers stay as they are.
-        text = _JSDOC.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    if path.suffix in (".js", ".css"):
+        # Comments and indentation are a quarter of the bytes. Line numbers stay as they are.
+        # This would change a string that spans lines, and the scripts have none.
+        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+        text = _INDENT.sub("", text)
     return text.encode()
 
 
