@@ -171,7 +171,7 @@ def test_files_have_their_own_types_whatever_the_system_says(monkeypatch):
     monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
     client = TestClient(create_app())
     names = {"js/main.js": "text/javascript", "art/cards.svg": "image/svg+xml", "": "text/html"}
-    for name, kind in (names | {"css/theme.css": "text/css"}).items():
+    for name, kind in (names | {"css/page.css": "text/css"}).items():
         response = client.get(f"/{name}")
         assert response.headers["content-type"].startswith(kind)
         again = client.get(f"/{name}", headers={"If-None-Match": response.headers["etag"]})

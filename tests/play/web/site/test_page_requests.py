@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -253,7 +253,8 @@ def test_the_page_reads_or_refuses_a_record_as_python_does(page, data):
         assert refusal["kind"] == "record"
         assert refusal["error"].startswith(place)
     else:
-        read, expected = page("resume", data)["record"], record.to_json()
+        # Both accept keys that other programs have added, but only Python writes them back.
+        read, expected = page("resume", data)["record"], replace(record, extras={}).to_json()
         # The rival may have moved since.
         del read["rounds"][-1]["moves"][len(record.rounds[-1].moves) :]
         assert read == expected | {"players": ["you", record.players[1]]}
