@@ -1,6 +1,7 @@
 """All that a search needs: three networks, and room to work."""
 
 import multiprocessing
+import os
 from functools import cache
 from pathlib import Path
 from typing import Annotated, NamedTuple, cast
@@ -137,10 +138,8 @@ class Networks(NamedTuple):
 
 def search_networks(policy: Spec) -> Networks:
     path = policy_path(policy)
-    try:
-        return _read(path, path.stat().st_mtime_ns)
-    except (OSError, ValueError):
-        raise CheckpointError(f"no checkpoint at {path}") from None
+    # A file that has changed is read again, and a missing one is named by `read_weights`.
+    return _read(path, path.stat().st_mtime_ns if os.path.isfile(path) else 0)  # noqa: PTH113
 
 
 @cache

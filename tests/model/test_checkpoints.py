@@ -9,7 +9,8 @@ from gin_agents.learn.config import Config
 from gin_agents.levels import LEVELS, shipped_checkpoint
 from gin_agents.model.checkpoint import FORMAT, open_checkpoint, write_tensors
 from gin_agents.model.policy.agent import load_policy
-from gin_env import Game
+from gin_agents.search import load_searcher
+from gin_env import Game, GinError
 
 SAMPLE = Path(__file__).parents[1] / "data" / "gin-run-1" / "policy.safetensors"
 
@@ -60,3 +61,10 @@ def test_shipped_weights_were_trained_with_the_config_beside_them(level):
     beside = Config().updated_from_file(path.with_suffix(".toml"))
     assert Config().updated(open_checkpoint(level).details["training"]["config"]) == beside
     assert path.stat().st_size < 5_000_000
+
+
+@pytest.mark.parametrize("cause", ["no ", "truncated", "upgrade", "non-finite"])
+def test_the_search_names_the_same_causes(tmp_path, cause):
+    BAD_FILES[cause](path := tmp_path / "bad.safetensors")
+    with pytest.raises(GinError, match=cause):
+        load_searcher(policy=path)
