@@ -35,7 +35,10 @@ def why_not_in_page(spec: str) -> str | None:
 
 
 def networks_of(spec: str) -> tuple[Network, ...]:
-    """An agent's policy, and then its hand model and critic if it searches. A bot has none."""
+    """An agent's policy, and then its hand model and value network if it searches.
+
+    A bot has none.
+    """
     if why := why_not_in_page(spec):
         served = "`gin-rummy play --rival` can serve it"
         raise GinError(f"{quote(spec, 200)} cannot run in a page: {why}; {served}")
