@@ -2,11 +2,15 @@
 
 In positions from the champion's matches against itself, the hint's two best moves are played out
 to the end of the round: against the rival's real hand, and on deals that the hint did not use.
+Each first chance to knock is also tried against the real hand. The exit status is 1 if a figure is
+clearly beyond its bounds.
 """
 
 import argparse
+import sys
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numba import int64
@@ -19,17 +23,26 @@ from gin_agents.coach import load_coach, review_round
 from gin_agents.coach.adviser import buffers_for
 from gin_agents.coach.kernels.advice import HINT_BUDGET, HINT_MOVES, advise
 from gin_agents.coach.kernels.prices import STANDARD_ERRORS
+from gin_agents.coach.kernels.records import FORGETFUL
 from gin_agents.search import Searcher
 from gin_agents.search.playouts import DEAL, consider, deal_again
 from gin_agents.search.prices import NO_ACTION, price
-from gin_env import Game, Record, View
+from gin_env import Game, Record, Rules, View, deadwood, with_house_rules
 from gin_env.core.cards import CARDS
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.jit import allocating
-from gin_env.core.state import GameRecord, Games, ViewRecord
+from gin_env.core.past import forget
+from gin_env.core.state import GameRecord, ViewRecord
+from gin_env.game.notation import parse_move
 
 Doubles = NDArray[np.float64]
 
+POINTS_BOUND, UNDERCUT_BOUND = 1.5, 2.0
+"""The most by which the mean of a round's points, and of an undercut's chance in %, may be off."""
+COVERAGE = 93.0
+"""The least percentage of prices that must lie within their own margins."""
+COLUMNS = ("win", "points", "worth")
+CHANCE, POINTS, WORTH = range(3)
 ALL_TURNS = 200
 SURE_MOVE = 0.99
 """A position in which the policy is surer than this has no second move worth the check."""
@@ -45,11 +58,11 @@ def play_to_the_end(
     deals: int,
     stream: Stream,
 ) -> Doubles:
-    """By deal and action, the chance of winning the match and the round's points.
+    """By deal and action, the chance of winning the match, the round's points and the worth.
 
-    The critic values nothing here. It only takes out each draw's luck, whose mean is zero.
+    The value network values nothing here. It only takes out each draw's luck, whose mean is zero.
     """
-    results = np.zeros((deals, len(actions), 2))
+    results = np.zeros((deals, len(actions), 3))
     consider(searcher, view)
     for deal in range(deals):
         if is_real:
@@ -63,43 +76,60 @@ def play_to_the_end(
         for index in range(len(actions)):
             found = price(searcher, actions[index], int64(ALL_TURNS))
             results[deal, index, 0], results[deal, index, 1] = found.chance, found.points
+            results[deal, index, 2] = found.worth
     return results
 
 
-def positions(count: int, rng: np.random.Generator) -> Iterator[tuple[Games, View, bool]]:
-    """One open choice from each match, so that they are independent, and whether the mover won."""
+def self_play(game: Game) -> Iterator[tuple[View, float]]:
+    """Play the champion's match. Before each move: the view, and how sure the policy is."""
     champion = load_coach()
-    for _ in range(count):
-        game, seen = Game(seed=int(rng.integers(2**32)), first=int(rng.integers(2))), []
-        while not game.is_over:
-            view = game.view(game.to_move or 0)
-            probabilities = champion.probabilities(view)[0]
-            if probabilities.max() < SURE_MOVE:
-                seen.append((game.state.copy(), view))
-            game.play(int(probabilities.argmax()))
-        state, view = seen[rng.integers(len(seen))]
-        yield state, view, game.winner == view.seat
+    while not game.is_over:
+        view = game.view(game.to_move or 0)
+        probabilities = champion.probabilities(view)[0]
+        yield view, probabilities.max()
+        game.play(int(probabilities.argmax()))
 
 
-def measure(count: int, deals: int, rng: np.random.Generator) -> dict[str, Doubles]:
-    """By position. A gap is the best move's lead over the second: in chance, and in points."""
+def new_game(rules: Rules, rng: np.random.Generator) -> Game:
+    return Game(rules, seed=int(rng.integers(2**32)), first=int(rng.integers(2)))
+
+
+def measure(rules: Rules, count: int, deals: int, rng: np.random.Generator) -> dict[str, Doubles]:
+    """One open choice from each match, so that they are independent.
+
+    Each array but `won` has a row for each position, and the `COLUMNS`. A gap is the best move's
+    lead over the second. A tally leaves out the boxes of earlier rounds.
+    """
     searcher, work = buffers_for("champion")
-    stream, rows = rng.integers(2**64, size=1, dtype=np.uint64), []
-    for number, (state, view, won) in enumerate(positions(count, rng)):
-        seen = view.data[0]
-        advise(searcher, seen, HINT_MOVES, NO_ACTION, NO_ACTION, HINT_BUDGET, number, work)
-        best, second = work.moves[0], work.moves[1]
+    stream = rng.integers(2**64, size=1, dtype=np.uint64)
+    rows: list[dict[str, Any]] = []
+    while len(rows) < count:
+        game = new_game(rules, rng)
+        choices = [(game.state.copy(), view) for view, sure in self_play(game) if sure < SURE_MOVE]
+        if not choices:
+            continue
+        state, view = choices[rng.integers(len(choices))]
+        advise(
+            searcher, view.data[0], HINT_MOVES, NO_ACTION, NO_ACTION, HINT_BUDGET, len(rows), work
+        )
+        best, second, stakes = work.moves[0], work.moves[1], searcher.stakes[0]
         row = {
-            "won": won,
-            "price": (best["win_chance"], best["points"]),
-            "price margin": (best["win_margin"], best["points_margin"]),
-            "gap": (second["win_cost"], second["points_cost"]),
-            "gap margin": (second["win_cost_margin"], second["points_cost_margin"]),
+            "won": 0.5 if game.winner is None else game.winner == view.seat,
+            "swing": (
+                stakes["chance_swing"],
+                stakes["typical_points"] * view.multiplier,
+                stakes["swing"],
+            ),
+            "price": [best[name] for name in ("win_chance", "points", "worth")],
+            "price margin": [best[f"{name}_margin"] for name in COLUMNS],
+            "gap": [second[f"{name}_cost"] for name in COLUMNS],
+            "gap margin": [second[f"{name}_cost_margin"] for name in COLUMNS],
         }
         actions = work.moves["action"][:2].astype(np.int64)
+        forget(state[0])  # As the coach does.
         for name, many in (("real", deals // 4), ("sampled", deals)):
             played = play_to_the_end(
-                searcher, seen, state[0], name == "real", actions, many, stream
+                searcher, work.views[FORGETFUL], state[0], name == "real", actions, many, stream
             )
             for what, values in (("price", played[:, 0]), ("gap", played[:, 0] - played[:, 1])):
                 row[f"{name} {what}"] = values.mean(axis=0)
@@ -108,17 +138,51 @@ def measure(count: int, deals: int, rng: np.random.Generator) -> dict[str, Doubl
     return {name: np.array([row[name] for row in rows], np.float64) for name in rows[0]}
 
 
+def first_knocks(rules: Rules, matches: int, rng: np.random.Generator) -> Doubles:
+    """A row for each seat's first chance in a round to knock without gin.
+
+    It has the coach's chance of an undercut, and 1 if the rival's real hand does undercut.
+    """
+    searcher, work = buffers_for("champion")
+    rows: list[tuple[float, bool]] = []
+    for _ in range(matches):
+        game, met = new_game(rules, rng), set()
+        for view, _sure in self_play(game):
+            knocks = [move for move in view.legal_moves() if move.startswith("knock")]
+            if not knocks or (view.rounds_played, view.seat) in met:
+                continue
+            met.add((view.rounds_played, view.seat))
+            left, knock = min((deadwood(set(view.hand) - {move[-2:]}), move) for move in knocks)
+            if left:
+                action = parse_move(knock)
+                advise(searcher, view.data[0], 1, action, NO_ACTION, HINT_BUDGET, len(rows), work)
+                outcome = game.clone().play(knock)
+                assert outcome
+                rows.append((work.moves[0]["undercut"], outcome.winner == 1 - view.seat))
+    return np.array(rows, np.float64).reshape(-1, 2)
+
+
+def mean_and_margin(values: Doubles) -> tuple[float, float]:
+    return values.mean(), 1.96 * values.std(ddof=1) / len(values) ** 0.5
+
+
 def with_margin(values: Doubles) -> str:
-    return f"{values.mean():+.2f} ± {1.96 * values.std(ddof=1) / len(values) ** 0.5:.2f}"
+    return "{:+.2f} ± {:.2f}".format(*mean_and_margin(values))
 
 
-def report(found: dict[str, Doubles]) -> Table:
-    count = len(found["won"])
-    table = Table(f"{count} positions, 95%", "Match, %", "Round points", box=None)
-    scaled = {name: values * (100, 1) for name, values in found.items() if name != "won"}
+def within_margin(found: dict[str, Doubles], what: str) -> Doubles:
+    """100 where fresh deals bear out a figure. Their own noise widens the interval."""
+    allowed = np.hypot(found[f"{what} margin"], STANDARD_ERRORS * found[f"sampled {what} error"])
+    return np.where(abs(found[f"sampled {what}"] - found[what]) <= allowed + 1e-9, 100.0, 0.0)
+
+
+def report(found: dict[str, Doubles], has_tally: bool) -> Table:
+    heads = ["Match, %", "Round points", "Tally"][: 2 + has_tally]
+    table = Table(f"{len(found['won'])} positions, 95%", *heads, box=None)
+    scaled = {name: values * (100, 1, 1) for name, values in found.items() if name != "won"}
 
     def add_row(label: str, columns: NDArray[np.floating]) -> None:
-        table.add_row(label, *map(with_margin, columns.T))
+        table.add_row(label, *map(with_margin, columns.T[: len(heads)]))
 
     for what, label in (("gap", "the best move's lead"), ("price", "the best move's price")):
         priced, margin = scaled[what], scaled[f"{what} margin"]
@@ -127,18 +191,26 @@ def report(found: dict[str, Doubles]) -> Table:
         add_row("  played out against the real hand, less priced", scaled[f"real {what}"] - priced)
         add_row("  played out on fresh deals, less priced", sampled - priced)
         add_row("  mean margin", margin)
-        # The playouts have noise of their own, which widens the interval that they can test.
-        allowed = np.hypot(margin, STANDARD_ERRORS * noise) + 1e-9
-        add_row("  fresh deals within the interval, %", 100.0 * (abs(sampled - priced) <= allowed))
-        add_row("  squared error, less the playouts' noise", (sampled - priced) ** 2 - noise**2)
-        add_row("  squared error that the margins claim", (margin / STANDARD_ERRORS) ** 2)
-    for third, part in enumerate(np.array_split(np.argsort(found["gap"][:, 0]), 3), 1):
+        add_row("  fresh deals within the interval, %", within_margin(found, what))
+        # What NETWORK_ERROR squared would have to gain, for the margins to be right on average.
+        unclaimed = (sampled - priced) ** 2 - noise**2 - (margin / STANDARD_ERRORS) ** 2
+        add_row("  squared error unclaimed, 0.001 swings²", 1000 * unclaimed / scaled["swing"] ** 2)
+    for third, part in enumerate(np.array_split(np.argsort(found["gap"][:, WORTH]), 3), 1):
         for name in ("gap", "real gap", "sampled gap"):
             add_row(f"Third {third} by lead: {name}", scaled[name][part])
     table.add_row(
-        "Matches won, less priced", with_margin(100 * found["won"] - scaled["price"][:, 0])
+        "Matches won, less priced", with_margin(100 * found["won"] - scaled["price"][:, CHANCE])
     )
     return table
+
+
+def meets(name: str, values: Doubles, least: float, most: float) -> bool:
+    """Print a figure beside its bounds. It fails only if its whole 95% interval lies outside."""
+    mean, margin = mean_and_margin(values)
+    is_met = mean + margin >= least and mean - margin <= most
+    verdict = "ok" if is_met else "MISSED"
+    print(f"{name}: {with_margin(values)} over {len(values)} ({least:g} to {most:g}: {verdict})")
+    return is_met
 
 
 def review_times(count: int, rng: np.random.Generator) -> Table:
@@ -158,19 +230,34 @@ def review_times(count: int, rng: np.random.Generator) -> Table:
     return table
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rules", default="standard", metavar="R", help="a preset")
+    parser.add_argument("--house", action="append", metavar="FIELD=VALUE", help="change a rule")
     parser.add_argument("--positions", type=int, default=300)
     parser.add_argument("--deals", type=int, default=400, help="for each position")
+    parser.add_argument("--matches", type=int, default=300, help="in which to price first knocks")
     parser.add_argument("--reviews", type=int, default=8, help="rounds to time, for each player")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
+    rules, met = with_house_rules(args.rules, args.house), []
     rng, console = np.random.default_rng(args.seed), Console(width=100)
     if args.positions:
-        console.print(report(measure(args.positions, args.deals, rng)))
+        found = measure(rules, args.positions, args.deals, rng)
+        console.print(report(found, rules.has_tally))
+        missed = (found["real price"] - found["price"])[:, POINTS]
+        met.append(meets("Real points, less priced", missed, -POINTS_BOUND, POINTS_BOUND))
+        within = within_margin(found, "price")
+        for name, column in (("Prices", WORTH), ("Points", POINTS)):
+            met.append(meets(f"{name} within their margins, %", within[:, column], COVERAGE, 100))
+    priced, real = 100 * first_knocks(rules, args.matches, rng).T
+    if len(real) > 1:  # Under some rules only gin ends a round.
+        name = f"First knocks undercut, less the {priced.mean():.1f}% priced"
+        met.append(meets(name, real - priced, -UNDERCUT_BOUND, UNDERCUT_BOUND))
     if args.reviews:
         console.print(review_times(args.reviews, rng))
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

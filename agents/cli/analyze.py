@@ -6,17 +6,19 @@ Ten cards ask about the draw, and eleven about the discard.
 import argparse
 import json
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gin_env.game.outcome import Outcome
     from gin_env.game.view import View
 
-    _Question = tuple[View, str, dict[str, Any], list[str]]
-    """The position, the rival's name, where a record has the position, and notes on it."""
+    _Question = tuple[View, str, dict[str, Any], list[str], Sequence[Outcome]]
+    """The position, the rival's name, its place in a record, notes, and the earlier rounds."""
 
 CARD_LISTS = ("hand", "pile", "rival_took", "just_took", "upcard")
 TYPED_ONLY = (*CARD_LISTS, "scores", "rules", "house")
-UNPRICED_RULES = ("box_bonus", "game_bonus", "shutout_doubles", "swap_after_void", "next_dealer")
+UNPRICED_RULES = ("swap_after_void", "next_dealer")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,9 +61,9 @@ def run(args: argparse.Namespace) -> None:
     from ..play.terminal.screen import Screen
     from ..processes import say
 
-    view, rival, source, notes = _typed(args) if args.record is None else _recorded(args)
+    view, rival, source, notes, results = _typed(args) if args.record is None else _recorded(args)
     coach = load_coach(args.coach)
-    analysis = analyze(coach, view, rival=rival, seed=args.seed)
+    analysis = analyze(coach, view, rival=rival, seed=args.seed, results=results)
     caution = coach.caution(view.rules)
     if not args.json:
         show_analysis(Screen(), view, analysis, source, [*notes, caution] if caution else notes)
@@ -102,7 +104,7 @@ def _typed(args: argparse.Namespace) -> "_Question":
     rules = with_house_rules(args.rules or "standard", args.house)
     scores = int(found[1]), int(found[2])
     view = typed_position(scores=scores, rules=rules, **cards)
-    return view, "", {}, _notes(args, view)
+    return view, "", {}, _notes(args, view), ()
 
 
 def _notes(args: argparse.Namespace, view: "View") -> list[str]:
@@ -118,6 +120,8 @@ def _notes(args: argparse.Namespace, view: "View") -> list[str]:
     notes += [f"The rule {name} changes no price." for name in changed if name in UNPRICED_RULES]
     if "max_rounds" in changed:
         notes.append("A match that is cut off has no winner, and counts here as half a win.")
+    if rules.box_bonus and any(view.scores):
+        notes.append("The tally leaves out the boxes of earlier rounds, which are not known.")
     if not args.upcard and (rules.upcard_sets_limit or rules.spades_double):
         card = pretty_card(view.opening_upcard)
         supposed = phrase("supposed_upcard", card=card, limit=view.knock_limit)
@@ -144,4 +148,5 @@ def _recorded(args: argparse.Namespace) -> "_Question":
         f"This is {mover.object}'s move. The hand and the chances are theirs, "
         f'and "you" means {mover.object}.'
     )
-    return view, record.players[1 - view.seat], source, [] if mover.is_you else [whose]
+    results = record.replay().results[: round_number - 1]
+    return view, record.players[1 - view.seat], source, [] if mover.is_you else [whose], results

@@ -1,7 +1,7 @@
 """Go through a recorded match with the coach.
 
-Shows every move with all cards up, what each choice cost in the chance of winning the match, and
-how much of the result was luck.
+Shows every move with all cards up, what each choice cost in the chance of winning the match (or
+in the final tally, under rules that have one), and how much of the result was luck.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Advice from the search: a hint during a round, and a review after it."""
 
 from .adviser import Coach, load_coach
-from .hints import Advice, Hint, Price, analyze, hint
+from .hints import Advice, Hint, Price, TallyPrice, analyze, hint
 from .positions import typed_position
 from .reading import noticed
 from .report import Account, Comparison, MatchReview, RoundReview, Step, Verdict
@@ -19,6 +19,7 @@ __all__ = [
     "RoundReview",
     "Skill",
     "Step",
+    "TallyPrice",
     "Verdict",
     "analyze",
     "hint",

@@ -117,7 +117,7 @@ def buffers_for(rival: str, adviser: Adviser | None = None) -> tuple[Searcher, W
         searcher = new_searcher(policy, hands, value, CHAMPION)
         by_coach[coach] = searcher, new_workspace(LADDER.values())
     searcher, work = by_coach[coach]
-    searcher.rival[0] = style_of(rival)
+    searcher.rival[0], work.box_lead[0] = style_of(rival), 0
     return searcher, work
 
 

@@ -1,5 +1,6 @@
 """The hint and the analysis of one position: moves, best first, with their prices and reasons."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -7,16 +8,19 @@ import numpy as np
 
 from gin_env.errors import GinError, whole_number
 from gin_env.game.notation import MOVE_NAMES
+from gin_env.game.outcome import Outcome
 from gin_env.game.view import View
 
 from ..search.prices import NO_ACTION
 from .adviser import Adviser, Coach, buffers_for, interruptibly, own_choice
 from .kernels.advice import ANALYSIS_BUDGET, HINT_BUDGET, HINT_MOVES, advise
 from .kernels.reading import read_rival
-from .kernels.reasons import VISIBLE_CHANCE
+from .kernels.reasons import VISIBLE_CHANCE, VISIBLE_TALLY
 from .kernels.records import MOST_MOVES, MoveRecord, Moves, Sentences
 from .text.words import (
     card_word,
+    cost_figures,
+    cost_phrase,
     habit,
     in_voice,
     label,
@@ -42,9 +46,13 @@ class Price:
     win_cost_margin: float = 0.0
     deals: int = 0
 
-    @classmethod
-    def of(cls, move: MoveRecord) -> "Price":
-        return cls(*(round(move[name].item(), 5) for name in Price.__annotations__))
+    @staticmethod
+    def of(move: MoveRecord) -> "Price":
+        names = list(Price.__annotations__)
+        if move["has_tally"]:
+            names += ["worth", "worth_margin", "worth_cost", "worth_cost_margin"]
+        kind = TallyPrice if move["has_tally"] else Price
+        return kind(*(round(move[name].item(), 5) for name in names))
 
     @property
     def text(self) -> str:
@@ -54,11 +62,40 @@ class Price:
     @property
     def gap(self) -> str:
         """How far the move is behind the coach's."""
-        cost, margin = percent(self.win_cost), percent(self.win_cost_margin)
-        if self.win_cost <= self.win_cost_margin:
-            return phrase("level")
-        name = "behind" if self.win_cost > VISIBLE_CHANCE else "barely_behind"
-        return phrase(name, win_cost=cost, win_cost_margin=margin)
+        return _gap(self.win_cost, self.win_cost_margin, has_tally=False)
+
+
+@dataclass(frozen=True)
+class TallyPrice(Price):
+    """A price under rules with a final tally, by which the moves are then ranked."""
+
+    tally: float = 0.0
+    """The mover's expected final score less the rival's, with the boxes already won."""
+    tally_margin: float = 0.0
+    tally_cost: float = 0.0
+    """The gap to the coach's move. `win_cost` may be negative, but the coach's order is by this."""
+    tally_cost_margin: float = 0.0
+
+    @property
+    def text(self) -> str:
+        return phrase(
+            "tally_price",
+            tally=f"{self.tally:+z.1f}",
+            tally_margin=f"{self.tally_margin:.1f}",
+            win_chance=percent(self.win_chance),
+            points=f"{self.points:+z.1f}",
+        )
+
+    @property
+    def gap(self) -> str:
+        return _gap(self.tally_cost, self.tally_cost_margin, has_tally=True)
+
+
+def _gap(cost: float, margin: float, has_tally: bool) -> str:
+    if cost <= margin:
+        return phrase("level")
+    name = "behind" if cost > (VISIBLE_TALLY if has_tally else VISIBLE_CHANCE) else "barely_behind"
+    return cost_phrase(name, has_tally, **cost_figures(cost, margin, has_tally))
 
 
 @dataclass(frozen=True)
@@ -121,13 +158,20 @@ class Hint:
 
 
 def hint(
-    policy: Adviser, view: View, *, rival: str = "", seed: int = 0, budget: int = HINT_BUDGET
+    policy: Adviser,
+    view: View,
+    *,
+    rival: str = "",
+    seed: int = 0,
+    budget: int = HINT_BUDGET,
+    results: Sequence[Outcome] = (),
 ) -> Hint:
     """Up to three moves for the seat to move, from its view alone. `rival` names the other seat.
 
-    Below the default budget, the rival is not read, and so there is no tip.
+    Below the default budget, the rival is not read, and so there is no tip. A tally counts the
+    boxes of the earlier rounds in `results`, or else of the last 16, which the view remembers.
     """
-    moves = _advise(policy, view, HINT_MOVES, rival, seed, budget)
+    moves = _advise(policy, view, HINT_MOVES, rival, seed, budget, results)
     (searcher, work), (budget, seed) = buffers_for(rival, policy), checked_effort(budget, seed)
     found = Hint.of(moves, moves[np.flatnonzero(moves["offered"])], work.equals)
     reads = isinstance(policy, Coach) and budget >= HINT_BUDGET
@@ -139,10 +183,16 @@ def hint(
 
 
 def analyze(
-    policy: Adviser, view: View, *, rival: str = "", seed: int = 0, budget: int = ANALYSIS_BUDGET
+    policy: Adviser,
+    view: View,
+    *,
+    rival: str = "",
+    seed: int = 0,
+    budget: int = ANALYSIS_BUDGET,
+    results: Sequence[Outcome] = (),
 ) -> Hint:
     """Like `hint`, with a price for every legal move."""
-    moves = _advise(policy, view, MOST_MOVES, rival, seed, budget)
+    moves = _advise(policy, view, MOST_MOVES, rival, seed, budget, results)
     return Hint.of(moves, moves, buffers_for(rival, policy)[1].equals)
 
 
@@ -157,10 +207,20 @@ def _both_sides(favours: str, gives_up: str) -> str:
     return favours or gives_up
 
 
-def _advise(policy: Adviser, view: View, most: int, rival: str, seed: int, budget: int) -> Moves:
+def _advise(
+    policy: Adviser,
+    view: View,
+    most: int,
+    rival: str,
+    seed: int,
+    budget: int,
+    results: Sequence[Outcome],
+) -> Moves:
     if not view.legal_actions():
         raise GinError(f"seat {view.seat} has no move to make, so there is no hint")
     searcher, work = buffers_for(rival, policy)
+    scorers = [each.winner for each in results or view.past_rounds if each.points]
+    work.box_lead[0] = scorers.count(view.seat) - scorers.count(1 - view.seat)
     advised, effort = own_choice(policy, view, work), checked_effort(budget, seed)
     priced, _ = interruptibly(
         searcher, lambda: advise(searcher, view.data[0], most, advised, NO_ACTION, *effort, work)

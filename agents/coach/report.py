@@ -1,6 +1,7 @@
 """A review as data. Cards and moves are in the usual notation; sentences write cards as `10♦`.
 
-Chances are of winning the match, from 0 to 1, and so are luck and the costs named `win_`.
+Chances are of winning the match, from 0 to 1, and so are luck and the costs named `win_`. Fields
+named `tally` are in points of the final tally, and are None under rules that have none.
 """
 
 import json
@@ -41,15 +42,17 @@ class Comparison:
     reason: str
     """What was wrong with the move played, or if it cost nothing, what was right with it."""
     grade: str = ""
-    """By the size of `win_cost`: better, close, mistake, big_mistake or blunder."""
+    """By `tally_cost`, or else by `win_cost`: better, close, mistake, big_mistake or blunder."""
     sure: bool = False
-    """Whether `win_interval` leaves out zero."""
+    """Whether that cost's interval leaves out zero."""
     win_cost: float = 0.0
     win_interval: tuple[float, float] = (0.0, 0.0)
     leak: str = ""
     """The kind of error, as in `Skill.by_kind`."""
     plain: str = ""
     """`text` and `reason` as a player is first told them, with one rounded figure at most."""
+    tally_cost: float | None = None
+    tally_interval: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,9 @@ class Step:
     """The reviewed seat's chance after the move, with both hands seen."""
     luck: float = 0.0
     """What the cards gave the mover."""
+    tally: float | None = None
+    """The reviewed seat's expected final score less the rival's, like `win_chance`."""
+    tally_luck: float | None = None
 
 
 @dataclass(frozen=True)
@@ -101,6 +107,11 @@ class Account:
     costliest: tuple[CostlyMove, ...]
     """Up to three of the reviewed seat's moves."""
     summary: str
+    tallies: tuple[float, ...] | None = None
+    """These four are the first four again, in the tally. The summary then goes by them."""
+    tally_luck: tuple[float, float] | None = None
+    tally_cost: tuple[float, float] | None = None
+    tally_cost_margin: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)

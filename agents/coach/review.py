@@ -20,7 +20,16 @@ from .kernels.judging import ROUND_BUDGET, review_step, sum_up
 from .kernels.records import STEP, SUMMARY, Grade, Leak, StepRecord, Steps, SummaryRecord, Unit
 from .report import Account, Comparison, CostlyMove, MatchReview, RoundReview, Step, Verdict
 from .skill import Skill
-from .text.words import entry, label, lower_first, percent, phrase, tell, tell_plainly
+from .text.words import (
+    cost_figures,
+    cost_phrase,
+    entry,
+    label,
+    lower_first,
+    phrase,
+    tell,
+    tell_plainly,
+)
 
 Progress: TypeAlias = Callable[[float], None]
 """Takes the share done, from 0 to 1. It may raise to cancel the review."""
@@ -123,7 +132,7 @@ def _play_step(game: Game, judged: StepRecord, seat: int, players: tuple[str, st
     game.play(judged["played"]["action"])
     event = game.last_event(mover)
     assert event
-    advised = judged["coach"]["action"]
+    advised, has_tally = judged["coach"]["action"], judged["played"]["has_tally"]
     return Step(
         seat=mover,
         move=event.move,
@@ -137,6 +146,8 @@ def _play_step(game: Game, judged: StepRecord, seat: int, players: tuple[str, st
         price=None if advised == NO_ACTION else Price.of(judged["played"]),
         win_chance=round(float(judged["after"]), 5),
         luck=round(float(judged["luck"][mover]), 5),
+        tally=round(float(judged["worth_after"]), 5) if has_tally else None,
+        tally_luck=round(float(judged["worth_luck"][mover]), 5) if has_tally else None,
     )
 
 
@@ -149,6 +160,7 @@ def _compare(judged: StepRecord) -> Comparison:
 
     cost, interval = with_interval("points_cost", 1)
     win_cost, win_interval = with_interval("win_cost", 5)
+    in_tally = with_interval("worth_cost", 5) if played["has_tally"] else (None, None)
     coach_move = phrase("coach_move", move=lower_first(label(judged["coach"])))
     return Comparison(
         verdict=Verdict.MISTAKE if judged["grade"] >= Grade.MISTAKE else Verdict(grade),
@@ -163,17 +175,20 @@ def _compare(judged: StepRecord) -> Comparison:
         win_interval=win_interval,
         leak=Leak(judged["leak"]).name.lower(),
         plain=f"{_cost_in_words(judged)} {tell_plainly(judged['fault'])} {coach_move}",
+        tally_cost=in_tally[0],
+        tally_interval=in_tally[1],
     )
 
 
 def _cost_in_figures(judged: StepRecord) -> str:
     played, unit = judged["played"], Unit(judged["unit"])
-    in_chance = "cost" if played["win_cost"] > 0 else "gain"
-    told = phrase(
-        {Unit.NONE: "no_cost", Unit.CHANCE: in_chance, Unit.POINTS: "cost_in_points"}[unit],
+    cost, has_tally = played["worth_cost"], played["has_tally"]
+    in_worth = "cost" if cost > 0 else "gain"
+    told = cost_phrase(
+        {Unit.NONE: "no_cost", Unit.WORTH: in_worth, Unit.POINTS: "cost_in_points"}[unit],
+        has_tally,
         grade=entry("grades", judged["grade"]),
-        win_cost=percent(abs(played["win_cost"])),
-        win_cost_margin=percent(played["win_cost_margin"]),
+        **cost_figures(abs(cost), played["worth_cost_margin"], has_tally),
         points=f"{-played['points_cost']:+z.1f}",
         points_cost=f"{played['points_cost']:.1f}",
         points_cost_margin=f"{played['points_cost_margin']:.1f}",
@@ -191,9 +206,11 @@ def _cost_in_words(judged: StepRecord) -> str:
         return phrase("plain_gain", grade=grade)
     if judged["grade"] == Grade.CLOSE:
         return phrase("plain_close" if judged["fault"]["against"] else "plain_no_cost")
-    size = phrase("some_chance", count=round(100 * float(played["win_cost"])))
+    cost, has_tally = float(played["worth_cost"]), played["has_tally"]
+    unit, count = ("some_points", cost) if has_tally else ("some_chance", 100 * cost)
+    size = phrase(unit, count=round(count))
     name = "plain_cost" if judged["sure"] else "plain_unsure"
-    return phrase(name, grade=grade, kind=lower_first(grade), size=size)
+    return cost_phrase(name, has_tally, grade=grade, kind=lower_first(grade), size=size)
 
 
 def _account(
@@ -213,13 +230,13 @@ def _account(
         phrase("even_luck" if summary["luckier"] == NOBODY else "luckier", name=luckier.object),
         phrase("even_play" if summary["stronger"] == NOBODY else "stronger", name=stronger.subject),
     )
-    figures = {
-        name: tuple(np.round(values, 5).tolist())
-        for name, values in (
-            ("chances", [summary["start"], *records["after"]]),
-            *((name, summary[name]) for name in ("luck", "cost", "cost_margin")),
-        )
-    }
+    by_seat = ("luck", "cost", "cost_margin")
+    exact = {name: summary[name] for name in by_seat}
+    exact["chances"] = [records[0]["before"], *records["after"]]
+    if records[0]["played"]["has_tally"]:
+        exact |= {f"tally_{name}": summary[f"worth_{name}"] for name in by_seat}
+        exact["tallies"] = [records[0]["worth_before"], *records["worth_after"]]
+    figures = {name: tuple(np.round(values, 5).tolist()) for name, values in exact.items()}
     return summary, Account(**figures, costliest=tuple(costliest), summary=" ".join(sentences))
 
 

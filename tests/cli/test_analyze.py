@@ -71,11 +71,11 @@ def test_the_upcard_sets_the_limit_and_what_is_supposed_or_idle_is_said(ask):
     named = ask(*position, "--upcard", "3♦")
     assert (named["knock_limit"], named["notes"]) == (3, [])
     assert not any(move["move"].startswith("knock") for move in named["moves"])
-    idle, unpriced, supposed = ask(*position, "--house", "knock_limit=3", "--house", "box_bonus=5")[
-        "notes"
-    ]
+    idle, unpriced, supposed = ask(
+        *position, "--house", "knock_limit=3", "--house", "next_dealer=winner"
+    )["notes"]
     assert "knock_limit has no effect" in idle
-    assert "box_bonus changes no price" in unpriced
+    assert "next_dealer changes no price" in unpriced
     assert "supposed to be Q♥, with a knock limit of 10" in supposed
 
 

@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from support.tables import THREE_MELDS, after_drawing, noisy_views, stacked
 from gin_agents.coach import analyze, hint, load_coach, typed_position
 from gin_agents.model.policy.agent import load_policy
 from gin_env import Game, GinError, Record
+from gin_env.game.notation import parse_move
 
 CASES = Path(__file__).parents[1] / "data" / "coach"
 SMALL = 600
@@ -29,9 +31,11 @@ def by_move(view, budget=SMALL):
     return {advice.move: advice for advice in analyze(load_coach(), view, budget=budget).moves}
 
 
-def champions_advice(name):
-    """The sentences for the move that the first release advised."""
-    return hint(load_policy("champion-1"), case(name), budget=SMALL).moves[0]
+def advice_for(name, move):
+    """The sentences for this move, whether or not the coach would choose it."""
+    actions = np.array([parse_move(move)])
+    adviser = SimpleNamespace(act=lambda *_: actions, probabilities=load_coach().probabilities)
+    return hint(adviser, case(name), budget=SMALL).moves[0]
 
 
 def test_a_hint_has_legal_moves_best_first_each_with_a_price_and_a_point():
@@ -104,7 +108,7 @@ def test_choosing_a_move_does_not_flatter_its_price():
 
 
 def test_a_take_that_makes_no_meld_is_explained_by_the_cards_that_would_help():
-    advice = champions_advice("take-useless")
+    advice = advice_for("take-useless", "take")
     assert (
         advice.favours
         == "J♠ goes with your J♦ 10♠, and can raise the cards that would help you from 6 to 10."
@@ -113,20 +117,23 @@ def test_a_take_that_makes_no_meld_is_explained_by_the_cards_that_would_help():
 
 
 def test_refusing_a_meld_has_its_reason():
-    advice = champions_advice("decline-meld")
+    advice = advice_for("decline-meld", "draw")
     assert "melding 9♣ would leave 10♠ loose" in advice.favours
     assert advice.gives_up.startswith("It passes up the meld 9♣ 9♥ 9♠")
 
 
 def test_a_dearer_discard_says_what_it_buys():
-    advice = champions_advice("discard-no-but")
-    assert advice.favours.startswith("It keeps the chance of a meld with J♣, which throwing 10♣ ")
+    advice = advice_for("discard-no-but", "discard 2c")
+    assert "It keeps the chance of a meld with J♣, which throwing 10♣ loses." in advice.favours
     assert advice.gives_up == "It leaves 31 deadwood, where throwing 10♣ would leave 23."
 
 
-@pytest.mark.parametrize(("name", "deadwood"), [("silent-on-knock", 7), ("void-over-knock", 4)])
-def test_passing_up_a_knock_tells_both_sides(name, deadwood):
-    advice = champions_advice(name)
+@pytest.mark.parametrize(
+    ("name", "move", "deadwood"),
+    [("silent-on-knock", "discard Ah", 7), ("void-over-knock", "discard 8d", 4)],
+)
+def test_passing_up_a_knock_tells_both_sides(name, move, deadwood):
+    advice = advice_for(name, move)
     assert "would be undercut about" in advice.favours
     assert f"passes up a knock with {deadwood} deadwood" in advice.gives_up
     offered = hint(load_coach(), case(name), budget=SMALL).moves

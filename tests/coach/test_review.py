@@ -81,14 +81,12 @@ def test_throwing_an_equivalent_card_costs_nothing():
 
 
 def test_passing_up_a_knock_at_match_point_is_not_praised():
-    # The first release's coach knocked here, and praised the player who did not.
-    record = Record.load(CASES / "review-match-point.json")
-    steps = review_round(load_policy("champion-1"), record, 2, 0).steps
-    passed_up = [
-        step.comparison for step in steps if step.comparison and "knock" in step.coach_move
-    ]
-    assert any(each.interval[1] < 0 for each in passed_up)  # Playing on does score more points.
-    assert all(each.verdict != Verdict.BETTER for each in passed_up)
+    game = after_drawing(f"{THREE_MELDS} 4h", "Ks", rules={"gin_bonus": 200})
+    start = Record.from_json(Record.from_game(game).to_json() | {"start_scores": [95, 90]})
+    _, step = review_of(start.replay(), "discard Ks")
+    assert step.coach_move == "knock Ks"
+    assert step.comparison.interval[1] < 0  # Playing on does score more points.
+    assert step.comparison.win_cost > 0
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def assert_consistent_hint(hint, view):
 
 
 def assert_consistent_comparison(comparison):
-    """Returns the unit in which the move is faulted: `chance`, `points` or `none`."""
+    """Returns the unit in which the move is faulted: `chance`, `tally`, `points` or `none`."""
     plain, text = comparison["plain"], comparison["text"]
     assert_plain(plain)
     assert not re.search(r"(cost|gained) 0\.0\b", text), text
@@ -61,8 +61,9 @@ def assert_consistent_comparison(comparison):
         assert not re.match(r"It (breaks|gives up|passes up|loses|feeds)", comparison["reason"])
         return "none"
     cost, unit = re.search(r"[Ii]t cost ([\d.]+)(%?)", text).groups()
-    assert float(cost) >= (0.1 if unit else 1), text
-    return "chance" if unit else "points"
+    unit = "chance" if unit else "tally" if "final tally" in text else "points"
+    assert float(cost) >= (1 if unit == "points" else 0.1), text
+    return unit
 
 
 def assert_consistent_skill(text, losses):

@@ -1,7 +1,7 @@
 """One decision: choose a move on one set of deals, and price the moves on another.
 
 The best of several noisy means is overrated, so the deals that chose a move never price it. All of
-it is against a sound rival: the view's memory of earlier rounds is left out.
+it supposes a rival as strong as the coach, so the view's memory of earlier rounds is left out.
 """
 
 from numba import int64, uint64
@@ -25,11 +25,13 @@ HINT_MOVES = 3
 HINT_BUDGET = 4_000
 """A budget counts playouts: one move, made in one deal."""
 QUICK_BUDGET = 400
-"""For a hint's first answer."""
+"""The page shows a first answer with this budget, while it works out the whole hint."""
 ANALYSIS_BUDGET = 24_000
 DEALS_FOR_A_LONE_MOVE = 64
 WORTH_OFFERING = 0.01
+"""A hint lists the moves that cost no more than this share of what the match is worth."""
 LEAST_PROBABILITY = 0.02
+"""When another policy advises, a hint lists the moves to which it gives this much probability."""
 AS_GOOD = 0.6
 """The most points by which an equally good move may seem to be behind."""
 
@@ -47,8 +49,9 @@ def advise(
 ) -> tuple[int, int]:
     """Price and explain up to `most` moves in `work.moves`. Returns how many, and the playouts.
 
-    With a move as `played`, only that and the best are priced. With one as `advised`, another
-    policy has chosen it, and its preferences are in `work.probabilities`.
+    `played` and `advised` are each an action or NO_ACTION. If a move was `played`, only that and
+    the best are priced. An `advised` move is another policy's choice, and takes the place of the
+    search's. That policy's probabilities must then be in `work.probabilities`.
     """
     legal, spent = choose(searcher, view, advised, budget // 2, seed, work)
     priced, more = compare(searcher, legal, most, advised, played, budget // 2, work)
@@ -89,7 +92,7 @@ def compare(
     budget: int,
     work: Workspace,
 ) -> tuple[int, int]:
-    """After `choose`, the rest of `advise`."""
+    """Price and explain the moves that `choose` has listed. Returns how many, and the playouts."""
     view, moves, choosing = work.views[FORGETFUL], work.moves, advised == NO_ACTION
     priced, spent = _shortlist(view, legal, most, played, work), 0
     for may_overturn in (choosing, False):
@@ -105,19 +108,21 @@ def compare(
 
     for place in range(priced):
         move = moves[place]
-        if choosing and move.win_cost < 0:  # A move that came out just ahead is shown level.
-            move.win_chance, move.win_cost = moves[0].win_chance, 0
+        if choosing and move.worth_cost < 0:  # A move that came out just ahead is shown level.
+            move.worth, move.worth_cost = moves[0].worth, 0
+            if not move.has_tally:
+                move.win_chance, move.win_cost = moves[0].win_chance, 0
         explain(view, legal, place, work)
         move.offered = _is_worth_offering(view, place, choosing, work)
-        is_level = move.win_cost <= move.win_cost_margin and move.error <= AS_GOOD
+        is_level = move.worth_cost <= move.worth_cost_margin and move.error <= AS_GOOD
         move.equal = is_level and move.label == moves[0].label
     return priced, spent
 
 
 @compiled
 def _is_clearly_ahead(move: MoveRecord, first: MoveRecord) -> bool:
-    always_wins = move.clinch == 1 and first.clinch < 1 and not first.certain
-    return always_wins or (move.win_cost < -move.win_cost_margin and move.win_cost < -1e-9)
+    always_wins = move.clinch == 1 and first.clinch < 1 and not (first.certain or move.has_tally)
+    return always_wins or move.worth_cost < -max(move.worth_cost_margin, 1e-9)
 
 
 @compiled
@@ -140,7 +145,8 @@ def _shortlist(view: ViewRecord, legal: int, most: int, played: int, work: Works
         return min(most, legal)
     best = int64(work.moves[0].action)
     same = played == best or (_voids(view, played) and _voids(view, best))
-    same |= wins_for_sure(view, played)
+    # Nothing beats a sure win, unless there is a tally, in which the size of the win counts too.
+    same |= wins_for_sure(view, played) and not work.moves[0].has_tally
     bring_action(work, played, int64(not same))
     return 1 if same else 2
 
@@ -152,10 +158,11 @@ def _is_worth_offering(view: ViewRecord, place: int, choosing: bool, work: Works
         return place == 0 or move.probability >= LEAST_PROBABILITY
     if not move.favour.fact or best.certain or best.label in (Label.GIN.value, Label.BIG_GIN.value):
         return False
+    # The best knock is always listed beside a discard, and the best discard beside a knock.
     other_side = view.table.phase == DISCARDING
     for above in range(place):
         action = int64(work.moves[above].action)
         if _voids(view, action) and _voids(view, int64(move.action)):
             return False
         other_side &= (action < KNOCK) != (move.action < KNOCK)
-    return other_side or move.win_cost <= WORTH_OFFERING
+    return other_side or move.worth_cost <= WORTH_OFFERING * move.match_worth

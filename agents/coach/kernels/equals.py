@@ -15,7 +15,7 @@ from gin_env.core.state import ViewRecord
 from gin_env.core.view import unseen
 
 from ...search.prices import turns_left
-from .facts import NOTABLE_UNDERCUT, contrast, deadwood_left, saves_a_safe_card, say
+from .facts import NOTABLE_UNDERCUT, contrast, deadwood_left, gin_pays_more, saves_a_safe_card, say
 from .records import Fact, Label, MoveRecord, SentenceRecord, Workspace
 
 
@@ -40,7 +40,7 @@ def _shared_fact(view: ViewRecord, priced: int, work: Workspace) -> Fact:
     """The weightiest fact that is true of every equal move. They all have the same label."""
     label, turns = work.moves[0].label, turns_left(view.table)
     if label == Label.GIN.value:
-        return Fact.GIN
+        return Fact.GIN_PAYS_MORE if gin_pays_more(view) else Fact.GIN
     if label not in (Label.DISCARD.value, Label.KNOCK.value):
         return Fact.NONE
     least = best_discards(view.hand, discardable(view.table, view.hand))[0]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gin_env.core.actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
 from gin_env.core.cards import BIT, EVERY_SUIT, RANKS, count, lowest_card, same_rank
 from gin_env.core.jit import compiled
+from gin_env.core.legal import best_gin, can_big_gin
 from gin_env.core.melds import MORE_THAN_ANY_DEADWOOD as ANY_DEADWOOD
 from gin_env.core.melds import (
     best_discards,
@@ -53,6 +54,7 @@ _ONE_TOPIC = (
         Fact.ALWAYS_WINS,
     ),
     (Fact.DEADWOOD, Fact.LEAST_DEADWOOD),
+    (Fact.GIN, Fact.GIN_PAYS_MORE),
 )
 TOPIC = np.array([next((facts[0] for facts in _ONE_TOPIC if fact in facts), fact) for fact in Fact])
 """Each fact's topic. Two sentences on one topic would repeat or contradict each other."""
@@ -115,6 +117,12 @@ def say(sentence: SentenceRecord, fact: Fact, card: int, other: int) -> None:
 @compiled
 def deadwood_left(view: ViewRecord, move: MoveRecord) -> int:
     return 0 if move.action == BIG_GIN else deadwood(view.hand ^ BIT[move.card])
+
+
+@compiled
+def gin_pays_more(view: ViewRecord) -> bool:
+    """Whether the hand could claim big gin, but the rules pay more for a plain one."""
+    return can_big_gin(view.table, view.hand) and best_gin(view.table, view.hand) != BIG_GIN
 
 
 @compiled
@@ -192,10 +200,14 @@ def _ways(card: int, pool: int) -> tuple[int, int]:
 def _for_knocking(view: ViewRecord, knock: MoveRecord, worse: MoveRecord, found: Sentences) -> None:
     table, left = view.table, deadwood_left(view, knock)
     other_left, plain = deadwood_left(view, worse), worse.action < KNOCK
+    gin, big_gin = showdown_points(table, 0, 0, False), showdown_points(table, 0, 0, True)
     if knock.action == BIG_GIN:
-        _offer(found, 40.0, Fact.BIG_GIN, 0, showdown_points(table, left, 0, True), 0)
+        if plain or other_left > 0 or big_gin > gin:
+            _offer(found, 40.0, Fact.BIG_GIN, 0, big_gin, 0)
     elif left == 0 and (plain or other_left > 0):
-        _offer(found, 40.0, Fact.GIN, 0, showdown_points(table, left, 0, False), 0)
+        _offer(found, 40.0, Fact.GIN, 0, gin, 0)
+    elif left == 0 and worse.action == BIG_GIN and gin > big_gin:
+        _offer(found, 40.0, Fact.GIN_PAYS_MORE, 0, gin, big_gin)
     elif not plain:
         if left < other_left:
             _offer(found, 10.0, Fact.LOWER_KNOCK, 0, left, other_left)
@@ -208,6 +220,10 @@ def _for_knocking(view: ViewRecord, knock: MoveRecord, worse: MoveRecord, found:
             _offer(found, 30.0, fact, 0, percent(1 - knock.undercut), left)
     else:
         _offer(found, 30.0, Fact.KNOCK_ENDS, 0, 0, left)
+    own, rivals = table.scores[view.seat], table.scores[1 - view.seat]
+    if plain and table.rules.shutout_doubles and own == 0 and knock.undercut <= 0.5:
+        weight = 36.0 * (2 * rivals >= table.rules.target_score)  # Until then, the risk is remote.
+        _offer(found, weight, Fact.AVOIDS_SHUTOUT, 0, 0, 0)
     if plain and knock.clinch >= NOTABLE_CLINCH and not knock.certain:
         weight = 35.0 if knock.clinch >= 0.5 else 25.0
         fact = Fact.KNOCK_WINS_MATCH if knock.clinch < 1 else Fact.ALWAYS_WINS_MATCH
@@ -226,7 +242,8 @@ def _for_playing_on(
         _offer(found, 20 * knock.undercut, fact, 0, percent(knock.undercut), 0)
     if deadwood_left(view, knock) == 0:
         big_gins, cards = 0, completers(kept) & unseen(view)
-        while cards and table.rules.big_gin and knock.action != BIG_GIN and turns > 1:
+        pays_more = table.rules.big_gin and table.rules.big_gin_bonus > table.rules.gin_bonus
+        while cards and pays_more and knock.action != BIG_GIN and turns > 1:
             if deadwood(kept | cards & -cards) == 0:
                 big_gins |= cards & -cards
             cards &= cards - 1

@@ -199,6 +199,8 @@ def _is_ahead(
         )
         for first in range(0, 2 * DEALS_AT_ONCE, 2):
             lead = work.wins[first] - work.wins[first + 1]
+            if searcher.stakes[0].has_tally:
+                lead = work.worths[first] - work.worths[first + 1]
             total, squares = total + lead, squares + lead * lead
     return total > TIP_STANDARD_ERRORS * np.sqrt(squares)
 

@@ -7,6 +7,7 @@ from gin_env.core.cards import BIT, NO_CARD
 from gin_env.core.jit import compiled
 from gin_env.core.legal import discardable
 from gin_env.core.melds import best_discards, unmelded
+from gin_env.core.scoring import showdown_points
 from gin_env.core.state import ViewRecord
 
 from ...search.prices import turns_left
@@ -16,6 +17,7 @@ from .facts import (
     contrast,
     danger,
     deadwood_left,
+    gin_pays_more,
     percent,
     pickups_beside,
     regrouped,
@@ -25,8 +27,8 @@ from .facts import (
 from .records import Fact, Grade, MoveRecord, SentenceRecord, StepRecord, Unit, Workspace
 
 NO_MOVE = -1
-VISIBLE_CHANCE = 0.0005
-"""The least cost, in the chance of the match, that does not round to 0.0%."""
+VISIBLE_CHANCE, VISIBLE_TALLY = 0.0005, 0.05
+"""The least costs, in the chance of the match and in a tally, that are not shown as 0.0."""
 SLIGHT_CHANCE = 0.005
 """A cost in chance that rounds to 0% is told in points instead, if it clearly has some."""
 VISIBLE_POINTS = 1.0
@@ -48,7 +50,7 @@ def explain(view: ViewRecord, legal: int, place: int, work: Workspace) -> None:
         _explain_discard(view, legal, place, work)
     if move.action < DRAW and (move.action >= KNOCK or turns_left(view.table) > 0):
         _say_if_it_regroups(view, move)
-    if move.certain:
+    if move.certain and (place == 0 or not move.has_tally):
         move.drawback.fact = Fact.NONE.value
     if place == 0 and not move.favour.fact:
         move.favour.fact = Fact.PLAYED_OUT.value
@@ -58,7 +60,7 @@ def explain(view: ViewRecord, legal: int, place: int, work: Workspace) -> None:
 def blame(view: ViewRecord, step: StepRecord, was_taken: bool, work: Workspace) -> None:
     """Say what was wrong with the move played, or if it cost nothing, what was right with it."""
     step.unit = _unit_of_cost(step.played).value
-    costly = step.unit != Unit.NONE.value and step.played.win_cost > -VISIBLE_CHANCE
+    costly = step.unit != Unit.NONE.value and step.played.worth_cost > -VISIBLE_CHANCE
     better, worse = (step.coach, step.played) if costly else (step.played, step.coach)
     contrast(view, work.beliefs, better, worse, work.facts)
     step.fault, step.detail = work.facts[0], work.facts[1]
@@ -73,12 +75,14 @@ def blame(view: ViewRecord, step: StepRecord, was_taken: bool, work: Workspace) 
 
 @compiled
 def _unit_of_cost(move: MoveRecord) -> Unit:
+    if move.has_tally:
+        return Unit.WORTH if abs(move.worth_cost) > VISIBLE_TALLY else Unit.NONE
     # Fewer points are no fault when the score calls for them, and `error` allows for the score.
     loses_points = min(move.error, move.points_cost) >= VISIBLE_POINTS
-    is_slight = -VISIBLE_CHANCE < move.win_cost < SLIGHT_CHANCE
+    is_slight = -VISIBLE_CHANCE < move.worth_cost < SLIGHT_CHANCE
     if is_slight and loses_points and move.points_cost > move.points_cost_margin:
         return Unit.POINTS
-    return Unit.CHANCE if abs(move.win_cost) > VISIBLE_CHANCE else Unit.NONE
+    return Unit.WORTH if abs(move.worth_cost) > VISIBLE_CHANCE else Unit.NONE
 
 
 @compiled
@@ -152,6 +156,9 @@ def _explain_knock(view: ViewRecord, legal: int, place: int, work: Workspace) ->
     move, plain = work.moves[place], work.moves[first_of_kind(work, legal, False, place)]
     contrast(view, work.beliefs, move, plain, work.facts)
     move.favour, move.support = work.facts[0], work.facts[1]
+    if move.favour.fact == Fact.GIN.value and gin_pays_more(view):
+        move.favour.fact = Fact.GIN_PAYS_MORE.value
+        move.favour.versus = showdown_points(view.table, 0, 0, True)
     if place > 0:
         _give_up(view, move, work.moves[0], work)
     _give_up(view, move, plain, work)

@@ -1,7 +1,9 @@
 """What the compiled coach writes, as NumPy record types that Python and the page both read.
 
-Chances run from 0 to 1. A margin is half of a 95% interval. Each enum lists the keys of one part
-of the catalogue, in order, so that a record can name a text by its number.
+Chances run from 0 to 1. A margin is half of a 95% interval. Moves are ranked and graded by their
+*worth*: the chance of winning the match or, under rules with a final tally, the expected final
+score less the rival's. Each enum lists the keys of one part of the catalogue, in order, so that a
+record can name a text by its number.
 """
 
 from collections.abc import Iterable
@@ -35,6 +37,11 @@ MOST_MOVES = 2 * (HAND_SIZE + 1) + 1
 """Every discard, every knock, and big gin."""
 DEALS_AT_ONCE = 16
 COSTLIEST = 3
+NETWORK_ERROR = 0.025
+"""The value network's error in a price, in swings, beyond what the spread of the deals suggests.
+
+It is alike for all the moves of a position, so gaps do not have it. See benchmarks/coach.py.
+"""
 
 
 class Fact(IntEnum):
@@ -93,6 +100,8 @@ class Fact(IntEnum):
     FEEDS_MELD = 50
     REGROUPS = 51
     LOOSE = 52
+    GIN_PAYS_MORE = 53
+    AVOIDS_SHUTOUT = 54
 
 
 class Label(IntEnum):
@@ -124,7 +133,8 @@ class Unit(IntEnum):
 
     NONE = 0
     """The cost is too small to show in any unit, so the move is not faulted."""
-    CHANCE = 1
+    WORTH = 1
+    """The chance of winning the match, or points of the final tally."""
     POINTS = 2
     """The move gave up points of the round, but hardly any chance of the match."""
 
@@ -225,7 +235,12 @@ class MoveRecord(Fields):
     win_cost_margin: Number
     points_cost: Number
     points_cost_margin: Number
-    error: Number  # that cost in points, alike at any score; noise can make it negative
+    worth: Number  # the same as `win_chance`, unless there is a tally
+    worth_margin: Number
+    worth_cost: Number
+    worth_cost_margin: Number
+    match_worth: Number  # what lies between winning and losing the match: 1 for a chance
+    error: Number  # the cost in round points, alike at any score; noise can make it negative
     merit: Number  # what the moves are sorted by
     undercut: Number  # the share of deals in which a knock loses the round
     clinch: Number  # the share in which it wins the match
@@ -236,6 +251,7 @@ class MoveRecord(Fields):
     offered: Flag  # worth showing in a hint
     equal: Flag  # of the same kind as the first move, and as good
     certain: Flag  # it wins the match, whatever is hidden
+    has_tally: Flag  # its worth is in points of the final tally
 
 
 MOVE = MoveRecord.layout()
@@ -250,7 +266,10 @@ class StepRecord(Fields):
     detail: Annotated[SentenceRecord, SENTENCE]
     before: Number  # the reviewed seat's chance of the match, with both hands seen
     after: Number
-    luck: NumberBySeat  # what the cards gave
+    luck: NumberBySeat  # what the cards gave, in each seat's chance
+    worth_before: Number  # these three are the same figures, in the worth
+    worth_after: Number
+    worth_luck: NumberBySeat
     error: Number  # the points lost, if the move was not the coach's
     playouts: Int32
     seat: Int8  # NOBODY for the deal
@@ -264,11 +283,12 @@ class StepRecord(Fields):
 class SummaryRecord(Fields):
     """The steps of a round or a match, summed up for the reviewed seat."""
 
-    start: Number  # its chance of the match before the first deal
-    end: Number
-    luck: NumberBySeat
+    luck: NumberBySeat  # in each seat's chance of the match, like the next two
     cost: NumberBySeat
     cost_margin: NumberBySeat
+    worth_luck: NumberBySeat
+    worth_cost: NumberBySeat
+    worth_cost_margin: NumberBySeat
     costliest: Annotated[NDArray[np.int32], (np.int32, COSTLIEST)]  # indices of steps, or -1
     choices: Int32  # the reviewed seat's, as are `costliest` and the next two
     agreed: Int32
@@ -352,6 +372,7 @@ class TotalsRecord(Fields):
 
     wins: Sum
     points: Sum
+    worths: Sum
     win_costs: Sum
     points_costs: Sum
     worth_costs: Sum
@@ -379,6 +400,10 @@ class Workspace(NamedTuple):
     tips: Rows[TipRecord]
     ladder: NDArray[np.float64]
     """Each level's error rate, weakest first."""
+    network_error: NDArray[np.float64]
+    """One number. Like the ladder, it goes with the weights, so it is not compiled in."""
+    box_lead: NDArray[np.int64]
+    """One number, which the caller sets: the mover's boxes so far, less the rival's."""
     totals: Rows[TotalsRecord]
     """The sums of each move's playouts, by action id."""
     facts: Sentences
@@ -404,6 +429,8 @@ def new_workspace(ladder: Iterable[float] = ()) -> Workspace:
         equals=rows(2, SentenceRecord),
         tips=rows(1, TipRecord),
         ladder=np.fromiter(ladder, np.float64),
+        network_error=np.array([NETWORK_ERROR]),
+        box_lead=np.zeros(1, np.int64),
         totals=rows(ACTIONS + 1, TotalsRecord),  # The last stays zero, for clearing the others.
         facts=rows(2, SentenceRecord),
         times_by_habit=np.zeros(HABITS, np.int32),

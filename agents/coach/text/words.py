@@ -16,6 +16,17 @@ def phrase(key: str, /, **values: object) -> str:
     return fill(CATALOGUE["phrases"][key], values)
 
 
+def cost_phrase(key: str, has_tally: bool, /, **values: object) -> str:
+    """A phrase about a cost. Each has a second form, for points of a final tally."""
+    return phrase(f"tally_{key}" if has_tally else key, **values)
+
+
+def cost_figures(cost: float, margin: float, has_tally: bool) -> dict[str, str]:
+    """The values for such a phrase: percentages, or points of a tally."""
+    scale = 1 if has_tally else 100
+    return {"cost": f"{scale * cost:z.1f}", "cost_margin": f"{scale * margin:z.1f}"}
+
+
 def entry(part: str, number: int) -> Any:
     """The entry of one part of the catalogue that a record names by its number."""
     return list(CATALOGUE[part].values())[number]

@@ -8,9 +8,9 @@ from rich.text import Text
 from gin_env.game.notation import CARD_NAMES, RANK_LETTERS, SUIT_SYMBOLS
 from gin_env.game.view import View
 
-from ...coach import Advice, Hint
+from ...coach import Advice, Hint, TallyPrice
 from ...coach.kernels.advice import HINT_MOVES
-from ...coach.kernels.reasons import VISIBLE_CHANCE
+from ...coach.kernels.reasons import VISIBLE_CHANCE, VISIBLE_TALLY
 from ...coach.text.words import CATALOGUE, percent
 from ..account import rules_phrase
 from .display import show_table
@@ -45,16 +45,26 @@ def show_analysis(
 
     def row(advice: Advice) -> list[str]:
         price = advice.price
-        cost = f"{percent(price.win_cost)}% ± {percent(price.win_cost_margin)}"
-        is_visible = price.win_cost > VISIBLE_CHANCE
+        if isinstance(price, TallyPrice):
+            worth = [
+                f"{price.tally:+z.1f} ± {price.tally_margin:.1f}",
+                f"{percent(price.win_chance)}%",
+            ]
+            cost = f"{price.tally_cost:.1f} ± {price.tally_cost_margin:.1f}"
+            is_visible = price.tally_cost > VISIBLE_TALLY
+        else:
+            worth = [f"{percent(price.win_chance)}% ± {percent(price.win_margin)}"]
+            cost = f"{percent(price.win_cost)}% ± {percent(price.win_cost_margin)}"
+            is_visible = price.win_cost > VISIBLE_CHANCE
         return [
             advice.label + " (played)" * (advice.move == source.get("played")),
-            f"{percent(price.win_chance)}% ± {percent(price.win_margin)}",
+            *worth,
             f"{price.points:+z.1f} ± {price.points_margin:.1f}",
             "" if advice is analysis.moves[0] else cost if is_visible else price.gap,
         ]
 
-    heads = ["Move", "Wins the match", "Round points", "Behind the best"]
+    in_worth = ["Final tally", "Wins"] if view.rules.has_tally else ["Wins the match"]
+    heads = ["Move", *in_worth, "Round points", "Behind the best"]
     screen.rows([[screen.text(head, "bold") for head in heads], *map(row, analysis.moves)])
     screen.say()
     for place, advice in enumerate(analysis.moves):

@@ -160,7 +160,7 @@ class Match:
                 display.show_table(screen, view)
                 return
             case Command.HINT:
-                advice = hint(self._consult(), view, rival=rival)
+                advice = hint(self._consult(), view, rival=rival, results=self.game.results)
                 advising.show_hint(screen, advice, self._figures)
             case Command.FIGURES:
                 self._figures = not self._figures

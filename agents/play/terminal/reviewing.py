@@ -15,17 +15,16 @@ from ...coach import (
     Verdict,
     review_match,
 )
-from ...coach.text.words import percent, phrase
+from ...coach.text.words import phrase
 from ...narration import Person, counted
 from .display import hand_line, short_names, show_hands, show_showdown
 from .plot import plot
 from .screen import Screen, progress_bar
 
 _MARKS = {"better": "!", "close": "~", "mistake": "?", "big_mistake": "??", "blunder": "???"}
-_KEY = (
-    "(n) deadwood   % the chance of the match after the move, with both hands seen\n"
-    "! better than the coach   ~ close   ? mistake   ?? big mistake   ??? blunder"
-)
+_CHANCE_KEY = "(n) deadwood   % the chance of the match after the move, with both hands seen"
+_TALLY_KEY = "(n) deadwood   +n the lead to expect in the final tally, with both hands seen"
+_MARKS_KEY = "! better than the coach   ~ close   ? mistake   ?? big mistake   ??? blunder"
 
 
 def review_with_progress(
@@ -80,13 +79,16 @@ def _verdict(comparison: Comparison, figures: bool) -> str:
 def _show_round(screen: Screen, review: RoundReview, figures: bool) -> None:
     names = review.players
     show_hands(screen, review.steps[0].hands, names)
-    screen.say(_KEY, indent=2)
+    screen.say(_TALLY_KEY if review.account.tallies else _CHANCE_KEY, indent=2)
+    screen.say(_MARKS_KEY, indent=2)
     screen.say()
     for number, step in enumerate(review.steps, 1):
         comparison = step.comparison
         line = f"{number:>3}. {step.text} {_MARKS[comparison.grade] if comparison else ''}"
-        chance = percent(step.win_chance) if figures else f"{100 * step.win_chance:.0f}"
-        screen.say(f"{line:<48} {chance:>5}%")
+        digits = int(figures)
+        chance = f"{100 * step.win_chance:z.{digits}f}%"
+        worth = chance if step.tally is None else f"{step.tally:+z.{digits}f}"
+        screen.say(f"{line:<48} {worth:>6}")
         if comparison:
             show_hands(screen, step.hands, names, indent=7)
             style = "bold" if comparison.verdict == Verdict.MISTAKE else ""
@@ -108,14 +110,19 @@ def _show_chances(screen: Screen, account: Account, marks: Mapping[int, str], un
 
 
 def _show_luck_and_skill(screen: Screen, account: Account, names: Sequence[str]) -> None:
-    costs = zip(map(percent, account.cost), map(percent, account.cost_margin), strict=True)
+    scale, unit = (1, " tally points") if account.tallies else (100, "%")
+    lucks, costs = account.tally_luck or account.luck, account.tally_cost or account.cost
+    margins = account.tally_cost_margin or account.cost_margin
     screen.rows(
         [
             ["", *(f"  {Person(name).subject}" for name in names)],
-            [phrase("luck"), *(f"  {100 * luck:+z.1f}%" for luck in account.luck)],
+            [phrase("luck"), *(f"  {scale * luck:+z.1f}{unit}" for luck in lucks)],
             [
                 phrase("skill"),
-                *(f"  {cost}% ± {margin}" for cost, margin in costs),
+                *(
+                    f"  {scale * cost:z.1f}{unit} ± {scale * margin:.1f}"
+                    for cost, margin in zip(costs, margins, strict=True)
+                ),
             ],
         ],
         right=True,

@@ -29,7 +29,7 @@ from gin_env import Game
 from gin_env.game.notation import CARD_NAMES, MOVE_NAMES, card_names, card_value
 
 RULES = ["standard", "oklahoma", {"stock_reserve": 16, "spades_double": True}, {"knock_limit": 25}]
-RULES.append({"target_score": 25})
+RULES += [{"target_score": 25}, {"gin_bonus": 50, "shutout_doubles": True, "target_score": 60}]
 MELDS_WITH = {card: [meld for meld in reference.MELDS if card in meld] for card in CARD_NAMES}
 
 deadwood = cache(gin_env.deadwood)
@@ -82,6 +82,17 @@ def holds(sentence, better, worse, view, risks, knocks):
             return verb == "big-gin" and number == times * view.rules.big_gin_bonus
         case Fact.GIN:
             return verb == "knock" and not deadwood(kept) and number == times * view.rules.gin_bonus
+        case Fact.GIN_PAYS_MORE:
+            bonuses = times * view.rules.gin_bonus, times * view.rules.big_gin_bonus
+            is_gin = verb == "knock" and not deadwood(kept) and not deadwood(hand)
+            return is_gin and (number, versus) == bonuses and number > versus
+        case Fact.AVOIDS_SHUTOUT:
+            at_risk = view.rules.shutout_doubles and not view.scores[view.seat]
+            return (
+                verb != other_verb == "discard"
+                and at_risk
+                and knocks["undercut"] * bool(deadwood(kept)) <= 0.5
+            )
         case Fact.KNOCK_WINS_MATCH:
             return verb != other_verb == "discard" and number == shown(knocks["clinch"]) != 1
         case Fact.KNOCK_WINS:
@@ -213,7 +224,7 @@ def views():
 def lay_out(view, preferences, work, rng):
     """List the moves in this order, with made-up results for the knocks."""
     work.probabilities[:] = preferences
-    work.beliefs[:] = load_policy("champion-1").read(view).beliefs[0]
+    work.beliefs[:] = load_policy("champion").read(view).beliefs[0]
     moves = work.moves[: list_moves(view.data[0], work)]
     knocks = {
         "undercut": rng.choice([0, 1, rng.random(), rng.random()]),
@@ -250,7 +261,7 @@ def check(sentence, name, others, *context):
 def test_no_sentence_of_a_hint_argues_against_its_move(views, chooser):
     assert len(views) > 2500
     work, rng, seen = new_workspace(), random.Random(0), Counter()
-    preferences = load_policy("champion-1").probabilities(views)
+    preferences = load_policy("champion").probabilities(views)
     if chooser == "chance":
         preferences = np.random.default_rng(0).random(preferences.shape)
     for view, preferred in zip(views, preferences, strict=True):
@@ -280,11 +291,12 @@ def test_no_sentence_of_a_hint_argues_against_its_move(views, chooser):
 
 def test_a_review_says_what_was_wrong_with_the_move_played(views):
     work, rng, seen, step = new_workspace(), random.Random(1), Counter(), np.zeros(1, STEP)[0]
-    for view, preferred in zip(views, load_policy("champion-1").probabilities(views), strict=True):
+    for view, preferred in zip(views, load_policy("champion").probabilities(views), strict=True):
         moves, *context = lay_out(view, preferred, work, rng)
         if len(moves) > 1:
             step["coach"], step["played"] = moves[0], rng.choice(moves[1:])
-            step["played"]["win_cost"], step["grade"] = 0.02, Grade.MISTAKE
+            step["played"]["worth_cost"] = 0.02 * step["played"]["match_worth"]
+            step["grade"] = Grade.MISTAKE
             blame(view.data[0], step, False, work)
             coach, played = (MOVE_NAMES[step[part]["action"]] for part in ("coach", "played"))
             assert step["fault"]["fact"]

@@ -64,9 +64,12 @@ def assert_same_prices(shown, view, rival):
         assert_within_margins(prices[native.move], native.to_json())
 
 
-@pytest.fixture(scope="module")
-def record(page):
-    rules = {"target_score": 40, "spades_double": True}
+@pytest.fixture(
+    scope="module", params=[{}, {"box_bonus": 25, "game_bonus": 400}], ids=["", "tally"]
+)
+def record(page, request):
+    """The game bonus is beyond what the coach was trained on."""
+    rules = {"target_score": 40, "spades_double": True} | request.param
     played = page("self-play", players=["simple", "easy"], rules=rules, deal=3)["record"]
     return played | {"players": ["you", "easy"]}
 
@@ -89,7 +92,8 @@ def test_hints(page, record, quick):
         shown = page("hint", position, quick=quick)
         native = hint(load_coach(), view, rival="easy", budget=budget).to_json()
         assert_consistent_hint(shown, view)
-        same.append(not differences(without(shown, "gap"), native))
+        assert shown.get("caution", "") == load_coach().caution(view.rules)
+        same.append(not differences(without(shown, "gap", "share", "caution"), native))
         assert_within_margins(shown["moves"][0], native["moves"][0])
     assert len(same) == 20
     assert np.mean(same) >= THE_SAME
@@ -143,18 +147,20 @@ def test_the_reviews_of_a_match(page, record, monkeypatch):
         for ours, theirs in zip(shown["steps"], told["steps"], strict=True):
             names = ["seat", "move", "card", "text", "hands", "pile", "stock_size", "price"]
             names += ["coach_move"] * (ours["seat"] == 0)
-            priced = ours | {"price": without(ours["price"], "text", "gap")}
+            priced = ours | {"price": without(ours["price"], "text", "gap", "share")}
             assert differences(fields(priced, *names), fields(theirs, *names)) == []
             if theirs["comparison"]:
                 names = ["verdict", "grade", "sure", "win_cost", "text", "reason", "plain"]
+                names += ["tally_cost"] * bool(theirs["comparison"]["tally_interval"])
                 assert_consistent_comparison(ours["comparison"])
-                words = without(ours["comparison"], "tag") | {"leak": ours["leak"]}
+                words = without(ours["comparison"], "tag", "share") | {"leak": ours["leak"]}
                 assert differences(words, fields(theirs["comparison"], *names, "leak")) == []
 
     summed, names = page("sum-up", reviews=reviews), ["luck", "cost", "cost_margin", "summary"]
     costliest = [(each["round"] + 1, each["move"] + 1) for each in summed["costliest"]]
     assert costliest == [(m["round"], m["move_number"]) for m in native["match"]["costliest"]] != []
-    assert differences(fields(summed, *names), fields(native["match"], *names)) == []
+    told = {name: native["match"].get(f"tally_{name}") or native["match"][name] for name in names}
+    assert differences(fields(summed, *names), told) == []
 
     (skill,) = page("rate", groups=[[each["tallies"][0] for each in reviews]])["skills"]
     assert skill["rate"] == pytest.approx(native["skill"]["error_rate"], abs=1e-3)
@@ -164,7 +170,7 @@ def test_the_reviews_of_a_match(page, record, monkeypatch):
     assert fields(skill, *names) == fields(native["skill"], *names)
 
 
-def test_what_the_rival_noticed_is_told_as_in_the_terminal(page, record):
+def test_what_the_rival_noticed_is_told_as_in_the_terminal(page):
     champion, told = gin_agents.load("champion"), []
     for deal in range(24):
         played = page("self-play", players=["simple", "champion"], rules="standard", deal=deal)
@@ -173,7 +179,7 @@ def test_what_the_rival_noticed_is_told_as_in_the_terminal(page, record):
         if any(told):
             break
     assert any(told)
-    assert page("noticed", record) == {"text": None}
+    assert page("noticed", played["record"] | {"players": ["you", "easy"]}) == {"text": None}
 
 
 def test_a_hint_says_when_reading_the_rival_changes_the_best_move(page):

@@ -28,11 +28,24 @@ export function makeFigures() {
   };
 }
 
-/** A change in the chance of winning: "+2.1%". @param {number} share */
-export function swing(share) {
-  const size = Math.abs(100 * share).toFixed(1);
-  return `${Number(size) ? (share < 0 ? "−" : "+") : ""}${size}%`;
+/** The cautions that have been shown since the page opened. */
+const cautioned = new Set();
+
+/** That the coach was not trained on these rules, said the first time only. @param {string} [text] */
+export function cautionOnce(text) {
+  if (!text || cautioned.has(text)) return null;
+  cautioned.add(text);
+  return h("p.aside.caution", {}, text);
 }
+
+/** A change in the final tally: "+2.1". @param {number} points */
+export function signedPoints(points) {
+  const size = Math.abs(points).toFixed(1);
+  return `${Number(size) ? (points < 0 ? "−" : "+") : ""}${size}`;
+}
+
+/** A change in the chance of winning: "+2.1%". @param {number} share */
+export const swing = (share) => `${signedPoints(100 * share)}%`;
 
 /** @param {unknown} error @param {() => unknown} onclick */
 export function failure(error, onclick) {

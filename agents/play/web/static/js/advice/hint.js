@@ -7,7 +7,7 @@ import { withChips } from "../ui/cards.js";
 import { $, fill, h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { consult } from "../workers/ask.js";
-import { failure, makeFigures } from "./coaching.js";
+import { cautionOnce, failure, makeFigures } from "./coaching.js";
 
 /** @import { Advice, Hint } from "../engine/types.js" */
 /** @import { ShownMatch } from "../state.js" */
@@ -39,7 +39,9 @@ function layOut() {
   fill($("hint-body"), words, aside, figures);
   let said = "";
   /** @param {Hint} hint @param {boolean} isFinal */
-  return ({ sentence, tip, moves }, isFinal) => {
+  return ({ sentence, tip, moves, caution }, isFinal) => {
+    const note = cautionOnce(caution);
+    if (note) figures.before(note);
     fill(words, withChips(sentence)).className = isFinal ? "refined" : "";
     fill(aside, withChips(tip));
     fill(list, moves.map(figuresOf));

@@ -17,6 +17,10 @@ export function standing(advice, { moves, equal }) {
   const [best] = moves;
   if (advice === best) return "Best";
   if (equal.includes(advice.move)) return "As good";
+  if (advice.tally_cost !== undefined) {
+    const lost = Math.round(advice.tally_cost);
+    return lost > 0 ? `−${counted(lost, "tally point")}` : "Close";
+  }
   const [chance, points] = [100 * advice.win_cost, best.points - advice.points].map(Math.round);
   if (chance > 0) return `−${chance}%`;
   const isClear = best.points - advice.points > best.points_margin + advice.points_margin;
@@ -33,9 +37,9 @@ export function standing(advice, { moves, equal }) {
  */
 export function priceList(prices, { played, opened } = {}) {
   const [{ moves, equal }, figures] = [prices, makeFigures()];
-  const worst = Math.max(0.01, ...moves.map(({ win_cost: cost }) => cost));
+  const worst = Math.max(0.01, ...moves.map((advice) => advice.share ?? advice.win_cost));
   const rows = moves.map((advice, rank) => {
-    const { move, label, win_cost: cost } = advice;
+    const { move, label, share: cost = advice.win_cost } = advice;
     const isEqual = equal.includes(move);
     const button = h(
       "button",

@@ -1,6 +1,6 @@
 // The analysis board: a position from a real table, priced by the coach and shared as a link.
 
-import { filledBy, thinking } from "../advice/coaching.js";
+import { cautionOnce, filledBy, thinking } from "../advice/coaching.js";
 import { priceList } from "../advice/price-list.js";
 import { linkFrom } from "../links/format.js";
 import { shareLink } from "../links/share.js";
@@ -119,7 +119,7 @@ function price() {
     const { element, open } = priceList(priced);
     open(priced.moves[0].move);
     requestAnimationFrame(() => element.firstElementChild?.scrollIntoView({ block: "center" }));
-    return element;
+    return [cautionOnce(priced.caution), element];
   });
   fill(prices, pricing);
 }

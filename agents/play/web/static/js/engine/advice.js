@@ -4,12 +4,12 @@ import { data } from "./module.js";
 import { cardList, format } from "./narration.js";
 import { cardNames, moveName } from "./notation.js";
 
-/** @import { Habit, PricedMove, Sentence, Step, Template } from "./data.js" */
+/** @import { Habit, PricedMove, Sentence, Step, TableState, Template } from "./data.js" */
 /** @import { Advice, Comparison, Hint } from "./types.js" */
 
-// The members of `Unit` in Python's kernels/records.py, and the least chance that shows as 0.1%.
+// The members of `Unit` in Python's kernels/records.py, and the least costs not shown as 0.0.
 const [NO_UNIT, IN_POINTS] = [0, 2];
-const VISIBLE_CHANCE = 0.0005;
+const [VISIBLE_CHANCE, VISIBLE_TALLY] = [0.0005, 0.05];
 
 /** @param {Template} template @param {Record<string, unknown>} values */
 export const fill = (template, values) =>
@@ -47,6 +47,36 @@ export const fixed = (number, digits = 1) => rounded(number, digits).toFixed(dig
 const signed = (number) => fixed(number).replace(/^\d/, "+$&");
 /** @param {number} share */
 export const percent = (share) => fixed(100 * share);
+
+/**
+ * A phrase about a cost. Each has a second form, for points of a final tally.
+ * @param {string} name @param {PricedMove} move @param {Record<string, unknown>} values
+ */
+const costPhrase = (name, { has_tally }, values) =>
+  phrase(has_tally ? `tally_${name}` : name, values);
+
+/** @param {number} cost @param {number} margin @param {PricedMove} move */
+function costFigures(cost, margin, { has_tally }) {
+  const shown = has_tally ? fixed : percent;
+  return { cost: shown(cost), cost_margin: shown(margin) };
+}
+
+/**
+ * The sentence that names the rules which lie outside the coach's training, or else "".
+ * @param {TableState["rules"]} rules
+ */
+export function caution(rules) {
+  const values = /** @type {Record<string, number | boolean>} */ (rules);
+  const named = data.rule_fields.flatMap(({ name, kind, label: title }) => {
+    const [value, [least, most] = []] = [Number(values[name]), data.trained[name]];
+    if (least === undefined || most === undefined || (least <= value && value <= most)) return [];
+    const range = least < most ? phrase("untrained_range", { least, most }) : least;
+    const [set, known] =
+      kind === "bool" ? [value ? "on" : "off", least ? "it on" : "it off"] : [value, range];
+    return phrase("untrained_rule", { rule: `${title}: ${set}`, known });
+  });
+  return named.length ? phrase("untrained", { count: named.length, rules: named.join("; ") }) : "";
+}
 
 /** One of a fact's templates, filled. @param {Sentence} sentence @param {string} voice */
 function inVoice({ fact, count, versus, card, other, cards }, voice) {
@@ -96,12 +126,32 @@ export function price(move) {
     win_cost_margin: rounded(move.win_cost_margin),
     deals: move.deals,
   };
-  const shown = Object.fromEntries(Object.entries(figures).map(([name, n]) => [name, percent(n)]));
-  const text = phrase("price", { ...shown, points: signed(figures.points) });
-  const behind = figures.win_cost > VISIBLE_CHANCE ? "behind" : "barely_behind";
-  const gap = phrase(figures.win_cost > figures.win_cost_margin ? behind : "level", shown);
-  return { ...figures, text, gap };
+  const tally = {
+    tally: rounded(move.worth),
+    tally_margin: rounded(move.worth_margin),
+    tally_cost_margin: rounded(move.worth_cost_margin),
+    ...tallyCost(move),
+  };
+  const text = costPhrase("price", move, {
+    win_chance: percent(figures.win_chance),
+    win_margin: percent(figures.win_margin),
+    tally: signed(tally.tally),
+    tally_margin: fixed(tally.tally_margin),
+    points: signed(figures.points),
+  });
+  const [cost, margin] = [rounded(move.worth_cost), rounded(move.worth_cost_margin)];
+  const isVisible = cost > (move.has_tally ? VISIBLE_TALLY : VISIBLE_CHANCE);
+  const behind = isVisible ? "behind" : "barely_behind";
+  const gap =
+    cost > margin ? costPhrase(behind, move, costFigures(cost, margin, move)) : phrase("level");
+  return { ...figures, ...(move.has_tally ? tally : {}), text, gap };
 }
+
+/** @param {PricedMove} move */
+const tallyCost = ({ worth_cost: cost, match_worth: whole }) => ({
+  tally_cost: rounded(cost),
+  share: rounded(cost / whole),
+});
 
 /** @param {PricedMove} move @returns {Advice} */
 function advice(move) {
@@ -149,11 +199,11 @@ export function hintOf(priced, equals, shown = priced) {
 /** @param {Step} step */
 function costInFigures({ played, grade, unit, sure }) {
   const { key, entry: name } = nth(data.coach.grades, grade);
-  const inChance = played.win_cost > 0 ? "cost" : "gain";
-  const told = phrase({ [NO_UNIT]: "no_cost", [IN_POINTS]: "cost_in_points" }[unit] ?? inChance, {
+  const inWorth = played.worth_cost > 0 ? "cost" : "gain";
+  const form = { [NO_UNIT]: "no_cost", [IN_POINTS]: "cost_in_points" }[unit] ?? inWorth;
+  const told = costPhrase(form, played, {
     grade: name,
-    win_cost: percent(Math.abs(played.win_cost)),
-    win_cost_margin: percent(played.win_cost_margin),
+    ...costFigures(Math.abs(played.worth_cost), played.worth_cost_margin, played),
     points: signed(-played.points_cost),
     points_cost: fixed(played.points_cost),
     points_cost_margin: fixed(played.points_cost_margin),
@@ -171,9 +221,11 @@ function costInWords({ played, grade, unit, sure, fault }) {
   if (key === "better") return [name, phrase("plain_gain", { grade: name })];
   if (key === "close" && fault.against) return [name, phrase("plain_close")];
   if (key === "close") return [phrase("tag_level"), phrase("plain_no_cost")];
-  const size = phrase("some_chance", { count: rounded(100 * played.win_cost, 0) });
+  const size = played.has_tally
+    ? phrase("some_points", { count: rounded(played.worth_cost, 0) })
+    : phrase("some_chance", { count: rounded(100 * played.worth_cost, 0) });
   const values = { grade: name, kind: lowerFirst(name), size };
-  return [name, phrase(sure ? "plain_cost" : "plain_unsure", values)];
+  return [name, costPhrase(sure ? "plain_cost" : "plain_unsure", played, values)];
 }
 
 /** @param {Step} step A move that was not the coach's. @returns {Comparison} */
@@ -188,6 +240,7 @@ export function comparison(step) {
     tag,
     sure,
     win_cost: rounded(played.win_cost),
+    ...(played.has_tally ? tallyCost(played) : {}),
     text: `${costInFigures(step)} ${coachMove}`,
     reason: tell(fault, detail),
     plain: `${verdict} ${tellPlainly(fault)} ${coachMove}`,

@@ -1,6 +1,15 @@
 // The coach's answers about one position. Every number and fact comes from the compiled coach.
 
-import { habitText, hintOf, label, lowerFirst, phrase, rounded, tellPlainly } from "./advice.js";
+import {
+  caution,
+  habitText,
+  hintOf,
+  label,
+  lowerFirst,
+  phrase,
+  rounded,
+  tellPlainly,
+} from "./advice.js";
 import { cutShort, Game, YOU } from "./game.js";
 import { checkOwnTurn, withFinishedRound } from "./match.js";
 import { C, call, data, model, once, zeros } from "./module.js";
@@ -11,7 +20,7 @@ import { quote, refuse } from "./refusal.js";
 import { expecting, loadSearcher } from "./rivals.js";
 
 /** @import { Searcher, View, Workspace } from "./data.js" */
-/** @import { Answering, ParsedRecord } from "./types.js" */
+/** @import { Answering, Hint, ParsedRecord } from "./types.js" */
 /** @typedef {{searcher: Searcher, workspace: Workspace}} Coach */
 
 export const SEED = 0;
@@ -28,10 +37,11 @@ export async function loadCoach() {
 }
 
 /**
- * A seat's view, with the search set to expect the other seat's style.
+ * A seat's view, with the search set to expect the other seat's style and to count the boxes.
  * @param {Coach} coach @param {Game} game @param {number} seat
  */
-function viewOf({ searcher }, game, seat) {
+function viewOf({ searcher, workspace }, game, seat) {
+  workspace.box_lead[0] = BigInt(game.state.boxes[seat] - game.state.boxes[1 - seat]);
   expecting(searcher, game.record.players[1 - seat]);
   return game.views(seat)[0];
 }
@@ -55,7 +65,16 @@ function advise({ searcher, workspace }, view, most, budget) {
 
 /** @param {Coach} coach @param {View} view */
 const everyPrice = (coach, view) =>
-  hintOf(advise(coach, view, C.MOST_MOVES, pricesBudget()), coach.workspace.equals);
+  withCaution(
+    hintOf(advise(coach, view, C.MOST_MOVES, pricesBudget()), coach.workspace.equals),
+    view,
+  );
+
+/** @param {Hint} hint @param {View} view @returns {Hint} */
+function withCaution(hint, view) {
+  const text = caution(view.table.rules);
+  return text ? { ...hint, caution: text } : hint;
+}
 
 /** @param {Coach} coach @param {View} view */
 function tip({ searcher, workspace }, view) {
@@ -75,7 +94,7 @@ export const routes = {
       coach.workspace.equals,
       moves.filter(({ offered }) => offered),
     );
-    return quick ? hint : { ...hint, tip: tip(coach, view) };
+    return withCaution(quick ? hint : { ...hint, tip: tip(coach, view) }, view);
   },
 
   async beliefs({ record }) {
@@ -127,6 +146,7 @@ export const routes = {
     const { view, problem } = layOut(position);
     if (problem) refuse("request", problem);
     expecting(coach.searcher, "rival");
+    coach.workspace.box_lead[0] = 0n;
     return everyPrice(coach, view);
   },
 };

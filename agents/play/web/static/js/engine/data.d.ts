@@ -59,6 +59,7 @@ export interface Searcher {
 export interface Workspace {
   tips: { move: PricedMove; habit: Habit }[];
   ladder: Float64Array;
+  box_lead: BigInt64Array;
   moves: PricedMove[];
   equals: Sentence[];
   stream: BigUint64Array;

@@ -1,6 +1,6 @@
 // The coach's answers about finished rounds: what each choice cost, and what the rival noticed.
 
-import { comparison, label, lowerFirst, nth, phrase, price, rounded } from "./advice.js";
+import { caution, comparison, label, lowerFirst, nth, phrase, price, rounded } from "./advice.js";
 import { loadCoach, SEED } from "./coach.js";
 import { playedStep } from "./describe.js";
 import { cutShort, Game, RIVAL, YOU } from "./game.js";
@@ -98,6 +98,7 @@ export const routes = {
       luck: bySeat(summarise(steps, YOU).luck),
       chances: [steps[0].before, ...steps.map(({ after }) => after)].map((each) => rounded(each)),
       steps: steps.slice(1).map((step) => described(dealt, step)),
+      caution: caution(game.table.rules),
       judged: [...bytesOf(steps)],
     };
   },
@@ -108,7 +109,8 @@ export const routes = {
     );
     const steps = borrowSteps(places.length);
     bytesOf(steps).set(reviews.flatMap(({ judged }) => judged));
-    const { luck, cost, cost_margin, costliest, luckier, stronger } = summarise(steps, seat);
+    const summary = summarise(steps, seat);
+    const { costliest, luckier, stronger } = summary;
     const names = reviews[0].players.map(person);
     const sentences = [
       luckier === C.NOBODY
@@ -117,9 +119,10 @@ export const routes = {
       stronger === C.NOBODY ? phrase("even_play") : phrase("stronger", { name: names[stronger]() }),
     ];
     return {
-      luck: bySeat(luck),
-      cost: bySeat(cost),
-      cost_margin: bySeat(cost_margin),
+      has_tally: Boolean(steps[0].played.has_tally),
+      luck: bySeat(summary.worth_luck),
+      cost: bySeat(summary.worth_cost),
+      cost_margin: bySeat(summary.worth_cost_margin),
       costliest: [...costliest].filter((index) => index >= 0).map((index) => places[index]),
       summary: sentences.join(" "),
       labels: { luck: phrase("luck"), skill: phrase("skill") },

@@ -183,6 +183,13 @@ export interface Price {
   win_cost: number;
   win_cost_margin: number;
   deals: number;
+  /** The rest come only under rules with a final tally, and then the moves are ranked by it. */
+  tally?: number;
+  tally_margin?: number;
+  tally_cost?: number;
+  tally_cost_margin?: number;
+  /** `tally_cost` as a share of what the match is worth, which compares with a `win_cost`. */
+  share?: number;
 }
 
 export interface Advice extends Price {
@@ -209,6 +216,8 @@ export interface Hint {
   sentence: string;
   /** What to play instead, and why, if reading this rival changes the best move. */
   tip: string;
+  /** Names the rules in force that the coach was not trained on, if there are any. */
+  caution?: string;
 }
 
 /** A position from a real table, as its player knows it. */
@@ -250,6 +259,9 @@ export interface Comparison {
   /** The cost's interval leaves out zero. */
   sure: boolean;
   win_cost: number;
+  /** These two are as in `Price`. */
+  tally_cost?: number;
+  share?: number;
   /** The cost with its margin, and the coach's move. */
   text: string;
   reason: string;
@@ -310,7 +322,10 @@ export interface RoundReview {
   players: string[];
   summaries: string[];
   tallies: Tally[];
+  /** By seat, in the chance of winning under any rules, so that it adds up across matches. */
   luck: number[];
+  /** As in `Hint`, or empty. */
+  caution: string;
   /** Seat 0's, before the deal and then after it and each move. */
   chances: number[];
   steps: ReviewedMove[];
@@ -319,6 +334,8 @@ export interface RoundReview {
 }
 
 export interface MatchReview {
+  /** The next three are in points of the final tally if so, and otherwise in the chance. */
+  has_tally: boolean;
   luck: number[];
   cost: number[];
   cost_margin: number[];

@@ -1,8 +1,8 @@
 // The player's own costly positions, laid out again on the table as puzzles.
 
-import { makeFigures } from "../advice/coaching.js";
+import { makeFigures, signedPoints } from "../advice/coaching.js";
 import { standing } from "../advice/price-list.js";
-import { state } from "../state.js";
+import { setup, state } from "../state.js";
 import { awaited, beginExercise, showStoredMatch, whenIdle } from "../storage/session.js";
 import { update } from "../storage/store.js";
 import { withChips } from "../ui/cards.js";
@@ -31,22 +31,22 @@ function answerSheet(answer, chosen, puzzle, isSolved) {
       .join(", ");
   const rows = moves
     .filter(({ move }, rank) => rank < MOVES_SHOWN || noteOn(move))
-    .map(({ move, label, win_chance: chance }) => {
+    .map(({ move, label, win_chance: chance, tally }) => {
       const named = [withChips(label), " ", h("small.aside", {}, noteOn(move))];
-      return sheetRow(named, [finePercent(chance)], { "aria-current": move === chosen });
+      const worth = tally === undefined ? finePercent(chance) : signedPoints(tally);
+      return sheetRow(named, [worth], { "aria-current": move === chosen });
     });
   /** @param {string} id @param {string} label @param {string} reason */
   const told = (id, label, reason) =>
     h("p", { id }, h("b", {}, withChips(`${label}. `)), withChips(reason));
   const [best, own] = [moves[0], moves.find(({ move }) => move === chosen)];
+  const worth = best.tally === undefined ? "Chance of winning" : "Final tally";
   return [
     !isSolved &&
       own &&
       told("puzzle-fault", `Yours: ${own.label} (${standing(own, answer).toLowerCase()})`, fault),
     told("puzzle-best", `Best: ${best.label}`, best.plain),
-    makeFigures()(
-      h("table.sheet.answers", {}, sheetHead(["Move", "Chance of winning"]), h("tbody", {}, rows)),
-    ),
+    makeFigures()(h("table.sheet.answers", {}, sheetHead(["Move", worth]), h("tbody", {}, rows))),
   ];
 }
 
@@ -72,6 +72,14 @@ async function giveVerdict(puzzle, chosen, onward) {
   });
 }
 
+/** What the mistake cost, under the rules of its match. @param {Puzzle} puzzle */
+function costOf({ cost, record: { rules } }) {
+  const values = typeof rules === "string" ? setup().presets[rules] : rules;
+  return values?.box_bonus || values?.game_bonus || values?.shutout_doubles
+    ? "you points in the final tally"
+    : `about ${percent(cost)} of your chance of winning the match`;
+}
+
 /** @param {Puzzle[]} puzzles @param {string} name @returns {Promise<unknown>} */
 export async function pose(puzzles, name = "Puzzle", place = 0) {
   closeDialogs();
@@ -83,7 +91,7 @@ export async function pose(puzzles, name = "Puzzle", place = 0) {
     kind: "puzzle",
     lesson: () => ({
       title: `${name} ${place + 1} of ${puzzles.length}`,
-      text: `Your move here cost about ${percent(puzzle.cost)} of your chance of winning the match. Find a better one.`,
+      text: `Your move here cost ${costOf(puzzle)}. Find a better one.`,
       action: ["Skip", () => state.busy || next()],
     }),
     async judge(move) {

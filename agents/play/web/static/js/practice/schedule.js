@@ -6,7 +6,7 @@
 const DAY_MS = 86_400_000;
 /** A solved puzzle comes back after each of these waits, and is then learnt. */
 const DAYS_AWAY = [1, 4];
-/** In the chance of winning the match. A cheaper error is a close call, and no fair puzzle. */
+/** As a share of what the match is worth. A cheaper error is a close call, and no fair puzzle. */
 const LEAST_COST = 0.01;
 const COSTLIEST_KEPT = 40;
 const DRILL_LENGTH = 5;
@@ -43,7 +43,9 @@ export function isRight(puzzle, answer, { moves, equal }) {
   const chosen = moves.find(({ move }) => move === answer);
   if (!chosen) return false;
   if (chosen === moves[0] || answer === puzzle.best || equal.includes(answer)) return true;
-  return answer !== puzzle.move && chosen.win_cost <= (1 - GOOD_ENOUGH) * puzzle.cost;
+  return (
+    answer !== puzzle.move && (chosen.share ?? chosen.win_cost) <= (1 - GOOD_ENOUGH) * puzzle.cost
+  );
 }
 
 /**

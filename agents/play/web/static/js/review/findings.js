@@ -18,7 +18,7 @@ export const gradeId = (match, round) => `${match.id} ${round}`;
  */
 export function puzzlesIn(record, { round_index: round, steps }) {
   return steps.flatMap(({ seat, move, coach_move: best, comparison, leak }, index) => {
-    const cost = comparison?.win_cost ?? 0;
+    const cost = comparison?.share ?? comparison?.win_cost ?? 0;
     if (seat !== YOU || !best || !comparison?.sure || !isCostly({ cost })) return [];
     const position = cutAt(record, round, index);
     const id = digest(JSON.stringify(position.rounds[round]));

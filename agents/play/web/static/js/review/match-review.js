@@ -1,6 +1,6 @@
 // The review of a match: the chance of winning, luck told from skill, and the costliest moves.
 
-import { makeFigures, swing } from "../advice/coaching.js";
+import { cautionOnce, makeFigures, signedPoints, swing } from "../advice/coaching.js";
 import { matchVerdict, rateLine } from "../skill/report.js";
 import { withChips } from "../ui/cards.js";
 import { fill, h } from "../ui/dom.js";
@@ -17,17 +17,18 @@ import { chancePlot } from "./win-chart.js";
 const { body, load } = makeReviewDialog("match-review", "Match review");
 
 /** @param {MatchReview} match @param {string[]} players */
-function luckAndSkill({ luck, cost, cost_margin: margins, labels }, players) {
+function luckAndSkill({ has_tally, luck, cost, cost_margin: margins, labels }, players) {
+  const [shown, scale] = has_tally ? [signedPoints, 1] : [swing, 100];
   const heads = players.map((name) => h("th", { scope: "col" }, capitalised(name)));
-  const costs = cost.map((share, seat) => [
-    swing(-share),
-    h("small", {}, ` ± ${(100 * margins[seat]).toFixed(1)}`),
+  const costs = cost.map((lost, seat) => [
+    shown(-lost),
+    h("small", {}, ` ± ${(scale * margins[seat]).toFixed(1)}`),
   ]);
   return h(
     "table.sheet",
     { id: "luck-and-skill" },
     h("thead", {}, h("tr", {}, h("td"), heads)),
-    h("tbody", {}, sheetRow(labels.luck, luck.map(swing)), sheetRow(labels.skill, costs)),
+    h("tbody", {}, sheetRow(labels.luck, luck.map(shown)), sheetRow(labels.skill, costs)),
   );
 }
 
@@ -57,6 +58,7 @@ function present(record, reviews, bySeat, seat) {
       h("p", { id: "match-summary" }, match.summary),
       matchVerdict(record, async () => reviews, seat, { withAdvice: true }),
       rivalNoticed(record),
+      cautionOnce(reviews[0].caution),
       h("h3", {}, `${whose} chance of winning`),
       chancePlot(chances, match.costliest, open),
       h("p.aside", {}, "By round, with both hands seen. Tap a round to go through it."),
@@ -70,7 +72,13 @@ function present(record, reviews, bySeat, seat) {
         : h("p.agreed", {}, "None cost anything to speak of."),
       makeFigures()(
         luckAndSkill(match, reviews[0].players),
-        h("p.aside", {}, "In each player's own chance of winning the match."),
+        h(
+          "p.aside",
+          {},
+          match.has_tally
+            ? "In points of the final tally."
+            : "In each player's own chance of winning the match.",
+        ),
         rateLine(reviews.map(({ tallies }) => tallies[seat])),
       ),
     ),

@@ -1,6 +1,6 @@
 // The review of a finished round: every move with all cards up, and what each choice cost.
 
-import { makeFigures } from "../advice/coaching.js";
+import { cautionOnce, makeFigures } from "../advice/coaching.js";
 import { rateLine } from "../skill/report.js";
 import { withChips } from "../ui/cards.js";
 import { $, enable, fill, h, targetOf } from "../ui/dom.js";
@@ -40,7 +40,7 @@ const departuresOf = (steps, seat) =>
     .flatMap(({ seat: mover, comparison, label }, place) =>
       mover === seat && comparison ? { ...comparison, label, place } : [],
     )
-    .sort((a, b) => b.win_cost - a.win_cost);
+    .sort((a, b) => (b.share ?? b.win_cost) - (a.share ?? a.win_cost));
 
 /**
  * It opens on `move`, or else on the costliest mistake.
@@ -126,7 +126,12 @@ function present(record, review, seat, move) {
       present(record, review, other);
       focusSwitch(body);
     }),
-    h("div", {}, h("p", { id: "review-summary" }, withChips(summaries[seat]))),
+    h(
+      "div",
+      {},
+      h("p", { id: "review-summary" }, withChips(summaries[seat])),
+      cautionOnce(review.caution),
+    ),
     h("div", { id: "review-board" }, cards, stepper.element),
     h(
       "div",

@@ -1,6 +1,6 @@
 // "What if?": the price of every move at one of the player's choices, and playing on from any.
 
-import { filledBy, thinking } from "../advice/coaching.js";
+import { cautionOnce, filledBy, thinking } from "../advice/coaching.js";
 import { priceList } from "../advice/price-list.js";
 import { openBoard } from "../board/board.js";
 import { setup } from "../state.js";
@@ -85,6 +85,6 @@ export function whatIf(question, wanted, onOpen) {
       { onclick: () => openBoard(position) },
       "Open on the analysis board",
     );
-    return [element, toBoard];
+    return [cautionOnce(prices.caution), element, toBoard];
   });
 }
