@@ -13,9 +13,10 @@ from gin_env.core.past import forget
 from gin_env.core.state import DISCARDING, ViewRecord
 
 from ...model.policy.forward import write_beliefs, write_probabilities
+from ...model.stakes import TIE_BREAK
 from ...search import Searcher
 from ...search.choice import race_moves
-from ...search.prices import NO_ACTION, turns_left, wins_for_sure
+from ...search.prices import NO_ACTION, ends_round, turns_left, wins_for_sure
 from .equals import explain_equals
 from .prices import bring, bring_action, bring_both_sides, list_moves, price_moves, sort_moves
 from .reasons import explain
@@ -101,7 +102,7 @@ def compare(
         if choosing:
             sort_moves(work, 1, priced)
         # Deals that clearly overturn the choice have made a new one, so they cannot price it.
-        if not (may_overturn and priced > 1 and _is_clearly_ahead(moves[1], moves[0])):
+        if not (may_overturn and priced > 1 and _is_clearly_ahead(view, moves[1], moves[0])):
             break
         bring(work, 1, 0)
         priced = priced if played == NO_ACTION else 1
@@ -120,9 +121,14 @@ def compare(
 
 
 @compiled
-def _is_clearly_ahead(move: MoveRecord, first: MoveRecord) -> bool:
+def _is_clearly_ahead(view: ViewRecord, move: MoveRecord, first: MoveRecord) -> bool:
     always_wins = move.clinch == 1 and first.clinch < 1 and not (first.certain or move.has_tally)
-    return always_wins or move.worth_cost < -max(move.worth_cost_margin, 1e-9)
+    lead = -move.worth_cost
+    # The chance of a move that plays on has a tie-break for points, which an exact chance lacks.
+    is_exact = ends_round(view.table, int64(first.action))
+    if is_exact and not (move.has_tally or ends_round(view.table, int64(move.action))):
+        lead -= TIE_BREAK * first.points
+    return always_wins or lead > max(move.worth_cost_margin, 1e-9)
 
 
 @compiled
