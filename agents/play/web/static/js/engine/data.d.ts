@@ -113,7 +113,7 @@ export interface Data {
   /** These three tables are keyed by players' names in lower case. */
   styles: Record<string, number>;
   bots: Record<string, keyof Entries>;
-  /** Names in `models`: a policy, and then its hand model and critic if the player searches. */
+  /** Names in `models`: a policy, then its hand model and value network if the player searches. */
   networks: Record<string, string[]>;
   coach_networks: string[];
   /** A hash of the coach's weights. */

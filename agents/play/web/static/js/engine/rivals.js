@@ -36,8 +36,8 @@ export function expecting(searcher, player) {
 }
 
 /**
- * A searcher from the names of its policy, hand model and critic. All searchers on a thread share
- * one work space, so call `expecting` just before each use.
+ * A searcher from the names of its policy, hand model and value network. All searchers on a thread
+ * share one work space, so call `expecting` just before each use.
  * @param {string[]} networks
  * @returns {Promise<Searcher>}
  */
