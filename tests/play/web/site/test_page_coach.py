@@ -172,8 +172,11 @@ def test_the_reviews_of_a_match(page, record, monkeypatch):
 
 def test_what_the_rival_noticed_is_told_as_in_the_terminal(page):
     champion, told = gin_agents.load("champion"), []
+    # A habit must show twice before it is answered, so a short match seldom has one to tell.
     for deal in range(24):
-        played = page("self-play", players=["simple", "champion"], rules="standard", deal=deal)
+        played = page(
+            "self-play", players=["simple", "champion"], rules={"target_score": 400}, deal=deal
+        )
         told.append(noticed(champion, Record.from_json(played["record"]), 1))
         assert page("noticed", played["record"])["text"] == (told[-1] or None)
         if any(told):
