@@ -26,7 +26,11 @@ def at_rate(rate):
         (("As 2s 3s 7c 8c 5d 5h 4d 4h 2c", "Qd Kh"), "take", "useless_pickup"),
         ((LOOSE, "4c 6d"), "discard 8c", "broken_meld"),
         (("As 2s 3s 7c 8c 9c 5d 5h Ac 2h Kd", DEAD_KINGS), "discard Ac", "high_card"),
-        ((f"{THREE_MELDS} Qh Jd", "Kd Td 4c 6h Qd 8h", "Qs Qc"), "discard Qh", "dangerous_discard"),
+        (
+            ("As 2s 3s 7c 8c 9c 5d 5h 2d Qh Kd", "Ks Kc Qd Jd", "Jh Kh"),
+            "discard Qh",
+            "dangerous_discard",
+        ),
         ((f"{THREE_MELDS} 4s Kh", "Qd 2d"), "discard Kh", "late_knock"),
         (
             (f"{THREE_MELDS} Td Kh", "Kd Kc Qd Qh Jh Js Ks Qs 9d 9h 8d 8h Jd", "2c 3c 4c 6d 6h 6s"),
