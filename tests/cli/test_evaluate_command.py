@@ -145,7 +145,8 @@ def test_checkpoints_with_one_file_name_are_told_apart(evaluate, tmp_path):
 
 def test_a_folder_stands_for_its_policies_under_short_labels(evaluate, tmp_path):
     (tmp_path / "snapshots").mkdir()
-    for level, name in (("easy", "000000001000"), ("hard", "000002000000"), ("critic", "other")):
+    files = {"easy": "000000001000", "hard": "000002000000", "champion-2-critic": "other"}
+    for level, name in files.items():
         shutil.copy(shipped_checkpoint(level), tmp_path / f"snapshots/{name}.safetensors")
     report = evaluate("--round-robin snapshots --matches 20 --json")
     assert [row["agent"] for row in report["ratings"]] == ["2,000,000", "1,000"]

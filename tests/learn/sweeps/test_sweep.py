@@ -197,6 +197,8 @@ def test_runs_of_different_code_never_share_a_row(sweep, run, capsys, monkeypatc
         "    def __init__(self): super().__init__(Flatten(), Linear(520, 108))\n"
     )
     flags = ("--json", "--network", f"{run.parent}/swept_net.py:Net", "--set", "observation=planes")
+    # An untrained network finishes no round, so a match would go on for 200 long ones.
+    flags += ("--house", "max_rounds=1", "--house", "max_turns=10")
     assert sweep(*flags, "--seeds", "1") == 0
     assert seeds_in(capsys) == [[0]]
     with (run.parent / edited).open("a") as file:
