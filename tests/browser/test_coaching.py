@@ -29,11 +29,22 @@ AFTER_BLUNDER = stacked.BLUNDER | {
 }
 
 
+def words_of(element):
+    """Its text without the cards, whose ranks would count as figures."""
+    return element.evaluate("""element => {
+        const cards = [...element.querySelectorAll(".chip")];
+        for (const card of cards) card.style.display = "none";
+        const text = element.innerText;
+        for (const card of cards) card.style.display = "";
+        return text;
+    }""")
+
+
 def test_a_hint_is_a_sentence_with_its_figures_behind_a_tap_and_goes_with_the_move(player):
     player.open(stacked.RIVAL_KNOCKS).draw().click("Hint")
     expect(player["#hint-sentence.refined"]).to_contain_text("Discard")
     assert len(player["#hint-sentence"].inner_text().split()) < 40
-    assert_plain(player["#hint-sentence"].inner_text())
+    assert_plain(words_of(player["#hint-sentence"]))
     best = player[".hints li"].first
     expect(best).to_be_hidden()
     player["#panel-hint .figures > summary"].click()
@@ -101,7 +112,7 @@ def test_a_review_opens_on_the_mistake_and_steps_through_with_all_cards_up(playe
     player.open(stacked.BLUNDER).click("Review")
     note = re.compile(r"Move 4 of 6.*Blunder: it cost about \d+% .*gives up gin")
     expect(player["#review-note"]).to_contain_text(note)
-    assert_plain(player["#review-note"].inner_text().split("\n", 1)[1])
+    assert_plain(words_of(player["#review-note"]).split("\n", 1)[1])
     assert "±" not in player["#review"].inner_text()
     player["#review .review-more .figures > summary"].press("Enter")
     figures = re.compile(r"cost \d+\.\d% ± \d.*Error rate: ")

@@ -6,11 +6,14 @@ import re
 import numpy as np
 import pytest
 from support.consistency import assert_consistent_comparison, assert_consistent_hint
+from support.stakes import solved
 from support.tables import THREE_MELDS, after_drawing
 
 from gin_agents.cli import main
 from gin_agents.coach import analyze, hint, load_coach, review_match, review_round, typed_position
 from gin_agents.coach.kernels.judging import BIG_MISTAKE, BLUNDER, MISTAKE
+from gin_agents.model.stakes import after_round
+from gin_agents.search import sample_games
 from gin_env import Game, Record
 
 PILE = "Kd Qc Qh Jd Tc 9d Js Th"
@@ -27,8 +30,30 @@ def finished(rules, seed):
     return game
 
 
-def test_facing_a_shutout_the_knock_is_advised():
+def test_facing_a_shutout_the_knock_is_priced_as_it_plays_out():
     view = typed_position(f"{THREE_MELDS} 6h Ks", PILE, scores=(0, 90), rules="classic")
+    prices = {each.move: each.price for each in hint(load_coach(), view).moves}
+    knock, plays_on = prices["knock Ks"], prices["discard Ks"]
+    assert knock.tally_cost < BIG_MISTAKE * CLASSIC_MATCH
+
+    stakes, gaps = solved(view.rules, (0, 90))[0], []
+    for game in sample_games(view, 1000, seed=0):
+        tallies = []
+        for move in ("knock Ks", "discard Ks"):
+            outcome = (branch := game.clone()).play(move)
+            while not outcome:
+                outcome = branch.play(load_coach().choose(branch.view(branch.to_move)))
+            tallies.append(
+                after_round(stakes, outcome.points * (-1.0 if outcome.winner else 1.0))[1]
+            )
+        gaps.append(tallies[0] - tallies[1])
+    noise = 2 * np.std(gaps) / len(gaps) ** 0.5
+    margin = np.hypot(noise, knock.tally_cost_margin + plays_on.tally_cost_margin)
+    assert plays_on.tally_cost - knock.tally_cost == pytest.approx(np.mean(gaps), abs=margin)
+
+
+def test_facing_a_shutout_a_knock_with_no_way_to_gin_is_advised():
+    view = typed_position("As 2s 3s 7c 8c 9c Ad 2h 3d 4c Ks", PILE, scores=(0, 90), rules="classic")
     found = hint(load_coach(), view)
     assert found.moves[0].move == "knock Ks"
     assert "shutout" in found.sentence

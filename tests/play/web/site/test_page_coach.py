@@ -5,6 +5,8 @@ another card for a sampled hand, and from there on one decision is priced on oth
 decisions in ten must be the very same, and the rest within their margins.
 """
 
+from itertools import chain
+
 import numpy as np
 import pytest
 from support import stacked
@@ -64,14 +66,21 @@ def assert_same_prices(shown, view, rival):
         assert_within_margins(prices[native.move], native.to_json())
 
 
-@pytest.fixture(
-    scope="module", params=[{}, {"box_bonus": 25, "game_bonus": 400}], ids=["", "tally"]
-)
-def record(page, request):
-    """The game bonus is beyond what the coach was trained on."""
-    rules = {"target_score": 40, "spades_double": True} | request.param
-    played = page("self-play", players=["simple", "easy"], rules=rules, deal=3)["record"]
-    return played | {"players": ["you", "easy"]}
+@pytest.fixture(scope="module")
+def records(page):
+    """Without a tally and with one, whose game bonus is beyond what the coach was trained on."""
+    rules = {"target_score": 40, "spades_double": True}
+    tables = {"": rules, "tally": rules | {"box_bonus": 25, "game_bonus": 400}}
+    return {
+        name: page("self-play", players=["simple", "easy"], rules=each, deal=3)["record"]
+        | {"players": ["you", "easy"]}
+        for name, each in tables.items()
+    }
+
+
+@pytest.fixture(params=["", "tally"])
+def record(records, request):
+    return records[request.param]
 
 
 def positions(record, seat=0):
@@ -86,16 +95,17 @@ def positions(record, seat=0):
 
 
 @pytest.mark.parametrize("quick", [True, False])
-def test_hints(page, record, quick):
+def test_hints(page, records, quick):
+    """Rounding differs a little in the page, which now and then changes one of the playouts."""
     same, budget = [], QUICK_BUDGET if quick else HINT_BUDGET
-    for _, position, view in list(positions(record))[-20:]:
+    for _, position, view in chain(*map(positions, records.values())):
         shown = page("hint", position, quick=quick)
         native = hint(load_coach(), view, rival="easy", budget=budget).to_json()
         assert_consistent_hint(shown, view)
         assert shown.get("caution", "") == load_coach().caution(view.rules)
         same.append(not differences(without(shown, "gap", "share", "caution"), native))
         assert_within_margins(shown["moves"][0], native["moves"][0])
-    assert len(same) == 20
+    assert len(same) >= 40
     assert np.mean(same) >= THE_SAME
 
 
