@@ -17,7 +17,7 @@ RUN := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 WASM_LD ?= wasm-ld-22
 WASM_OPT ?= npx --yes --package=binaryen@132.0.0 wasm-opt
 
-.PHONY: help quickstart play site setup test test-browser lint format benchmark library wasm ladder
+.PHONY: help quickstart play site setup test test-browser lint format benchmark library wasm ladder derived
 
 help:
 	@echo "make play          play in a browser (ARGS=--terminal for the terminal); installs only what that needs"
@@ -32,7 +32,8 @@ help:
 	@echo "make benchmark     measure the engine against OpenSpiel and RLCard"
 	@echo "make library       compile now what an edit to a kernel has made stale"
 	@echo "make wasm          rebuild the page's engine after an edit to a kernel; needs LLD and npm"
-	@echo "make ladder        measure the levels' error rates again, after the champion changes"
+	@echo "make ladder        measure the levels' error rates again, after the coach changes"
+	@echo "make derived       rebuild all that follows from the shipped weights, the ladder included"
 
 quickstart: $(INSTALLED)
 	$(BIN)/python train.py --minutes 3 --out $(RUN)
@@ -88,6 +89,11 @@ wasm: $(FOR_PLAY)
 
 ladder: $(FOR_PLAY)
 	$(BIN)/python -m gin_agents.coach.ladder $(ARGS)
+
+# The digest comes last, and a test compares it with the weights.
+derived: $(WITH_TESTS) ladder
+	$(BIN)/python benchmarks/reading.py --matches 2000 --picture checkpoints/reading.png
+	$(BIN)/python -c 'from gin_agents.levels import shipped_digest; print(shipped_digest())' >checkpoints/derived.sha256
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed; name one with: make PYTHON=python3.13")'

@@ -1,5 +1,6 @@
 """The rivals whose weights ship with the package."""
 
+import hashlib
 from pathlib import Path
 
 LEVELS = ("easy", "medium", "hard", "champion")
@@ -17,3 +18,8 @@ def shipped_checkpoint(name: str) -> Path:
     installed = package / "checkpoints"
     folder = installed if installed.is_dir() else package.parent / "checkpoints"
     return folder / f"{CHAMPIONS[-1] if name == 'champion' else name}.safetensors"
+
+
+def shipped_digest() -> str:
+    """A digest of every shipped policy's file, which tells whether `make derived` is due."""
+    return hashlib.sha256(b"".join(shipped_checkpoint(n).read_bytes() for n in SHIPPED)).hexdigest()

@@ -1,7 +1,7 @@
 """Measure each level's error rate again, and store the rates as the coach's ladder.
 
-This is a build step, `make ladder`. It is due whenever the champion's weights or the coach's
-prices change.
+This is a build step, `make ladder`, which is due whenever the coach's prices change. `make derived`
+runs it after a change of weights.
 """
 
 import argparse

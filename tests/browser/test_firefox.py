@@ -1,6 +1,7 @@
 """The static site in Firefox, with its host stopped after one visit."""
 
 import json
+import re
 
 from support import stacked
 from support.firefox import firefox
@@ -19,7 +20,7 @@ def test_a_round_is_played_with_help_and_reviewed_offline(site, tmp_path):
         tab.visit(host.url)
         tab.click("#stock")
         tab.click("#tool-hint")
-        assert "plays on for gin" in tab.text("#hint-sentence.refined")
+        assert re.match(r"Discard .* gin", tab.text("#hint-sentence.refined"))
         tab.click("#tool-map")
         assert tab.text(".map td[data-shade]")
         tab.click('#hand [data-card="Kd"]')

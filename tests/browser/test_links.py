@@ -7,7 +7,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from support import stacked
-from support.player import PHONE, stored_data
+from support.player import KEY, PHONE, stored_data
 
 from gin_env import Record
 
@@ -50,7 +50,9 @@ def follow(player, link):
 
 def play_it(player):
     player.answer("Play it")
-    expect(player["#round-label"]).to_contain_text("House rules")
+    player.page.wait_for_function(
+        "key => JSON.parse(localStorage[key] ?? '{}').match?.record.rules.gin_bonus === 20", arg=KEY
+    )
     return player.wait()
 
 

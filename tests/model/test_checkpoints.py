@@ -6,7 +6,7 @@ import torch
 
 from gin_agents.cli import main
 from gin_agents.learn.config import Config
-from gin_agents.levels import LEVELS, shipped_checkpoint
+from gin_agents.levels import LEVELS, shipped_checkpoint, shipped_digest
 from gin_agents.model.checkpoint import FORMAT, open_checkpoint, write_tensors
 from gin_agents.model.policy.agent import load_policy
 from gin_agents.search import load_searcher
@@ -68,3 +68,8 @@ def test_the_search_names_the_same_causes(tmp_path, cause):
     BAD_FILES[cause](path := tmp_path / "bad.safetensors")
     with pytest.raises(GinError, match=cause):
         load_searcher(policy=path)
+
+
+def test_all_that_is_derived_from_the_shipped_weights_is_from_these():
+    made_from = shipped_checkpoint("champion").with_name("derived.sha256").read_text().strip()
+    assert made_from == shipped_digest(), "run `make derived`, and commit what it writes"
