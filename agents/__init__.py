@@ -22,6 +22,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `gin-rummy --help` waits for neither Numba nor torch.
+    if name == "research":
+        return import_module(".research", __name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)

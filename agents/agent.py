@@ -27,6 +27,10 @@ class Agent(ABC):
     def act(self, views: Views, rng: np.random.Generator) -> Actions:
         """One action id for each view, whose seat must be to move. All randomness is from `rng`."""
 
+    def chances(self, views: Views) -> NDArray[np.floating] | None:
+        """(views, 108): how often `act` gives each action. None if it always gives the same one."""
+        return None
+
     def choose(self, view: View, rng: np.random.Generator | None = None) -> str:
         """The move for one view, as text. Without `rng`, the same view gives the same move."""
         if view.to_move != view.seat:

@@ -101,6 +101,7 @@ def narrate(outcome: Outcome, rules: Rules, names: Sequence[str]) -> Narration:
     values = vars(rules) | {
         "knocker": Person(names[knocker]),
         "defender": Person(names[1 - knocker]),
+        "held": rules.hand_size + 1,
         "own": own,
         "other": other,
         "points": counted(outcome.points, "point"),

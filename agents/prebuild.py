@@ -15,10 +15,12 @@ from gin_env.core import cards, legal, melds, scoring
 from gin_env.core.actions import PASS
 from gin_env.core.jit import library
 from gin_env.core.tally import final_score
+from gin_env.game.rules import with_house_rules
 from gin_env.observations import VERSIONS
 
 from . import coach
 from .arena import play_matches
+from .arena.best_response import exploitability
 from .external.messages import read_request, write_request
 from .learn.actors import BeliefSamples, Options, read_games
 from .learn.pool.pool import Pool
@@ -117,6 +119,7 @@ def _policies() -> None:
 def _bots_and_matches() -> None:
     for name in BOTS:
         play_matches(load(name), load("simple"), 2, luck=True)
+        exploitability(name, with_house_rules("tiny", ["max_turns=1"]))
 
 
 def _games() -> None:

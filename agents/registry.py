@@ -27,18 +27,16 @@ def _make(factory: str, *arguments: object) -> "Agent":
 
 
 def _bot(name: str) -> "Agent":
-    return _make("bots.base:Bot", name, resolve_name(f"{__package__}.bots.{BOTS[name]}"))
+    module = resolve_name(f"{__package__}.bots.{BOTS[name]}")
+    options = getattr(module, f"{name}_options", None)
+    return _make("bots.base:Bot", name, getattr(module, f"{name}_moves"), options)
 
 
 _policy = partial(_make, "model.policy.agent:load_policy")
 
-# A compiled bot is one line here, a level one name in `levels`, and any other agent one line below.
-BOTS = {
-    "random": "uniform:random_moves",
-    "beginner": "beginner:beginner_moves",
-    "simple": "simple:simple_moves",
-    "expert": "expert:expert_moves",
-}
+# A compiled bot is one entry here, a level one name in `levels`, and any other agent a line below.
+BOTS = {"random": "uniform", "beginner": "beginner", "simple": "simple", "expert": "expert"}
+"""Each bot's module, which has `NAME_moves`, and may have `NAME_options`."""
 BUILT_IN: dict[str, Callable[[], "Agent"]] = {
     **{name: partial(_bot, name) for name in BOTS},
     "openspiel": partial(_make, "bots.openspiel:OpenSpielBot"),

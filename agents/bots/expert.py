@@ -8,13 +8,13 @@ from gin_env.core.cards import (
     BIT,
     EVERY_SUIT,
     FULL_DECK,
-    HAND_SIZE,
     count,
     lowest_card,
     ranks_of,
     same_rank,
 )
 from gin_env.core.chance import Stream
+from gin_env.core.deck import dealt_stock
 from gin_env.core.jit import compiled
 from gin_env.core.legal import best_gin, can_big_gin, discardable, refusal
 from gin_env.core.melds import (
@@ -24,7 +24,7 @@ from gin_env.core.melds import (
     unmelded,
 )
 from gin_env.core.outs import meld_gain
-from gin_env.core.state import DISCARDING, MUST_DRAW, STOCK_SIZE, ViewRecord, Views
+from gin_env.core.state import DISCARDING, MUST_DRAW, ViewRecord, Views
 from gin_env.core.table import top_discard
 from gin_env.core.view import unseen
 
@@ -54,7 +54,7 @@ def chance_held(view: ViewRecord, card_bit: int) -> float:
     known = view.table.known[rival]
     if card_bit & hidden == 0:
         return 1.0 if card_bit & known else 0.0
-    odds = (HAND_SIZE - count(known)) / max(1, view.table.stock)
+    odds = (view.table.rules.hand_size - count(known)) / max(1, view.table.stock)
     if card_bit & neighbours(known):
         odds *= NEAR_PICKUP_ODDS
     elif card_bit & neighbours(view.table.discarded[rival]):
@@ -94,7 +94,7 @@ def promise(view: ViewRecord, hand: int, left: int) -> float:
 @compiled
 def best_discard(view: ViewRecord) -> int:
     table = view.table
-    stock_left = table.stock / STOCK_SIZE
+    stock_left = table.stock / dealt_stock(table.rules)
     patience = DRAWS_AT_END + (DRAWS_AT_DEAL - DRAWS_AT_END) * stock_left
     cards, best, lowest = discardable(table, view.hand), 0, np.inf
     while cards:

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from gin_env.core.actions import DISCARD, KNOCK, TAKE
-from gin_env.core.cards import BIT, CARDS, HAND_SIZE, RANKS, lowest_card
+from gin_env.core.cards import BIT, CARDS, lowest_card
 from gin_env.core.legal import discardable, is_legal, refusal
 from gin_env.core.melds import best_discards
 from gin_env.core.state import DISCARDING, LOG_CARD, MUST_DRAW, Views
 from gin_env.core.table import top_discard
 from gin_env.game.notation import card_ids
+from gin_env.game.rules import Rules
 
 from ..agent import Actions, Agent, AgentError
 
@@ -30,21 +31,21 @@ def import_pyspiel(user: str) -> Any:
     return pyspiel
 
 
-def their_card(card: int) -> int:
-    """OpenSpiel's id for a card. Its suits run s, c, d, h, and ours c, d, h, s."""
-    return (card + RANKS) % CARDS
+def our_cards(rules: Rules) -> tuple[int, ...]:
+    """Our id for each of OpenSpiel's. Its suits run s, c, d, h, so its first is our last."""
+    return rules.deck[-rules.num_ranks :] + rules.deck[: -rules.num_ranks]
 
 
-def our_card(card: int) -> int:
-    return (card - RANKS) % CARDS
+# The bot always gets the full deck, since it fails in some small ones and never counts cards.
+_OURS = our_cards(Rules())
 
 
 @cache
-def _root_and_parameters(knock_limit: int) -> tuple[Any, dict[str, Any]]:
+def _root(knock_limit: int, hand_size: int) -> Any:
     import pyspiel
 
-    game = pyspiel.load_game("gin_rummy", {"knock_card": knock_limit})
-    return game.new_initial_state(), game.get_parameters()
+    game = pyspiel.load_game("gin_rummy", {"knock_card": knock_limit, "hand_size": hand_size})
+    return game.new_initial_state()
 
 
 class OpenSpielBot(Agent):
@@ -53,9 +54,12 @@ class OpenSpielBot(Agent):
     def __init__(self) -> None:
         pyspiel = import_pyspiel("the openspiel agent")
         self._moves = pyspiel.gin_rummy
-        # The bot reads the knock limit from the state, so one serves every set of rules.
-        parameters = _root_and_parameters(_HIGHEST_KNOCK_LIMIT)[1]
-        self._bot = pyspiel.make_simple_gin_rummy_bot(parameters, 0)
+        # A bot reads the knock limit from the state, so there is one for each size of hand.
+        self._bot_for = cache(
+            lambda hand_size: pyspiel.make_simple_gin_rummy_bot(
+                _root(_HIGHEST_KNOCK_LIMIT, hand_size).get_game().get_parameters(), 0
+            )
+        )
 
     def act(self, views: Views, rng: np.random.Generator) -> Actions:
         return np.array([self._move(view) for view in views], np.int64)
@@ -64,20 +68,21 @@ class OpenSpielBot(Agent):
         table, hand = view["table"], int(view["hand"])
         if table["phase"] == MUST_DRAW:
             return refusal(table)
-        self._bot.restart()
+        bot = self._bot_for(int(table["rules"]["hand_size"]))
+        bot.restart()
         if table["phase"] != DISCARDING:
-            choice = self._bot.step(self._offer(table, hand, top_discard(table)))
+            choice = bot.step(self._offer(table, hand, top_discard(table)))
             return TAKE if choice == self._moves.DRAW_UPCARD_ACTION else refusal(table)
 
         newest = int(view["log"][table["moves"] - 1, LOG_CARD])
         state = self._offer(table, hand ^ int(BIT[newest]), newest)
         state.apply_action(self._moves.DRAW_UPCARD_ACTION)
-        choice = self._bot.step(state)
+        choice = bot.step(state)
         knocks = choice == self._moves.KNOCK_ACTION
         if knocks:
             state.apply_action(choice)
-            choice = self._bot.step(state)
-        card = our_card(choice)
+            choice = bot.step(state)
+        card = _OURS[choice]
         if card == table["taken"]:
             # OpenSpiel lets a card go straight back to the pile, and these rules do not.
             card = lowest_card(best_discards(hand, discardable(table, hand))[1])
@@ -88,7 +93,7 @@ class OpenSpielBot(Agent):
         own = card_ids(hand)
         others = [card for card in range(CARDS) if card not in own and card != upcard]
         limit = min(int(table["knock_limit"]), _HIGHEST_KNOCK_LIMIT)
-        state = _root_and_parameters(limit)[0].clone()
-        for card in (*own, *others[:HAND_SIZE], upcard):
-            state.apply_action(their_card(card))
+        state = _root(limit, len(own)).clone()
+        for card in (*own, *others[: len(own)], upcard):
+            state.apply_action(_OURS.index(card))
         return state

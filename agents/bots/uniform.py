@@ -7,7 +7,7 @@ from gin_env.core.actions import ACTIONS, DISCARD, DRAW, KNOCK
 from gin_env.core.cards import lowest_card
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.jit import compiled
-from gin_env.core.legal import discardable, is_legal, knockable
+from gin_env.core.legal import discardable, is_legal, knockable, write_mask
 from gin_env.core.state import DISCARDING, ViewRecord, Views
 
 
@@ -35,3 +35,9 @@ def random_move(view: ViewRecord, stream: Stream) -> int:
 def random_moves(views: Views, stream: Stream, actions: NDArray[np.int64]) -> None:
     for index in range(len(views)):
         actions[index] = random_move(views[index], stream)
+
+
+@compiled
+def random_options(views: Views, marks: NDArray[np.int8]) -> None:
+    for index in range(len(views)):
+        write_mask(views[index].table, views[index].hand, marks[index])

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from gin_env.game.record import Record
 
 
-def add_rules(parser: argparse.ArgumentParser) -> None:
-    add, presets = parser.add_argument, "standard, classic, eaai, oklahoma or straight"
-    add("--rules", default="standard", metavar="R", help=presets)
+def add_rules(parser: argparse.ArgumentParser, default: str = "standard") -> None:
+    add, presets = parser.add_argument, "standard, classic, eaai, oklahoma, straight or tiny"
+    add("--rules", default=default, metavar="R", help=f"{presets} (default: {default})")
     add("--house", action="append", metavar="FIELD=VALUE", help="change a rule; may be repeated")
 
 

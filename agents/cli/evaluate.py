@@ -107,8 +107,11 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _coach(args: argparse.Namespace) -> "Judge":
+    from gin_env.game.rules import require_full_game, with_house_rules
+
     from ..coach import rate_play
 
+    require_full_game(with_house_rules(args.rules, args.house), "--skill needs the coach, which")
     # The record of a single round stops at the next deal, and that is no forfeit.
     rounds = [0] if args.episode == "round" else None
     return partial(rate_play, rounds=rounds, forfeits=args.on_illegal == "forfeit")

@@ -21,7 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, metavar="S", help="deal the same cards every time")
     parser.add_argument(
-        "--rules", metavar="R", help="standard (the default), classic, eaai, oklahoma or straight"
+        "--rules",
+        metavar="R",
+        help="standard (the default), classic, eaai, oklahoma, straight or, in the terminal, tiny",
     )
     parser.add_argument(
         "--house", action="append", metavar="FIELD=VALUE", help="change a rule; may be repeated"

@@ -16,7 +16,7 @@ from gin_env.core.cards import CARDS
 from gin_env.core.state import Views
 from gin_env.errors import GinError, quote, suggest
 from gin_env.game.rules import RULE_FIELDS, Rules
-from gin_env.game.view import View, ViewsLike, as_views
+from gin_env.game.view import View, ViewsLike, as_views, require_full_games
 
 from ..agent import Actions
 from ..external.limit import in_a_thread
@@ -31,6 +31,7 @@ from ..search.searcher import CHAMPION, new_searcher, say_if_borrowed, search_ne
 from .kernels.records import Workspace, new_workspace
 from .text.words import phrase
 
+COACH = "the coach"
 LADDER_FILE = Path(__file__).with_name("ladder.json")
 LADDER: dict[str, float] = json.loads(LADDER_FILE.read_bytes())
 """Each level's error rate, weakest first. `make ladder` measures and writes it."""
@@ -57,6 +58,8 @@ class Coach(PolicyAgent):
 
     def caution(self, rules: Rules) -> str:
         """A sentence that names the rules which lie outside its training, or else nothing."""
+        if rules.is_small:  # It gives no advice on these at all.
+            return ""
         ranges, untrained = trained_ranges(self.weights), untrained_rules(self.weights, rules)
         named = []
         for rule in (rule for rule in RULE_FIELDS if rule.name in untrained):
@@ -70,6 +73,7 @@ class Coach(PolicyAgent):
     def beliefs(self, views: ViewsLike, rival: str = "") -> NDArray[np.float32]:
         """For each card id, the chance that the rival holds it. `rival` is its name, if known."""
         records, (searcher, _) = as_views(views), buffers_for(rival, self)
+        require_full_games(records, COACH)
         chances = np.zeros((len(records), CARDS), np.float32)
         for index, row in enumerate(chances):
             hold_chances(searcher, records[index], np.zeros(1, np.uint64), row)

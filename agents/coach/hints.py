@@ -9,10 +9,11 @@ import numpy as np
 from gin_env.errors import GinError, whole_number
 from gin_env.game.notation import MOVE_NAMES
 from gin_env.game.outcome import Outcome
+from gin_env.game.rules import require_full_game
 from gin_env.game.view import View
 
 from ..search.prices import NO_ACTION
-from .adviser import Adviser, Coach, buffers_for, interruptibly, own_choice
+from .adviser import COACH, Adviser, Coach, buffers_for, interruptibly, own_choice
 from .kernels.advice import ANALYSIS_BUDGET, HINT_BUDGET, HINT_MOVES, advise
 from .kernels.reading import read_rival
 from .kernels.reasons import VISIBLE_CHANCE, VISIBLE_TALLY
@@ -216,6 +217,7 @@ def _advise(
     budget: int,
     results: Sequence[Outcome],
 ) -> Moves:
+    require_full_game(view.rules, COACH)
     if not view.legal_actions():
         raise GinError(f"seat {view.seat} has no move to make, so there is no hint")
     searcher, work = buffers_for(rival, policy)

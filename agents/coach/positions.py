@@ -9,10 +9,11 @@ from gin_env.core.state import blank_games, blank_views
 from gin_env.errors import GinError, quote, whole_number
 from gin_env.game.notation import CARD_NAMES, CardsLike, parse_cards, to_bitboard
 from gin_env.game.record import Record
-from gin_env.game.rules import RulesLike, resolve_rules
+from gin_env.game.rules import RulesLike, require_full_game, resolve_rules
 from gin_env.game.view import View
 
 from ..narration import counted
+from .adviser import COACH
 from .kernels.positions import build_position
 from .kernels.records import POSITION
 from .text.words import entry, fill
@@ -33,6 +34,7 @@ def typed_position(
     `upcard`, that round opens with the bottom of the pile, if it can.
     """
     position, in_force = np.zeros(1, POSITION)[0], resolve_rules(rules)
+    require_full_game(in_force, COACH)
     position["rules"] = in_force.to_record()
     position["hand"] = to_bitboard(_cards("the hand", hand))
     thrown = _cards("the pile", pile)

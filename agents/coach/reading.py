@@ -19,6 +19,8 @@ def noticed(policy: PolicyAgent, record: Record, reader: int) -> str:
     `policy` played the seat `reader`, or guided the search that did.
     """
     reader, reading = whole_number(reader, "a seat", 0, 1), np.zeros(1, READING)[0]
+    if record.rules.is_small:
+        return ""
     game, network, (_, work) = record.start(), policy.network.copy(), buffers_for("")
     for played in record.rounds[: len(record.replay().results)]:
         actions = np.array([parse_move(move) for move in played.moves], np.int64)

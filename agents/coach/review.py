@@ -11,10 +11,11 @@ from gin_env.errors import GinError, quote, whole_number
 from gin_env.game.match import Game
 from gin_env.game.notation import MOVE_NAMES, parse_move
 from gin_env.game.record import Record
+from gin_env.game.rules import require_full_game
 
 from ..narration import Person, narrate, narrate_move
 from ..search.prices import NO_ACTION
-from .adviser import Adviser, buffers_for, interruptibly, own_choice
+from .adviser import COACH, Adviser, buffers_for, interruptibly, own_choice
 from .hints import Price, checked_effort
 from .kernels.judging import ROUND_BUDGET, review_step, sum_up
 from .kernels.records import STEP, SUMMARY, Grade, Leak, StepRecord, Steps, SummaryRecord, Unit
@@ -111,6 +112,7 @@ def _judge(
     moved: Callable[[], None],
 ) -> _Judged:
     """Play the round that `game` has just dealt."""
+    require_full_game(record.rules, COACH)
     round_index, state = len(game.results), game.state.copy()[0]
     moves = record.rounds[round_index].moves
     actions = np.array([parse_move(move) for move in moves], np.int64)

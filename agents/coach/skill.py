@@ -11,11 +11,12 @@ import numpy as np
 from gin_env.errors import GinError, quote, whole_number
 from gin_env.game.notation import MOVE_NAMES, parse_move
 from gin_env.game.record import Record
+from gin_env.game.rules import require_full_game
 from gin_env.game.view import View
 
 from ..search.choice import WHOLE_RACE
 from ..search.prices import NO_ACTION
-from .adviser import LADDER, buffers_for, interruptibly
+from .adviser import COACH, LADDER, buffers_for, interruptibly
 from .hints import checked_effort
 from .kernels.judging import judge_within
 from .kernels.records import LEAKS, SKILL, STEP, Leak, SkillRecord, Steps
@@ -162,6 +163,7 @@ def rate_moves(
     (budget, seed), skill = checked_effort(budget, seed), Skill()
     steps = cast(Steps, np.zeros(1, STEP))
     for number, (view, move) in enumerate(moves):
+        require_full_game(view.rules, COACH)
         action = parse_move(move)
         if action not in view.legal_actions():
             raise GinError(f"{quote(MOVE_NAMES[action])} is not a legal move in {view}")
@@ -186,6 +188,7 @@ def rate_play(
     With `forfeits`, a match that stops with this seat to move was forfeited, and that is an error.
     """
     seat = whole_number(seat, "a seat", 0, 1)
+    require_full_game(record.rules, COACH)
     end = record.replay()
 
     def moves() -> Iterator[tuple[View, str]]:

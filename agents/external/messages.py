@@ -3,7 +3,7 @@
 from typing import Any
 
 from gin_env.core.actions import DRAW, KNOCK, PASS, TAKE
-from gin_env.core.cards import BIT, HAND_SIZE, NO_CARD
+from gin_env.core.cards import BIT, NO_CARD
 from gin_env.core.legal import is_legal
 from gin_env.core.state import DISCARDING, ROUND_OVER, ViewRecord, blank_views
 from gin_env.core.table import advance_table, open_table, top_discard
@@ -12,7 +12,9 @@ from gin_env.errors import GinError, quote
 from gin_env.game.notation import (
     CARD_NAMES,
     MOVE_NAMES,
+    card_ids,
     card_names,
+    check_in_play,
     parse_card,
     parse_cards,
     parse_move,
@@ -94,8 +96,9 @@ def _deal(fields: dict[str, Any]) -> View:
     if not isinstance(first, bool):
         raise GinError(f'"first" must be true or false, not {quote(first)}')
     dealt, upcard = _cards(fields, "dealt"), parse_card(fields["upcard"])
-    if dealt.bit_count() != HAND_SIZE:
-        raise GinError(f'"dealt" needs {HAND_SIZE} cards, not {dealt.bit_count()}')
+    if dealt.bit_count() != rules.hand_size:
+        raise GinError(f'"dealt" needs {rules.hand_size} cards, not {dealt.bit_count()}')
+    check_in_play([*card_ids(dealt), upcard], rules.deck)
     if dealt & BIT[upcard]:
         raise GinError(f'the upcard {CARD_NAMES[upcard]} is also in "dealt"')
     return opening_view(rules, scores, first, dealt, upcard)
@@ -156,10 +159,10 @@ def note_move(view: View, seat: int, action: int, drawn: int = NO_CARD) -> None:
 
 def _rival_could_play(record: ViewRecord, action: int) -> bool:
     table = record["table"]
-    # Hidden cards count only while the rival's eleven are not all known. Knocks need no check of
+    # Hidden cards count only while the rival's cards are not all known. Knocks need no check of
     # their deadwood, since a history that holds one is refused anyway.
     held = int(table["known"][RIVAL])
-    if held.bit_count() <= HAND_SIZE:
+    if held.bit_count() <= table["rules"]["hand_size"]:
         held |= unseen(record)
     if KNOCK <= action < DRAW or action > PASS:
         return bool(table["phase"] == DISCARDING)

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from gin_env.core.cards import HAND_SIZE
 from gin_env.core.state import MEMORY, NOBODY
 from gin_env.errors import GinError, quote, whole_number
-from gin_env.game.notation import parse_card, parse_cards, to_bitboard
+from gin_env.game.notation import card_ids, check_in_play, parse_card, parse_cards, to_bitboard
 from gin_env.game.outcome import Ending
 from gin_env.game.view import PastRound, View
 from gin_env.storage.jsontext import check_keys, object_fields
@@ -77,7 +76,10 @@ def _read_round(entry: Any, view: View, row: Any) -> None:
         row[column][rival] = _card_set(fields, key)
     is_hidden = is_void and fields["rival_hand"] is None
     shown = row["shown"][rival] = 0 if is_hidden else _card_set(fields, "rival_hand")
-    size = 0 if is_void else HAND_SIZE + int(kind == Ending.BIG_GIN and row["knocker"] == rival)
+    named = shown | int(row["took"][rival] | row["threw"][rival])
+    check_in_play(card_ids(named), view.rules.deck)
+    has_drawn = kind == Ending.BIG_GIN and row["knocker"] == rival
+    size = 0 if is_void else view.rules.hand_size + int(has_drawn)
     if shown.bit_count() != size:
         raise GinError(f'"rival_hand" needs {size} different cards here, not {shown.bit_count()}')
 

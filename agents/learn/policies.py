@@ -15,9 +15,17 @@ from torch.nn import functional
 from gin_env.core import actions
 from gin_env.core.cards import CARDS
 from gin_env.game.match import Game
+from gin_env.game.rules import require_full_game
 from gin_env.game.view import as_views
 from gin_env.observations import cards, encode
-from gin_env.observations.cards_deck import DECK_WIDTH, HIDDEN_SHARE, RIVAL_HOLDS, STOCK, UNSEEN
+from gin_env.observations.cards_deck import (
+    CARD_RANK,
+    CARD_VALUE,
+    DECK_WIDTH,
+    HIDDEN_SHARE,
+    RIVAL_HOLDS,
+    UNSEEN,
+)
 
 from ..agent import Agent
 from ..model.checkpoint import TensorFile, load_player, prefixed, save_checkpoint, write_tensors
@@ -67,7 +75,7 @@ class Policy(ABC):
         """The logits, as (decisions, choices), and the value head's (decisions,) if it has one."""
 
     @abstractmethod
-    def agent(self, network: Any = None) -> Agent:
+    def agent(self, network: Any = None, sample: bool = False) -> Agent:
         """An agent that plays the current weights, or those of `network`, which is a snapshot."""
 
     @abstractmethod
@@ -128,8 +136,9 @@ class BuiltInPolicy(Policy):
         logits, summaries = self.network.policy(*inputs)
         return logits.float(), self.network.policy["value_head"](summaries)[:, 0].float()
 
-    def agent(self, network: Any = None) -> PolicyAgent:
-        return PolicyAgent(self.network if network is None else network, trained_on=self._rules)
+    def agent(self, network: Any = None, sample: bool = False) -> PolicyAgent:
+        player = self.network if network is None else network
+        return PolicyAgent(player, sample=sample, trained_on=self._rules)
 
     def save(
         self, path: Path, extras: dict[str, Tensor], training: dict[str, Any], columns: Groups
@@ -169,7 +178,7 @@ def belief_loss(
     deck_rows, targets = deck_rows.flatten(0, 1), targets.flatten(0, 1)
     unseen, known = deck_rows[:, UNSEEN], deck_rows[:, RIVAL_HOLDS]
     # A card buried in the pile has a blank row, and the rival cannot want what they already hold.
-    described = deck_rows[:, STOCK].gt(0).float()
+    described = deck_rows[:, [CARD_RANK, CARD_VALUE]].any(1).float()
     counted = torch.empty_like(targets)
     counted[:, HELD], counted[:, MELDED] = unseen, unseen + known
     counted[:, WANTED] = counted[:, EXTENDS] = described - known
@@ -204,10 +213,9 @@ class CustomPolicy(Policy):
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor | None]:
         return custom.run_network(self.network.train(), *inputs)
 
-    def agent(self, network: Any = None) -> Agent:
-        return custom.CustomAgent(
-            self.network if network is None else network, self.config.observation
-        )
+    def agent(self, network: Any = None, sample: bool = False) -> Agent:
+        player = self.network if network is None else network
+        return custom.CustomAgent(player, self.config.observation, sample=sample)
 
     def save(
         self, path: Path, extras: dict[str, Tensor], training: dict[str, Any], columns: Groups
@@ -244,6 +252,8 @@ def make_policy(config: Config, device: torch.device) -> Policy:
     for name in ("lookahead", "search_share"):
         if config.network and getattr(config, name):
             raise ConfigError(f"{name} is for the built-in network, so leave it out with network")
+        for rules in config.rules if getattr(config, name) else ():
+            require_full_game(rules, f"{name} needs the search, which")
     if config.network:
         return CustomPolicy(config, device)
     if config.network_args or not config.observation.startswith("cards"):

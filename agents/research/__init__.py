@@ -1,1 +1,5 @@
-"""Tools for research: datasets, compiled rollouts, and any agent as an OpenSpiel bot."""
+"""Tools for research: exploitability, datasets, compiled rollouts, and others' tables."""
+
+from ..arena.best_response import Exploitability, exploitability
+
+__all__ = ["Exploitability", "exploitability"]

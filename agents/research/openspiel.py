@@ -4,14 +4,12 @@ import os
 from typing import Any
 
 from gin_env.errors import GinError, quote
-from gin_env.game.rules import Rules
+from gin_env.game.rules import SIZES, Rules
 from gin_env.game.seeding import checked_seat, checked_seed
 
 from ..agent import Agent
 from ..bots.openspiel import import_pyspiel
 from ..registry import load
-
-_ONE_SIZE = {"num_ranks": 13, "num_suits": 4, "hand_size": 10}
 
 
 def as_openspiel_bot(
@@ -36,12 +34,6 @@ def as_openspiel_bot(
 
 
 def _rules(parameters: dict[str, Any]) -> Rules:
-    for name, size in _ONE_SIZE.items():
-        if parameters[name] != size:
-            raise GinError(
-                f"cannot play gin_rummy with {name}={parameters[name]}: "
-                "our deck always has 52 cards, and a hand 10"
-            )
     try:
         return Rules(
             knock_limit=parameters["knock_card"],
@@ -50,6 +42,7 @@ def _rules(parameters: dict[str, Any]) -> Rules:
             upcard_sets_limit=parameters["oklahoma"],
             big_gin=False,
             tie_undercuts=False,
+            **{name: parameters[name] for name in SIZES},
         )
     except GinError as error:
         raise GinError(f"cannot play gin_rummy with these parameters: {error}") from None

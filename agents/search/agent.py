@@ -6,7 +6,7 @@ from gin_env.core.actions import ACTIONS
 from gin_env.core.chance import Stream
 from gin_env.core.jit import compiled
 from gin_env.core.state import Views
-from gin_env.game.view import ViewsLike, as_views
+from gin_env.game.view import ViewsLike, as_views, require_full_games
 from gin_env.observations.cards import EMPTY
 
 from ..agent import Actions, Agent, AgentError
@@ -37,6 +37,7 @@ class SearchAgent(Agent):
         Only the moves that were raced have a chance, from this many fresh deals. The rest have NaN.
         """
         records, networks = as_views(views), self._networks
+        require_full_games(records, f"{self.name}'s search")
         searcher = new_searcher(networks.policy, networks.hands, networks.value, CHAMPION)
         actions = np.empty(len(records), np.int64)
         chances = np.full((len(records), ACTIONS), np.nan, np.float32)

@@ -7,8 +7,9 @@ import warnings
 import numpy as np
 
 from gin_env.core.actions import DRAW, TAKE
-from gin_env.core.cards import BIT, HAND_SIZE, count
+from gin_env.core.cards import BIT, count
 from gin_env.core.chance import Stream, random_below, random_card
+from gin_env.core.deck import upcard_place
 from gin_env.core.jit import compiled
 from gin_env.core.past import copy_memory
 from gin_env.core.state import (
@@ -17,7 +18,6 @@ from gin_env.core.state import (
     LOG_CARD,
     LOG_SEAT,
     NOBODY,
-    UPCARD_PLACE,
     GameRecord,
     Games,
     ViewRecord,
@@ -27,6 +27,7 @@ from gin_env.core.state import (
 from gin_env.core.view import unseen
 from gin_env.errors import GinError, quote, suggest, whole_number
 from gin_env.game import Game
+from gin_env.game.rules import require_full_game
 from gin_env.game.seeding import deal_streams
 from gin_env.game.view import View
 
@@ -70,6 +71,7 @@ def sample_deals(
     if uniform:
         _fill_uniformly(view.data, _quick_stream(seed), deals)
         return deals
+    require_full_game(view.rules, "without uniform=True, sampling")
     searcher, streams = load_searcher(rival), deal_streams(seed, len(deals) + 1)
     fill_deals(searcher.hands, view.data, searcher.rival[0], streams[:1], deals)
     deals["stream"][:, 0] = streams[1:]
@@ -103,7 +105,7 @@ def deal_hidden(view: ViewRecord, stream: Stream, game: GameRecord) -> None:
     """Overwrite `game` with a uniformly random one that fits the view. Later rounds are new too."""
     table, rival = view.table, 1 - view.seat
     hand = table.known[rival]
-    size = HAND_SIZE + (table.phase == DISCARDING and table.to_move == rival)
+    size = table.rules.hand_size + (table.phase == DISCARDING and table.to_move == rival)
     while count(hand) < size:
         hand |= BIT[random_card(stream, unseen(view) & ~hand)]
     build_deal(view, hand, stream, game)
@@ -135,8 +137,8 @@ def build_deal(view: ViewRecord, rival_hand: int, stream: Stream, game: GameReco
     game.hands[view.seat], game.hands[1 - view.seat] = view.hand, rival_hand
     game.dealt[view.seat], game.dealt[1 - view.seat] = view.dealt, _undo(view, stream, game)
     _lay_out(game, 0, game.dealt[table.first], stream)
-    _lay_out(game, HAND_SIZE, game.dealt[1 - table.first], stream)
-    place = UPCARD_PLACE
+    _lay_out(game, table.rules.hand_size, game.dealt[1 - table.first], stream)
+    place = upcard_place(table.rules)
     game.deck[place] = table.upcard
     for move in range(table.moves):
         if game.log[move, LOG_ACTION] == DRAW:

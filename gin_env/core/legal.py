@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .actions import BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
-from .cards import BIT, NO_CARD, lowest_card, write_cards
+from .cards import BIT, HAND_SIZE, NO_CARD, lowest_card, write_cards
 from .jit import compiled
 from .melds import best_discards, deadwood, deadwood_after_discard
 from .state import DISCARDING, DRAWING, MUST_DRAW, SECOND_OFFER, TableRecord
@@ -39,7 +39,8 @@ def best_gin(table: TableRecord, hand: int) -> int:
     """For a hand that can claim big gin: that action, or a plain gin where that pays more."""
     if table.rules.big_gin_bonus >= table.rules.gin_bonus:
         return BIG_GIN
-    return KNOCK + lowest_card(best_discards(hand, discardable(table, hand))[1])
+    left, discards = best_discards(hand, discardable(table, hand))
+    return BIG_GIN if left else KNOCK + lowest_card(discards)
 
 
 @compiled
@@ -72,4 +73,6 @@ def write_mask(table: TableRecord, hand: int, mask: NDArray[np.int8]) -> None:
     write_cards(mask, KNOCK, knocks)
     mask[DRAW], mask[PASS] = drawing & (refusal(table) == DRAW), refusal(table) == PASS
     mask[TAKE] = drawing & (table.phase != MUST_DRAW)
-    mask[BIG_GIN] = knocks != 0 and can_big_gin(table, hand)  # Big gin always holds a gin.
+    # Eleven melded cards always hold a gin, which spares most hands the check. Six need not.
+    may_meld = knocks != 0 or (discarding and table.rules.hand_size < HAND_SIZE)
+    mask[BIG_GIN] = may_meld and can_big_gin(table, hand)

@@ -94,7 +94,10 @@ def deadwood(hand: int) -> int:
 
 @compiled
 def deadwood_after_discard(hand: int) -> int:
-    """The least deadwood that any one discard leaves of 11 cards."""
+    """The least deadwood that any one discard leaves.
+
+    Six or nine cards that all meld in threes give 0, although a discard must break a meld.
+    """
     candidates = set_cards(hand)
     contested = candidates & run_cards(hand)
     least, for_runs = MORE_THAN_ANY_DEADWOOD, contested

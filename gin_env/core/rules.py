@@ -1,16 +1,16 @@
 """The one declaration of the rules. Their checks, record layout and menus all derive from it."""
 
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import RulesError, quote, whole_number
-from .cards import CARDS, HAND_SIZE
+from .cards import CARDS, HAND_SIZE, RANKS, SUITS
 
-UPCARD_PLACE = 2 * HAND_SIZE
-"""A deck lists the non-dealer's hand, the dealer's, the upcard, and then the stock from its top."""
-STOCK_SIZE = CARDS - UPCARD_PLACE - 1
+_SMALLEST_HAND = 3
+LARGEST_STOCK = CARDS - 2 * _SMALLEST_HAND - 1
 TURN_CAPACITY = 500
 """The most discards in one round that a game's log has room for."""
 DEALERS = ("alternate", "winner", "loser")
@@ -19,6 +19,11 @@ ALTERNATE, WINNER_DEALS, LOSER_DEALS = range(len(DEALERS))
 
 def _rule(default: int | str, label: str, meaning: str, **more: Any) -> Any:
     return field(default=default, metadata={"label": label, "meaning": meaning} | more)
+
+
+@cache
+def _deck(ranks: int, suits: int) -> tuple[int, ...]:
+    return tuple(suit * RANKS + rank for suit in range(suits) for rank in range(ranks))
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Rules:
     max_rounds: int = _rule(
         200, "Most rounds", "The rounds after which a match is cut off", low=1, high=10_000
     )
-    big_gin: bool = _rule(True, "Big gin", "Eleven melded cards end the round as big gin")
+    big_gin: bool = _rule(True, "Big gin", "Melding the drawn card too ends the round as big gin")
     upcard_sets_limit: bool = _rule(
         False, "Upcard sets the limit", "The opening upcard's value is the knock limit"
     )
@@ -75,10 +80,42 @@ class Rules:
     next_dealer: str = _rule(
         "alternate", "Next dealer", "Who deals after a round that was won", choices=DEALERS, since=3
     )
+    num_ranks: int = _rule(
+        RANKS, "Ranks", "The ranks in the deck, from the ace up", low=3, high=RANKS, since=4
+    )
+    num_suits: int = _rule(
+        SUITS, "Suits", "The suits in the deck: the first of c, d, h, s", low=2, high=SUITS, since=4
+    )
+    hand_size: int = _rule(
+        HAND_SIZE, "Hand size", "The cards in a hand", low=_SMALLEST_HAND, high=HAND_SIZE, since=4
+    )
 
     def __post_init__(self) -> None:
         for rule in RULE_FIELDS:
             object.__setattr__(self, rule.name, rule.checked(getattr(self, rule.name)))
+        if self.stock_size <= self.stock_reserve:
+            needed = 2 * self.hand_size + 2 + self.stock_reserve
+            raise RulesError(
+                f"num_ranks={self.num_ranks} and num_suits={self.num_suits} make "
+                f"{len(self.deck)} cards, but hand_size={self.hand_size} and "
+                f"stock_reserve={self.stock_reserve} need {needed}: two hands, the upcard, "
+                "a card to draw, and the reserve"
+            )
+
+    @property
+    def deck(self) -> tuple[int, ...]:
+        """The ids of the cards in play."""
+        return _deck(self.num_ranks, self.num_suits)
+
+    @property
+    def stock_size(self) -> int:
+        """The cards in the stock after the deal."""
+        return self.num_ranks * self.num_suits - 2 * self.hand_size - 1
+
+    @property
+    def is_small(self) -> bool:
+        """Whether the deck or the hands are smaller than the full game's."""
+        return (self.num_ranks, self.num_suits, self.hand_size) != (RANKS, SUITS, HAND_SIZE)
 
     @property
     def name(self) -> str | None:
@@ -107,7 +144,7 @@ class Rules:
             changed = self.changes_from(PRESETS[preset]).keys()
             return len(changed - {"box_bonus", "game_bonus", "shutout_doubles"}), len(changed)
 
-        nearest = min(PRESETS, key=distance)
+        nearest = min(PRESETS if self.is_small else FULL_PRESETS, key=distance)
         changes = self.changes_from(PRESETS[nearest]).items()
         listed = ", ".join(f"{name}={value}".lower() for name, value in changes)
         return f"{nearest} with {listed}" if listed else nearest
@@ -174,6 +211,7 @@ RULE_FIELDS = tuple(
     RuleField(each.name, getattr(Rules, each.name), **each.metadata) for each in fields(Rules)
 )
 HOUSE_RULES = tuple(rule for rule in RULE_FIELDS if rule.since > 1)
+SIZES = ("num_ranks", "num_suits", "hand_size")
 
 RULES = np.dtype(
     [(rule.name, np.bool_ if rule.is_switch else np.int16) for rule in RULE_FIELDS], align=True
@@ -185,4 +223,16 @@ PRESETS = {
     "oklahoma": Rules(upcard_sets_limit=True),
     "straight": Rules(knock_limit=0),
     "classic": Rules(box_bonus=25, game_bonus=100, shutout_doubles=True),
+    "tiny": Rules(
+        num_ranks=3,
+        num_suits=3,
+        hand_size=3,
+        stock_reserve=0,
+        max_turns=4,
+        knock_limit=4,
+        gin_bonus=5,
+        undercut_bonus=5,
+        big_gin=False,
+    ),
 }
+FULL_PRESETS = {name: rules for name, rules in PRESETS.items() if not rules.is_small}

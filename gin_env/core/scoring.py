@@ -5,7 +5,8 @@
 
 from numba import int64
 
-from .cards import EVERY_SUIT, FULL_DECK, HAND_SIZE, RANKS, SPADES, count, ranks_of
+from .cards import EVERY_SUIT, FULL_DECK, RANKS, SPADES, count, ranks_of
+from .deck import cards_in_play
 from .jit import compiled
 from .melds import (
     MORE_THAN_ANY_DEADWOOD,
@@ -100,7 +101,7 @@ def is_undercut(table: TableRecord, own: int, other: int) -> bool:
 @compiled
 def lay_down(table: TableRecord, hand: int, defender: int) -> tuple[int, int, int, int]:
     """The knocker's sets, the layoffs, and the knocker's and the defender's deadwood."""
-    sets = knocker_sets(hand, table.pile_cards)
+    sets = knocker_sets(hand, table.pile_cards | ~cards_in_play(table.rules))
     own = points(unmelded_beside(hand, sets))
     layoffs = best_layoffs(sets, run_cards(hand ^ sets), defender) if own else 0
     return sets, layoffs, own, deadwood(defender ^ layoffs)
@@ -110,10 +111,10 @@ def lay_down(table: TableRecord, hand: int, defender: int) -> tuple[int, int, in
 def score_showdown(
     result: ResultRecord, table: TableRecord, seat: int, hand: int, defender: int
 ) -> None:
-    """Fill `result` for a knock by `seat`, or for big gin if `hand` has 11 cards."""
+    """Fill `result` for a knock by `seat`, or for big gin if `hand` still has the drawn card."""
     result.knocker_sets, result.layoffs, own, other = lay_down(table, hand, defender)
     result.knocker_deadwood, result.defender_deadwood = own, other
-    big_gin, undercut = count(hand) > HAND_SIZE, is_undercut(table, own, other)
+    big_gin, undercut = count(hand) > table.rules.hand_size, is_undercut(table, own, other)
     result.points = abs(showdown_points(table, own, other, big_gin))
     result.knocker, result.winner = seat, seat ^ int64(undercut)
     if own == 0:

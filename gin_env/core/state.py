@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .cards import CARDS
-from .rules import RULES, STOCK_SIZE, TURN_CAPACITY, Rules
-from .rules import UPCARD_PLACE as UPCARD_PLACE
+from .rules import LARGEST_STOCK, RULES, TURN_CAPACITY, Rules
 
 # Phases. The opening upcard is offered to the non-dealer and then to the dealer. If both pass, the
 # non-dealer must draw from the stock.
@@ -77,7 +76,7 @@ class TableRecord(Fields):
     upcard: Int8  # the card turned up at the deal
     taken: Int8  # the card that cannot go back this turn, or NO_CARD
     pile_size: Int8
-    pile: Annotated[NDArray[np.int8], (np.int8, STOCK_SIZE + 1)]  # bottom first
+    pile: Annotated[NDArray[np.int8], (np.int8, LARGEST_STOCK + 1)]  # bottom first
 
 
 class ResultRecord(Fields):
@@ -124,7 +123,7 @@ class GameRecord(Fields):
     boxes: Annotated[NDArray[np.int16], (np.int16, 2)]  # how many rounds each seat scored in
     winner: Int8  # of the match, or NOBODY
     remembered: Int8  # rows of `past` in use
-    deck: Annotated[NDArray[np.int8], (np.int8, CARDS)]
+    deck: Annotated[NDArray[np.int8], (np.int8, CARDS)]  # a small game uses only its start
     log: Log  # this round's moves
     past: PastRounds
 

@@ -42,7 +42,7 @@ class Schedule(NamedTuple):
     restart: bool = False
     """A game whose episode ends begins the next at once."""
     decks: Decks = np.zeros((0, CARDS), np.int8)
-    """(rounds, 52): fixed decks for an episode's first rounds. Later rounds are shuffled."""
+    """(rounds, cards): fixed decks for an episode's first rounds. Later rounds are shuffled."""
     scores: tuple[int, int] = (0, 0)
     """Each seat's score as an episode begins."""
 
@@ -113,7 +113,7 @@ def _begin(game: GameRecord, first: int, schedule: Schedule) -> None:
 def _stack(game: GameRecord, decks: Decks) -> None:
     """Deal the round again from its fixed deck, if it has one."""
     if game.rounds < len(decks):
-        for place in range(CARDS):
+        for place in range(decks.shape[1]):
             game.deck[place] = decks[game.rounds, place]
         deal(game, int64(game.table.first))
 

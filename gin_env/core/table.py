@@ -2,6 +2,7 @@
 
 from .actions import DRAW, KNOCK, PASS, TAKE
 from .cards import BIT, CARDS, NO_CARD, VALUE
+from .deck import dealt_stock
 from .jit import compiled
 from .state import (
     DISCARDING,
@@ -10,7 +11,6 @@ from .state import (
     MUST_DRAW,
     ROUND_OVER,
     SECOND_OFFER,
-    STOCK_SIZE,
     TableRecord,
 )
 
@@ -25,7 +25,7 @@ def open_table(table: TableRecord, first: int, upcard: int) -> None:
     table.pile[0] = table.upcard = upcard
     table.pile_size, table.pile_cards = 1, BIT[upcard]
     table.phase, table.first, table.to_move = FIRST_OFFER, first, first
-    table.stock, table.taken = STOCK_SIZE, NO_CARD
+    table.stock, table.taken = dealt_stock(table.rules), NO_CARD
     table.turns = table.moves = 0
     table.knock_limit = table.rules.knock_limit
     if table.rules.upcard_sets_limit:

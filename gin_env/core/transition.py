@@ -3,8 +3,8 @@
 from numba import int64
 
 from .actions import BIG_GIN, DRAW, KNOCK, PASS, TAKE
-from .cards import BIT, CARDS, HAND_SIZE, NO_CARD
-from .chance import shuffle
+from .cards import BIT, CARDS, NO_CARD
+from .deck import next_draw, shuffle_deck, upcard_place
 from .jit import compiled
 from .past import forget, remember_round
 from .rules import ALTERNATE, WINNER_DEALS
@@ -16,7 +16,6 @@ from .state import (
     MATCH_OVER,
     NOBODY,
     ROUND_OVER,
-    UPCARD_PLACE,
     VOID,
     GameRecord,
 )
@@ -26,13 +25,13 @@ from .table import advance_table, open_table, top_discard
 @compiled
 def deal(game: GameRecord, first: int) -> None:
     """Begin a round from `game.deck`, without shuffling. Seat `first` is the non-dealer."""
-    leader = dealer = 0
-    for place in range(HAND_SIZE):
+    rules, leader, dealer = game.table.rules, 0, 0
+    for place in range(rules.hand_size):
         leader |= BIT[game.deck[place]]
-        dealer |= BIT[game.deck[HAND_SIZE + place]]
+        dealer |= BIT[game.deck[rules.hand_size + place]]
     game.hands[first] = game.dealt[first] = leader
     game.hands[1 - first] = game.dealt[1 - first] = dealer
-    open_table(game.table, first, int64(game.deck[UPCARD_PLACE]))
+    open_table(game.table, first, int64(game.deck[upcard_place(rules)]))
 
 
 @compiled
@@ -42,7 +41,7 @@ def start_match(game: GameRecord, first: int) -> None:
     game.boxes[0] = game.boxes[1] = 0
     game.winner = NOBODY
     forget(game)
-    shuffle(game.stream, game.deck)
+    shuffle_deck(game)
     deal(game, first)
 
 
@@ -60,7 +59,7 @@ def next_first(game: GameRecord) -> int:
 @compiled
 def next_round(game: GameRecord) -> None:
     """Shuffle and deal again, in a game that is in ROUND_OVER."""
-    shuffle(game.stream, game.deck)
+    shuffle_deck(game)
     deal(game, next_first(game))
 
 
@@ -74,7 +73,7 @@ def step(game: GameRecord, action: int) -> None:
     table = game.table
     seat = int64(table.to_move)
     if action == DRAW:
-        card = int64(game.deck[CARDS - table.stock])
+        card = int64(game.deck[next_draw(game)])
     elif action in (TAKE, PASS):
         card = top_discard(table)
     else:

@@ -5,7 +5,8 @@ from numba import int8, int64, uint64
 from numpy.typing import NDArray
 
 from .actions import DRAW
-from .cards import FULL_DECK, NO_CARD
+from .cards import NO_CARD
+from .deck import cards_in_play
 from .jit import compiled
 from .past import copy_memory
 from .state import (
@@ -78,4 +79,5 @@ def observe_movers(games: Games, indices: NDArray[np.int64], views: Views) -> No
 @compiled
 def unseen(view: ViewRecord) -> int:
     """The cards that are in the stock or hidden in the other hand."""
-    return FULL_DECK & ~(view.hand | view.table.pile_cards | view.table.known[1 - view.seat])
+    table = view.table
+    return cards_in_play(table.rules) & ~(view.hand | table.pile_cards | table.known[1 - view.seat])

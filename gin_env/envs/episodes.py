@@ -110,8 +110,8 @@ class Episodes:
         first = None if first is None else checked_seat(first, "the first seat")
         schedule = Schedule(self.schedule.by_round, self.schedule.restart)
         if (decks := options.get("decks")) is not None:
-            stacked = np.array(parse_decks(decks), np.int8).reshape(-1, CARDS)
-            schedule = schedule._replace(decks=stacked)
+            stacked = np.array(parse_decks(decks, self.rules.deck), np.int8)
+            schedule = schedule._replace(decks=stacked.reshape(-1, len(self.rules.deck)))
         if scores is not None:
             schedule = schedule._replace(scores=checked_scores(scores, self.rules))
         reseeding = seed is not None or not self._seeded

@@ -26,7 +26,7 @@ from ..core.transition import deal, next_round, step
 from ..errors import GinError, IllegalMoveError
 from .notation import CARD_NAMES, MOVE_NAMES, CardsLike, parse_decks, parse_move
 from .outcome import Outcome, Tally
-from .rules import RulesLike, checked_scores, resolve_rules, rules_in
+from .rules import Rules, RulesLike, checked_scores, resolve_rules, rules_in
 from .seeding import checked_seat, deal_streams, new_games
 from .view import Event, View, list_legal
 
@@ -70,18 +70,18 @@ def _copied(games: Games) -> Games:
     return cast(Games, np.frombuffer(bytearray(games.tobytes()), GAME))
 
 
-def _round_in(games: Games) -> Round:
+def _round_in(games: Games, rules: Rules) -> Round:
     table = games["table"]
     actions = games["log"][0, : table["moves"].item(), LOG_ACTION].tolist()
-    deck = itemgetter(*games["deck"][0].tolist())(CARD_NAMES)
+    deck = itemgetter(*games["deck"][0, : len(rules.deck)].tolist())(CARD_NAMES)
     return Round(table["first"].item(), deck, [MOVE_NAMES[action] for action in actions])
 
 
 class Game:
     """A match. When a round ends, its outcome joins `results` and the next is dealt at once.
 
-    A deck lists the non-dealer's ten cards, the dealer's ten, the upcard, then the stock in draw
-    order. When `decks` runs out, the seed deals. `first` is the first round's non-dealer.
+    A deck lists the non-dealer's hand, the dealer's, the upcard, then the stock in draw order.
+    When `decks` runs out, the seed deals. `first` is the first round's non-dealer.
     `scores`, by seat, takes the match up part of the way through.
     """
 
@@ -95,7 +95,7 @@ class Game:
     ) -> None:
         self.rules = resolve_rules(rules)
         self.start_scores = (0, 0) if scores is None else checked_scores(scores, self.rules)
-        self._decks = parse_decks(decks)
+        self._decks = parse_decks(decks, self.rules.deck)
         self.state = new_games(self.rules, deal_streams(seed, 1), checked_seat(first))
         """A batch of one `GAME` record, secrets included. Players get `view(seat)` instead."""
         self.state["table"]["scores"] = self.start_scores
@@ -114,7 +114,8 @@ class Game:
         table = state["table"]
         if table["phase"] >= ROUND_OVER:
             raise GinError("a game can be taken up only while its round is in play")
-        rules, deck = rules_in(table), state["deck"].tolist()
+        rules = rules_in(table)
+        deck = state["deck"][: len(rules.deck)].tolist()
         game = cls(rules, seed, [deck], int(table["first"]), table["scores"].tolist())
         for name in ("past", "remembered", "rounds"):
             game.state[name] = state[name]
@@ -127,7 +128,7 @@ class Game:
         """Wrap an array of one game that the engine made, without checking or copying it."""
         game, table = cls.__new__(cls), state["table"]
         game.rules, game.start_scores = rules_in(table), tuple(table["scores"][0].tolist())
-        game._decks, game.state, game.rounds = [], state, [_round_in(state)]
+        game._decks, game.state, game.rounds = [], state, [_round_in(state, game.rules)]
         game.results, game.final_states = [], []
         return game
 
@@ -219,6 +220,6 @@ class Game:
     def _open_round(self) -> None:
         if len(self.rounds) < len(self._decks):
             game = self.state[0]
-            game["deck"] = self._decks[len(self.rounds)]
+            game["deck"][: len(self.rules.deck)] = self._decks[len(self.rounds)]
             deal(game, int(game["table"]["first"]))
-        self.rounds.append(_round_in(self.state))
+        self.rounds.append(_round_in(self.state, self.rules))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from numbers import Integral
 from typing import TypeAlias
 
@@ -94,18 +94,25 @@ def parse_cards(cards: CardsLike) -> list[int]:
     return ids
 
 
-def parse_deck(deck: CardsLike) -> list[int]:
+def check_in_play(cards: Iterable[int], in_play: Collection[int]) -> None:
+    """Refuse a card that a small game's deck lacks."""
+    if len(in_play) < CARDS and (absent := sorted(set(cards).difference(in_play))):
+        raise NotationError(f"{CARD_NAMES[absent[0]]} is not in this deck of {len(in_play)} cards")
+
+
+def parse_deck(deck: CardsLike, in_play: Collection[int] = range(CARDS)) -> list[int]:
     ids = parse_cards(deck)
-    if len(ids) != CARDS:
-        missing = " ".join(name for card, name in enumerate(CARD_NAMES) if card not in ids)
-        raise NotationError(f"a deck needs 52 cards, not {len(ids)}; missing {quote(missing)}")
+    check_in_play(ids, in_play)
+    if len(ids) != len(in_play):
+        missing = quote(" ".join(CARD_NAMES[card] for card in in_play if card not in ids))
+        raise NotationError(f"a deck needs {len(in_play)} cards, not {len(ids)}; missing {missing}")
     return ids
 
 
-def parse_decks(decks: Iterable[CardsLike] | None) -> list[list[int]]:
+def parse_decks(decks: Iterable[CardsLike] | None, in_play: Collection[int]) -> list[list[int]]:
     if isinstance(decks, str) or not isinstance(decks, Iterable | None):
         raise NotationError(f"decks must be a list of decks, not {quote(decks)}; put it in a list")
-    return [] if decks is None else [parse_deck(deck) for deck in decks]
+    return [] if decks is None else [parse_deck(deck, in_play) for deck in decks]
 
 
 def parse_move(move: str | int) -> int:

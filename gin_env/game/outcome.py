@@ -5,13 +5,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..core import melds
-from ..core.cards import HAND_SIZE
 from ..core.scoring import layable, multiplier, score_showdown
 from ..core.state import VOID, ResultRecord, blank_games
 from ..core.table import open_table
 from ..errors import IllegalMoveError, NotationError
 from .hands import Arrangement, Meld
-from .notation import CardLike, CardsLike, card_names, parse_cards, to_bitboard
+from .notation import CardLike, CardsLike, card_names, check_in_play, parse_cards, to_bitboard
 from .rules import RulesLike, resolve_rules
 
 
@@ -108,30 +107,34 @@ def settle(
     discards: CardsLike = (),
     upcard: CardLike | None = None,
 ) -> Outcome:
-    """Score a knock with 10 cards, or big gin with 11, against the defender's 10.
+    """Score a knock with a whole hand, or big gin with one card more, against the defender's hand.
 
     `discards` is the pile, which the knocker uses to choose between equally good melds. With the
     opening `upcard`, the rules that depend on it apply.
     """
     in_force = resolve_rules(rules)
     own, other, pile = parse_cards(knocker), parse_cards(defender), parse_cards(discards)
-    parse_cards(own + other + pile)  # No card may be in two places.
-    if len(own) not in (HAND_SIZE, HAND_SIZE + 1):
-        raise NotationError(f"the knocker needs 10 cards, or 11 for big gin, not {len(own)}")
-    if len(other) != HAND_SIZE:
-        raise NotationError(f"the defender needs 10 cards, not {len(other)}")
+    opening, size = parse_cards([] if upcard is None else [upcard]), in_force.hand_size
+    everywhere = parse_cards(own + other + pile)  # No card may be in two places.
+    check_in_play(everywhere + opening, in_force.deck)
+    if len(own) not in (size, size + 1):
+        needed = f"{size} cards, or {size + 1} for big gin"
+        raise NotationError(f"the knocker needs {needed}, not {len(own)}")
+    if len(other) != size:
+        raise NotationError(f"the defender needs {size} cards, not {len(other)}")
     hands = [to_bitboard(own), to_bitboard(other)]
     game = blank_games(1)[0]
     table = game["table"]
     table["rules"], table["knock_limit"] = in_force.to_record(), in_force.knock_limit
-    if upcard is not None:
-        open_table(table, 0, *parse_cards([upcard]))
+    if opening:
+        open_table(table, 0, *opening)
     game["hands"], table["pile_cards"] = hands, to_bitboard(pile)
     left, limit = melds.deadwood(hands[0]), table["knock_limit"]
-    if len(own) > HAND_SIZE and not in_force.big_gin:
-        raise IllegalMoveError("these rules have no big gin, so the knocker needs 10 cards")
-    if len(own) > HAND_SIZE and left:
-        raise IllegalMoveError(f"big gin needs all 11 cards in melds, but {left} deadwood is left")
+    if len(own) > size and not in_force.big_gin:
+        raise IllegalMoveError(f"these rules have no big gin, so the knocker needs {size} cards")
+    if len(own) > size and left:
+        needed = f"all {size + 1} cards in melds"
+        raise IllegalMoveError(f"big gin needs {needed}, but {left} deadwood is left")
     if left > limit:
         raise IllegalMoveError(f"cannot knock with {left} deadwood; the limit is {limit}")
     score_showdown(game["result"], table, 0, hands[0], hands[1])

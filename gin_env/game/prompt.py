@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from .notation import RANK_LETTERS, SUIT_LETTERS
 from .rules import Rules
 
 HOW_TO_ANSWER = 'End your reply with a line that holds only "Move: " and one legal move.'
@@ -18,12 +19,20 @@ _BASICS = (
 @lru_cache(maxsize=64)
 def rules_text(rules: Rules, knock_limit: int) -> str:
     """`knock_limit` is this round's, which the upcard may have set."""
-    paragraphs = [_BASICS], _knocking(rules, knock_limit), _rounds(rules), _match(rules)
+    paragraphs = _basics(rules), _knocking(rules, knock_limit), _rounds(rules), _match(rules)
     return "\n".join(map(" ".join, paragraphs))
 
 
 def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _basics(rules: Rules) -> Iterator[str]:
+    yield _BASICS
+    if rules.is_small:
+        ranks, suits = RANK_LETTERS[: rules.num_ranks], SUIT_LETTERS[: rules.num_suits]
+        yield f"The deck has only the ranks {' '.join(ranks)} in the suits {' '.join(suits)}."
+        yield f"Each player is dealt {rules.hand_size} cards."
 
 
 def _knocking(rules: Rules, limit: int) -> Iterator[str]:
@@ -43,7 +52,8 @@ def _knocking(rules: Rules, limit: int) -> Iterator[str]:
         f"deadwood plus {rules.gin_bonus}."
     )
     if rules.big_gin:
-        yield f"Big gin, with all 11 cards in melds, scores it plus {rules.big_gin_bonus} instead."
+        melded = f"with all {rules.hand_size + 1} cards in melds"
+        yield f"Big gin, {melded}, scores it plus {rules.big_gin_bonus} instead."
     if rules.spades_double:
         yield "A spade as the opening upcard doubles the round's points."
 

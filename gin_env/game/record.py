@@ -87,7 +87,7 @@ class Record:
             raise RecordError(f'"rounds" must be a list, not {quote(rounds)}')
         if len(rounds) > rules.max_rounds:
             raise RecordError(f"{len(rounds)} rounds, but a match has at most {rules.max_rounds}")
-        parsed = tuple(_parse_round(each, number) for number, each in enumerate(rounds, 1))
+        parsed = tuple(_parse_round(each, number, rules) for number, each in enumerate(rounds, 1))
         of_rounds = tuple(_extras(each, _ROUND_KEYS) for each in rounds)
         return cls(rules, (players[0], players[1]), parsed, scores, _extras(data, _KEYS), of_rounds)
 
@@ -152,7 +152,7 @@ class Record:
         return game
 
 
-def _parse_round(data: Any, number: int) -> Round:
+def _parse_round(data: Any, number: int, rules: Rules) -> Round:
     with _blaming(f"round {number}"):
         fields = object_fields(data, "a round")
         check_keys(fields, _ROUND_KEYS)
@@ -160,12 +160,13 @@ def _parse_round(data: Any, number: int) -> Round:
         if isinstance(first, bool) or first not in (0, 1):
             raise RecordError(f'"first" must be 0 or 1, not {quote(first)}')
         if not isinstance(deck, str | list):
-            raise RecordError(f'"deck" must list 52 cards, not {quote(deck)}')
+            raise RecordError(f'"deck" must list {len(rules.deck)} cards, not {quote(deck)}')
         if not isinstance(moves, list):
             raise RecordError(f'"moves" must be a list, not {quote(moves)}')
         if len(moves) > MOVE_CAPACITY:
             raise RecordError(f"{len(moves):,} moves is over the limit of {MOVE_CAPACITY:,}")
-        parsed = Round(int(first), tuple(CARD_NAMES[card] for card in parse_deck(deck)))
+        cards = parse_deck(deck, rules.deck)
+        parsed = Round(int(first), tuple(CARD_NAMES[card] for card in cards))
     for count, move in enumerate(moves, 1):
         try:
             parsed.moves.append(MOVE_NAMES[parse_move(move)])

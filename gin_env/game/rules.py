@@ -9,10 +9,29 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..core.rules import HOUSE_RULES, PRESETS, RULE_FIELDS, RULES, RuleField, Rules
+from ..core.cards import SPADES
+from ..core.rules import (
+    FULL_PRESETS,
+    HOUSE_RULES,
+    PRESETS,
+    RULE_FIELDS,
+    RULES,
+    SIZES,
+    RuleField,
+    Rules,
+)
 from ..errors import GinError, RulesError, quote, suggest, whole_number
 
-__all__ = ["HOUSE_RULES", "PRESETS", "RULE_FIELDS", "Rules", "resolve_rules", "with_house_rules"]
+__all__ = [
+    "FULL_PRESETS",
+    "HOUSE_RULES",
+    "PRESETS",
+    "RULE_FIELDS",
+    "SIZES",
+    "Rules",
+    "resolve_rules",
+    "with_house_rules",
+]
 
 RulesLike: TypeAlias = Rules | str | Mapping[str, Any]
 
@@ -74,7 +93,17 @@ def idle_causes(rules: Rules) -> dict[str, str]:
         causes["undercut_bonus"] = causes["tie_undercuts"] = "only gin ends a round"
     if not rules.big_gin:
         causes["big_gin_bonus"] = "there is no big gin"
+    if rules.num_suits <= SPADES:
+        causes["spades_double"] = "the deck has no spades"
     return causes
+
+
+def require_full_game(rules: Rules, who: str) -> None:
+    """Refuse a small game, on behalf of something that knows only the full one."""
+    if rules.is_small:
+        changed = rules.changes_from(Rules())
+        sizes = ", ".join(f"{name}={changed[name]}" for name in SIZES if name in changed)
+        raise RulesError(f"{who} knows only the full deck and hands of ten, not {sizes}")
 
 
 def rules_in(table: Any) -> Rules:

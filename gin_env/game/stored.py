@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.format import descr_to_dtype
-from numpy.lib.recfunctions import assign_fields_by_name
 from numpy.typing import NDArray
 
+from ..core.cards import NO_CARD
 from ..core.state import GAME, Games, blank_games
 from ..errors import GinError
 from .rules import Rules
@@ -48,7 +48,16 @@ def games_from_bytes(content: bytes | NDArray[np.uint8], layout: Any = FIRST_LAY
         stored = np.frombuffer(content, descr_to_dtype(layout))
         games = blank_games(len(stored))
         games["table"]["rules"] = Rules().to_record()
-        assign_fields_by_name(games, stored, zero_unassigned=False)
+        games["table"]["pile"] = NO_CARD
+        _copy_by_name(stored, games)
     except (TypeError, ValueError) as error:
         raise GinError(f"the stored games do not fit their layout: {error}") from None
     return games
+
+
+def _copy_by_name(source: NDArray[Any], target: NDArray[Any]) -> None:
+    """Copy the fields that both have. An array that has grown since is filled from its start."""
+    if target.dtype.names is None:
+        target[tuple(map(slice, source.shape))] = source
+    for name in set(target.dtype.names or ()).intersection(source.dtype.names or ()):
+        _copy_by_name(source[name], target[name])

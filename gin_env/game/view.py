@@ -19,7 +19,7 @@ from .notation import CARD_NAMES, MOVE_NAMES, card_names
 from .outcome import Ending
 from .prompt import HOW_TO_ANSWER, rules_text
 from .replies import find_move
-from .rules import Rules, rules_in
+from .rules import SIZES, Rules, require_full_game, rules_in
 
 
 class Phase(StrEnum):
@@ -263,9 +263,10 @@ class View:
             return "take the opening upcard or pass"
         if action in (DRAW, TAKE, PASS):
             return "you have drawn already, so discard or knock"
+        if action == BIG_GIN and self.rules.big_gin:
+            return f"not all {len(self.hand)} cards are in melds"
         if action == BIG_GIN:
-            has_big_gin = self.rules.big_gin
-            return "not all 11 cards are in melds" if has_big_gin else "these rules have no big gin"
+            return "these rules have no big gin"
         name = CARD_NAMES[action % CARDS]
         if name not in self.hand:
             return f"{name} is not in your hand"
@@ -335,3 +336,9 @@ def as_views(views: ViewsLike) -> state.Views:
     for index, view in enumerate(views):
         batch[index] = view.data[0]
     return batch
+
+
+def require_full_games(views: state.Views, who: str) -> None:
+    """`require_full_game` for each view of a batch."""
+    for index in np.unique(views["table"]["rules"][list(SIZES)], return_index=True)[1]:
+        require_full_game(rules_in(views[index]["table"]), who)

@@ -10,7 +10,19 @@ from numba import int64, uint64
 from numpy.typing import NDArray
 
 from ..core.actions import DRAW, KNOCK, PASS
-from ..core.cards import BIT, CARDS, EVERY_SUIT, RANKS, SUITS, VALUE, count, lowest_card, same_rank
+from ..core.cards import (
+    BIT,
+    CARDS,
+    EVERY_SUIT,
+    FULL_DECK,
+    RANKS,
+    SUITS,
+    VALUE,
+    count,
+    lowest_card,
+    same_rank,
+)
+from ..core.deck import cards_in_play
 from ..core.jit import compiled
 from ..core.melds import completers
 from ..core.state import LOG_ACTION, LOG_CARD, LOG_SEAT, ViewRecord
@@ -125,6 +137,10 @@ def write_deck_rows(view: ViewRecord, candidates: int, out: NDArray[np.float32])
         _mark_near(out, lowest_card(pickups), NEAR_PICKUP, 1.0)
         _explain_pickup(out, lowest_card(pickups), possible)
         pickups &= pickups - 1
+    absent = FULL_DECK ^ cards_in_play(table.rules)
+    while absent:  # A small game's missing cards were marked as neighbours too.
+        out[lowest_card(absent) * DECK_WIDTH :][:DECK_WIDTH] = 0
+        absent &= absent - 1
 
     # Cards for which the rival may hold the two below, the two beside, or the two above.
     below = possible << 1 & possible << 2

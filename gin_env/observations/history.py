@@ -69,7 +69,7 @@ def encode(view: ViewRecord, out: NDArray[np.int16]) -> None:
     # A card is its id plus one, which makes NO_CARD zero.
     dealt = view.dealt
     for place in range(HAND_SIZE):
-        _put(out, DEALT_ROW + place, DEALT, ME, lowest_card(dealt) + 1)
+        _put(out, DEALT_ROW + place, DEALT, ME, lowest_card(dealt) + 1 if dealt else 0)
         dealt &= dealt - 1
     _put(out, MOVES_ROW - 1, UPCARD, ME if table.first == me else RIVAL, table.upcard + 1)
     for move in range(table.moves):

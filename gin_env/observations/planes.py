@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from ..core.actions import PASS
 from ..core.cards import BIT, CARDS, NO_CARD, RANKS, SUITS, write_cards
+from ..core.deck import dealt_stock
 from ..core.jit import compiled
 from ..core.state import (
     LOG_ACTION,
     LOG_CARD,
     LOG_SEAT,
     ROUND_OVER,
-    STOCK_SIZE,
     ViewRecord,
 )
 from ..core.table import top_discard
@@ -60,7 +60,7 @@ def encode(view: ViewRecord, planes: NDArray[np.float32]) -> None:
     out[status + table.phase] = 1
     out[status + TO_MOVE] = (table.to_move == me) & (table.phase < ROUND_OVER)
     out[status + FIRST] = table.first == me
-    out[status + STOCK] = table.stock / STOCK_SIZE
+    out[status + STOCK] = table.stock / dealt_stock(table.rules)
     out[status + TURNS] = table.turns / table.rules.max_turns
     out[status + KNOCK_LIMIT] = table.knock_limit / _TOP_KNOCK_LIMIT
     out[status + SCORE] = min(table.scores[me] / target, 1)

@@ -19,11 +19,13 @@ from numba import float64, int64
 from numpy.typing import NDArray
 
 from gin_env.core.actions import DRAW
-from gin_env.core.cards import BIT, CARDS, EVERY_SUIT, FULL_DECK, ONE_SUIT, count, highest_value
+from gin_env.core.cards import BIT, EVERY_SUIT, ONE_SUIT, count, highest_value
+from gin_env.core.deck import next_draw, stock_cards
 from gin_env.core.jit import compiled
 from gin_env.core.melds import best_sets, completers, points, run_cards, unmelded_beside
+from gin_env.core.rules import LARGEST_STOCK
 from gin_env.core.scoring import open_ends
-from gin_env.core.state import STOCK_SIZE, GameRecord
+from gin_env.core.state import GameRecord
 from gin_env.core.stepping import RUNNING, Decks, advance
 
 Floats = NDArray[np.float32]
@@ -88,7 +90,7 @@ class Events(NamedTuple):
 
 
 def blank_events() -> Events:
-    rows = FIRST_DRAW + STOCK_SIZE
+    rows = FIRST_DRAW + LARGEST_STOCK
     blank = (np.zeros((rows, width), np.float32) for width in (CONTEXT, SURPRISES))
     return Events(np.zeros(rows, np.int64), *blank)
 
@@ -109,7 +111,7 @@ def replay_round(
     rows = FIRST_DRAW
     for move in range(len(actions)):
         if actions[move] == DRAW:
-            _write_card(game, int64(game.deck[CARDS - game.table.stock]), events, rows)
+            _write_card(game, int64(game.deck[next_draw(game)]), events, rows)
             rows += 1
         if advance(game, int64(actions[move]), False, decks) != RUNNING:
             return rows, move + 1
@@ -118,7 +120,7 @@ def replay_round(
 
 @compiled
 def _write_deal(game: GameRecord, events: Events) -> None:
-    seat, stock = game.table.first, FULL_DECK & ~(game.hands[0] | game.hands[1])
+    seat, stock = game.table.first, stock_cards(game) | game.table.pile_cards
     own, rival = _melded(game.hands[seat]), _melded(game.hands[1 - seat])
     limit = _limit_before_upcard(game)
     mine = _hand_facts(own, points(own.loose), rival, stock, limit)
@@ -135,7 +137,7 @@ def _write_card(game: GameRecord, card: int, events: Events, row: int) -> None:
     """Describe a draw from the stock. The upcard counts as a draw by the non-dealer."""
     table, seat = game.table, game.table.to_move
     hand, other = game.hands[seat], game.hands[1 - seat]
-    stock = FULL_DECK & ~(hand | other | table.pile_cards) | BIT[card]
+    stock = stock_cards(game) | BIT[card]
     limit = _limit_before_upcard(game) if row == UPCARD else int64(table.knock_limit)
     own, rival = _melded(hand), _melded(other)
     mine = _hand_facts(own, points(own.loose), rival, stock, limit)

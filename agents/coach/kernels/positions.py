@@ -8,9 +8,9 @@ from numba import int64
 
 from gin_env.core.actions import DRAW, PASS, TAKE
 from gin_env.core.cards import BIT, FULL_DECK, HAND_SIZE, NO_CARD, count, lowest_card
+from gin_env.core.deck import dealt_stock, upcard_place
 from gin_env.core.jit import compiled
 from gin_env.core.melds import best_discards, deadwood, unmelded
-from gin_env.core.rules import STOCK_SIZE, UPCARD_PLACE
 from gin_env.core.state import LOG_ACTION, GameRecord, ViewRecord
 from gin_env.core.transition import deal, start_match, step
 from gin_env.core.view import observe
@@ -82,7 +82,7 @@ def _check(position: PositionRecord) -> int:
             return _blame(position, Problem.TWICE_IN_PILE, BIT[position.pile[place]], 0, 0)
         pile |= BIT[position.pile[place]]
     held, taken, upcard = count(hand), _bit(int64(position.just_took)), _bit(int64(position.upcard))
-    longest, scores = STOCK_SIZE - rules.stock_reserve - count(taken), position.scores
+    longest, scores = dealt_stock(rules) - rules.stock_reserve - count(taken), position.scores
     wrong_score = min(scores[0], scores[1]) < 0 or max(scores[0], scores[1]) >= rules.target_score
     wrong_pickup = taken != 0 and (held == HAND_SIZE or taken & hand == 0)
     for problem, is_so, cards, number, limit in (
@@ -173,7 +173,7 @@ def _take_back(
     hands[YOU], hands[RIVAL] = position.hand & ~_bit(taken) & ~_bit(drawn), known
     while count(hands[RIVAL]) < HAND_SIZE:
         hands[RIVAL], spare = hands[RIVAL] | spare & -spare, spare & spare - 1
-    _lay_out(game, _lay_out(game, UPCARD_PLACE + 1 + lying, _bit(drawn)), spare)
+    _lay_out(game, _lay_out(game, upcard_place(position.rules) + 1 + lying, _bit(drawn)), spare)
 
     for turn in range(turns - 1, -1, -1):
         seat, is_take = (turns - turn) % 2, takes >> turn & 1
@@ -191,9 +191,9 @@ def _take_back(
         if is_take:
             top, pickups = card, pickups & ~BIT[card]
         else:
-            game.deck[UPCARD_PLACE + lying], lying = card, lying - 1
+            game.deck[upcard_place(position.rules) + lying], lying = card, lying - 1
             top = int64(position.pile[lying])
-    game.deck[UPCARD_PLACE] = top
+    game.deck[upcard_place(position.rules)] = top
     _lay_out(game, _lay_out(game, 0, hands[turns % 2]), hands[1 - turns % 2])
     return turns
 

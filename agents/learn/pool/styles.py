@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from gin_env.core.actions import DISCARD, KNOCK, TAKE
 from gin_env.core.cards import BIT, VALUE, count, highest_value, lowest_card, same_rank
 from gin_env.core.chance import Stream, random_below, random_card
+from gin_env.core.deck import dealt_stock
 from gin_env.core.jit import compiled
 from gin_env.core.legal import best_gin, can_big_gin, discardable, refusal
 from gin_env.core.melds import best_discards, completers, deadwood, unmelded
-from gin_env.core.state import DISCARDING, MUST_DRAW, STOCK_SIZE, ViewRecord, Views
+from gin_env.core.state import DISCARDING, MUST_DRAW, ViewRecord, Views
 from gin_env.core.stepping import Integers
 from gin_env.core.table import top_discard
 
@@ -129,7 +130,7 @@ def _knocks(dials: Floats, view: ViewRecord, left: int, loose: int) -> bool:
 @compiled
 def _discard(dials: Floats, view: ViewRecord, stream: Stream) -> int:
     """The card whose discard costs least in points of deadwood, as the dials weigh them."""
-    patience = 4 * dials[Dial.PATIENCE] * (0.1 + view.table.stock / STOCK_SIZE)
+    patience = 4 * dials[Dial.PATIENCE] * (0.1 + view.table.stock / dealt_stock(view.table.rules))
     cards, best, lowest = discardable(view.table, view.hand), 0, np.inf
     while cards:
         card = lowest_card(cards)

@@ -13,6 +13,7 @@ from gin_env.errors import GinError
 
 from ...agent import Agent
 from ...arena import MatchStats, play_matches
+from ...arena.best_response import count_histories, exploit_upcard
 from ...model.weights import POLICY_FILE
 from ...processes import Stopped, say
 from ...registry import load
@@ -25,6 +26,8 @@ from .plan import Plan, progress_of
 from .saving import Spent, gather_state, restore_state, restore_weights, training_of, write_state
 
 BASELINES = ("simple", "expert")
+# A larger game than this takes too long to walk at every evaluation.
+_MOST_HISTORIES = 10**8
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class _Trainer:
         self.plan, self.folder, self.config = plan, plan.folder, plan.config
         self.learner, self.ranks, self.signals = learner, learner.ranks, learner.ranks.signals
         self.monitor: Monitor | None = None
+        self._began = self._cores_began = 0.0
         self.spent = self.saved = restore_state(learner, plan.state) if plan.state else Spent()
         self.best: dict[str, Any] | None = plan.state.details.get("best") if plan.state else None
         """The evaluation that went best against the run's one opponent."""
@@ -92,7 +96,7 @@ class _Trainer:
             self.monitor = cleanup.enter_context(Monitor(self.folder / EVENTS, self.spent))
         if self.plan.initial and self.config.evaluations and self._opponent():
             self._evaluate()  # Training may never do better against it than its starting point.
-        began, cores_began = time.monotonic(), self.ranks.core_seconds()
+        self._began, self._cores_began = time.monotonic(), self.ranks.core_seconds()
         at_start, progress_at_start, decisions = self.spent, self.progress, 0
         self.learner.stopwatch.restart()
         self.signals.deferring, stopped_by = True, 0
@@ -100,7 +104,7 @@ class _Trainer:
             evaluated, snapshots = self._evaluations_due(), self._snapshots_due()
             figures = self._iterate()
             decisions += self.learner.decisions_per_iteration * self.ranks.count
-            clocks = (time.monotonic() - began, self.ranks.core_seconds() - cores_began)
+            clocks = time.monotonic() - self._began, self.ranks.core_seconds() - self._cores_began
             seconds, core_seconds, stopped_by = self._agree(*clocks)
             self.spent = at_start + Spent(decisions, seconds, core_seconds)
 
@@ -190,6 +194,7 @@ class _Trainer:
         if opponent := self._opponent():
             opponents["opponent"] = opponent
         results = {name: self._play_together(opponent) for name, opponent in opponents.items()}
+        exploitable = self._exploitability()
         if not self.monitor:
             return
         lines = []
@@ -198,8 +203,31 @@ class _Trainer:
             self.monitor.log({f"against_{name}/{k}": v for k, v in figures.items()}, self.spent)
             lines.append(f"{_won(stats)} against {name}")
         say(f"{self.progress:4.0%} won {', '.join(lines)}; {stats.matches} matches each")
+        if exploitable:
+            self.monitor.log({f"exploitability/{k}": v for k, v in exploitable.items()}, self.spent)
+            say(
+                "     exploitability {sampled:.3f} sampled, {greedy:.3f} greedy".format(
+                    **exploitable
+                )
+            )
         if opponent:
             self._report_best(results["opponent"])
+
+    def _exploitability(self) -> dict[str, float]:
+        """In a game small enough to walk. Each rank takes its share of the upcards."""
+        rules, ranks, began = self.config.rules[0], self.ranks, time.monotonic()
+        if count_histories(rules) > _MOST_HISTORIES:
+            return {}
+        agents = [self.learner.policy.agent(sample=sample) for sample in (True, False)]
+        totals, cores_began = torch.zeros(2, dtype=torch.float64), ranks.core_seconds()
+        for upcard in rules.deck[ranks.rank :: ranks.count]:
+            parts = exploit_upcard(agents, rules, upcard)
+            totals += torch.tensor([each.exploitability for each in parts], dtype=totals.dtype)
+        sampled, greedy = ranks.gather(totals).sum(0).tolist()
+        # It can take longer than the training between two evaluations, so the clocks skip it.
+        self._began += time.monotonic() - began
+        self._cores_began += ranks.core_seconds() - cores_began
+        return {"sampled": sampled, "greedy": greedy}
 
     def _report_best(self, stats: MatchStats) -> None:
         if not self.best or stats.win_rate > self.best["win_rate"]:

@@ -90,6 +90,9 @@ class PolicyAgent(Agent):
         reading = self._read(stakes_shown(flat), flat)
         return self._pick(reading, rng or np.random.default_rng()).reshape(batch.shape[:-1])[()]
 
+    def chances(self, views: ViewsLike) -> Floats | None:
+        return self.probabilities(views) if self.sample else None
+
     def probabilities(self, views: ViewsLike) -> Floats:
         """(views, 108): the policy's probability of each action id."""
         return self.probabilities_and_values(views)[0]

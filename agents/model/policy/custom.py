@@ -113,6 +113,9 @@ class CustomAgent(Agent):
         seen = encode(as_views(views), self.observation)
         return move_probabilities(self.network, seen["observation"], seen["action_mask"])
 
+    def chances(self, views: ViewsLike) -> np.ndarray | None:
+        return self.probabilities(views) if self.sample else None
+
     @torch.no_grad()
     def values(self, views: ViewsLike) -> np.ndarray | None:
         """(views,): its value head's output, or None if it has no such head."""

@@ -15,7 +15,7 @@ from gin_env.core.cards import BIT, CARDS, FULL_DECK, count, lowest_card
 from gin_env.core.jit import compiled
 from gin_env.core.legal import best_gin
 from gin_env.core.state import ViewRecord
-from gin_env.game.rules import PRESETS, Rules
+from gin_env.game.rules import FULL_PRESETS, Rules
 from gin_env.observations import cards
 from gin_env.observations.cards import CANDIDATES, EMPTY, MEMORY_START, SLOTS, SLOTS_START
 from gin_env.observations.cards_deck import CARD_RANK, CARD_VALUE, DECK_WIDTH, KNOCK_LIMIT
@@ -79,7 +79,7 @@ def pack_player(
     values = np.array(
         [
             (rules.knock_limit / 10, rules.gin_bonus / 25, rules.undercut_bonus / 25, reads_payoffs)
-            for rules in (*trained_on, *PRESETS.values())
+            for rules in (*trained_on, *FULL_PRESETS.values())
         ],
         np.float32,
     )

@@ -10,11 +10,11 @@ from numba import int64
 
 from gin_env.core.cards import (
     BIT,
-    FULL_DECK,
     count,
     highest_value,
     lowest_card,
 )
+from gin_env.core.deck import stock_cards
 from gin_env.core.jit import compiled
 from gin_env.core.legal import discardable
 from gin_env.core.melds import (
@@ -94,11 +94,6 @@ _SIDES = (*names_of(Side, "own_"), *names_of(Side, "other_"))
 FACT_COLUMNS = (*_SIDES, *names_of(Shared), *CURVE_COLUMNS)
 FACTS = len(FACT_COLUMNS)
 IS_FROZEN = int(Shared.IS_FROZEN)
-
-
-@compiled
-def stock_cards(game: GameRecord) -> int:
-    return FULL_DECK & ~(game.hands[0] | game.hands[1] | game.table.pile_cards)
 
 
 @compiled

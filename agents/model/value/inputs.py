@@ -19,6 +19,7 @@ from gin_env.core.cards import (
     lowest_card,
     same_rank,
 )
+from gin_env.core.deck import stock_cards
 from gin_env.core.jit import compiled
 from gin_env.core.melds import best_sets, completers, points, run_cards, unmelded
 from gin_env.core.outs import meld_gain, run_outs
@@ -29,7 +30,7 @@ from gin_env.observations.columns import names_of
 
 from ..dense import Floats
 from ..stakes import StakesRecord, payoff
-from .facts import FACT_COLUMNS, FACTS, stock_cards, write_facts
+from .facts import FACT_COLUMNS, FACTS, write_facts
 
 VERSION = 1
 

@@ -7,7 +7,8 @@ from enum import IntEnum, auto
 
 from numba import int64
 
-from gin_env.core.cards import BIT, CARDS, EVERY_SUIT, ONE_SUIT, count, highest_value, lowest_card
+from gin_env.core.cards import BIT, EVERY_SUIT, ONE_SUIT, count, highest_value, lowest_card
+from gin_env.core.deck import next_draw, stock_cards
 from gin_env.core.jit import compiled
 from gin_env.core.melds import completers, points, unmelded
 from gin_env.core.outs import count_outs, meld_gain
@@ -15,7 +16,7 @@ from gin_env.core.state import GameRecord
 
 from ..dense import Floats
 from ..stakes import StakesRecord
-from .facts import after_layoffs, knock_payoff, stock_cards
+from .facts import after_layoffs, knock_payoff
 
 
 class Luck(IntEnum):
@@ -52,7 +53,7 @@ def write_luck(game: GameRecord, stakes: StakesRecord, out: Floats) -> None:
     hand, other, stock = game.hands[seat], game.hands[1 - seat], stock_cards(game)
     loose, other_loose, other_wants = unmelded(hand), unmelded(other), completers(other)
     defended, unchanged = after_layoffs(hand, other), count_outs(hand, stock, limit)
-    drawn, share = game.deck[CARDS - game.table.stock], 1 / game.table.stock
+    drawn, share = game.deck[next_draw(game)], 1 / game.table.stock
     out[:LUCK_FEATURES] = 0
     cards = stock
     while cards:

@@ -113,8 +113,11 @@ def understand(line: str, view: View) -> Command | Move | Review:
 
 
 def claims_big_gin(view: View) -> bool:
-    """Whether big gin is legal, and pays no less than the plain gin that such a hand also holds."""
-    return "big-gin" in view.legal_moves() and view.rules.big_gin_bonus >= view.rules.gin_bonus
+    """Whether big gin is legal, and pays no less than any plain gin that the hand also holds."""
+    if "big-gin" not in view.legal_moves():
+        return False
+    rules = view.rules
+    return rules.big_gin_bonus >= rules.gin_bonus or deadwood_without(best_throw(view), view) > 0
 
 
 def deadwood_without(card: str, view: View) -> int:

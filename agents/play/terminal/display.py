@@ -7,7 +7,7 @@ from gin_env.game.hands import Arrangement
 from gin_env.game.match import Game
 from gin_env.game.notation import pretty_card
 from gin_env.game.outcome import Outcome
-from gin_env.game.rules import RULE_FIELDS, Rules
+from gin_env.game.rules import RULE_FIELDS, SIZES, Rules
 from gin_env.game.view import Phase, View
 
 from ...narration import (
@@ -190,5 +190,6 @@ def show_rules(screen: Screen, rules: Rules) -> None:
     screen.rows(row for row in _HOW_TO_PLAY if can_knock or row[0] not in ("Knock", "Undercut"))
     screen.say()
     values, idle = vars(rules), idle_causes(rules)
-    shown = [rule for rule in RULE_FIELDS if rule.name not in idle]
+    hidden = {*idle, *(() if rules.is_small else SIZES)}
+    shown = [rule for rule in RULE_FIELDS if rule.name not in hidden]
     screen.rows((rule.describe(values[rule.name]), rule.meaning) for rule in shown)

@@ -65,7 +65,7 @@ class Match:
         self._screen.say()
         self._screen.say(narrate_match(self.game.scores, self.game.winner, self._names), "bold")
         self._say_what_was_noticed()
-        if self._at_keyboard:
+        if self._at_keyboard and not self.game.rules.is_small:
             self._screen.say("Go through the match with the coach? (y/n)", "bold")
             if self._read_line().strip().lower() in ("y", "yes", "r", "review"):
                 self._review(Review(whole_match=True))
@@ -103,7 +103,8 @@ class Match:
         narration = narrate(outcome, self.game.rules, self._names)
         display.show_showdown(self._screen, outcome, narration, self._names)
         if not self.game.is_over:
-            self._screen.say("Type review to go through that round with the coach.", indent=2)
+            if not self.game.rules.is_small:
+                self._screen.say("Type review to go through that round with the coach.", indent=2)
             self._announce_round()
 
     def _ask(self, view: View) -> str | Command:

@@ -10,13 +10,13 @@ from pathlib import Path
 from gin_env.errors import GinError, quote
 from gin_env.game.match import Game
 from gin_env.game.record import Record
-from gin_env.game.rules import RulesLike
+from gin_env.game.rules import RulesLike, require_full_game
 from gin_env.storage.jsontext import printable
 
 from ...agent import Agent
 from ...coach import load_coach
 from ...processes import shell_command
-from ...registry import NAMES, load_on_one_thread, runs_code, split_prefix
+from ...registry import NAMES, load_on_one_thread, runs_code, searches, split_prefix
 from ..account import rules_phrase
 from ..labels import LONGEST_LABEL, label_and_spec
 from .commands import Command
@@ -61,6 +61,8 @@ def play(
     )
     record = saved if saved and resuming else wanted
     name, spec = record.players[RIVAL], _spec_in(record)
+    if searches(spec):
+        require_full_game(record.rules, f"{spec}'s search")
     with ExitStack() as cleanup:
         is_from_save = resuming and rival is None
         if is_from_save and runs_code(spec):
@@ -76,7 +78,8 @@ def play(
                 opening = "Resuming your match" if resuming else "A new match"
                 shown = name if name == spec else printable(name, LONGEST_LABEL)
                 screen.say(f"{opening} against {shown}, with {rules_phrase(record.rules)}.")
-                screen.say("Type help for the commands, or hint for advice.")
+                coached = "" if record.rules.is_small else ", or hint for advice"
+                screen.say(f"Type help for the commands{coached}.")
                 match = Match(screen, saves, record, agent, adviser, seed)
                 if match.run() != Command.NEW:
                     break
@@ -87,7 +90,7 @@ def play(
             _say_how_to_resume(screen, saves, spec, with_coach)
             raise
     if match.game.is_over:
-        _say_how_to_review(screen, saves, with_coach)
+        _say_how_to_review(screen, saves, None if record.rules.is_small else with_coach)
     else:
         _say_how_to_resume(screen, saves, spec, with_coach)
 
@@ -161,7 +164,8 @@ def _say_how_to_resume(screen: Screen, saves: SaveFile, spec: str, options: list
     screen.copyable(shell_command(command))
 
 
-def _say_how_to_review(screen: Screen, saves: SaveFile, options: list[str]) -> None:
+def _say_how_to_review(screen: Screen, saves: SaveFile, options: list[str] | None) -> None:
+    """`options` are those of `review`, or None if the coach cannot review this match."""
     if not saves.is_saved:
         screen.say("This match could not be saved, so there is no record to review.")
         return
@@ -171,5 +175,6 @@ def _say_how_to_review(screen: Screen, saves: SaveFile, options: list[str]) -> N
         screen.copyable(str(path))
     else:
         path = saves.set_aside("Its record is:")
-    screen.say("To go through it with the coach:")
-    screen.copyable(shell_command(["gin-rummy", "review", str(path), *options]))
+    if options is not None:
+        screen.say("To go through it with the coach:")
+        screen.copyable(shell_command(["gin-rummy", "review", str(path), *options]))

@@ -17,7 +17,8 @@ from ...search.searcher import search_networks
 
 def bots() -> dict[str, Callable[..., None]]:
     """Each bot's compiled function."""
-    return {name: resolve_name(f"{bots_package.__name__}.{path}") for name, path in BOTS.items()}
+    paths = {name: f"{bots_package.__name__}.{home}:{name}_moves" for name, home in BOTS.items()}
+    return {name: resolve_name(path) for name, path in paths.items()}
 
 
 def why_not_in_page(spec: str) -> str | None:

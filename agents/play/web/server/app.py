@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
-from gin_env import PRESETS, GinError, IllegalMoveError, Record, RecordError
-from gin_env.game.rules import RulesLike, resolve_rules
+from gin_env import GinError, IllegalMoveError, Record, RecordError
+from gin_env.game.rules import FULL_PRESETS, RulesLike, require_full_game, resolve_rules
 from gin_env.game.seeding import deal_streams
 
 from ..site import DATA, MEDIA_TYPES, PAGE, site_files
@@ -43,7 +43,7 @@ def setup(request: Request) -> Response:
             "preferred": state.rivals.preferred,
             "on_server": list(state.rivals.on_server),
             "build": state.build,
-            "rules": list(PRESETS),
+            "rules": list(FULL_PRESETS),
             "preferred_rules": state.rules and state.rules.to_json(),
             "deals": [seed >> 32 for seed in state.seeds],
         }
@@ -102,6 +102,8 @@ def create_app(
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.seeds = [] if seed is None else deal_streams(seed, SEEDED_MATCHES).tolist()
     app.state.rules = None if rules is None else resolve_rules(rules)
+    if app.state.rules:
+        require_full_game(app.state.rules, "without --terminal, the game")
     app.state.rivals = rivals = Rivals(rival)
     try:
         files = site_files(rivals.in_page, coach, served=True)

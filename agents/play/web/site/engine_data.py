@@ -8,7 +8,7 @@ from typing import Any
 
 from gin_env.game import notation
 from gin_env.game.outcome import Ending
-from gin_env.game.rules import PRESETS, RULE_FIELDS, RuleField
+from gin_env.game.rules import FULL_PRESETS, PRESETS, RULE_FIELDS, SIZES, RuleField
 from gin_env.game.view import Phase
 
 from .... import narration
@@ -31,8 +31,11 @@ def _rule_field(rule: RuleField) -> dict[str, Any]:
 
 
 def _vocabulary() -> dict[str, Any]:
-    """The names, rules and sentences that the page shares with Python."""
-    suits = notation.PLAIN_SUITS
+    """The names, rules and sentences that the page shares with Python.
+
+    The page plays only the full game, so its rules leave out the sizes.
+    """
+    suits, offered = notation.PLAIN_SUITS, [rule for rule in RULE_FIELDS if rule.name not in SIZES]
     return {
         "cards": notation.CARD_NAMES,
         "pretty_cards": [notation.pretty_card(card) for card in notation.CARD_NAMES],
@@ -43,8 +46,14 @@ def _vocabulary() -> dict[str, Any]:
         "switches": ConfigParser.BOOLEAN_STATES,
         "phases": list(Phase),
         "endings": list(Ending),
-        "presets": {name: vars(rules) for name, rules in PRESETS.items()},
-        "rule_fields": [_rule_field(rule) for rule in RULE_FIELDS],
+        "presets": {
+            name: {rule.name: getattr(rules, rule.name) for rule in offered}
+            for name, rules in FULL_PRESETS.items()
+        },
+        "rule_fields": list(map(_rule_field, offered)),
+        "sizes": {rule.name: rule.default for rule in RULE_FIELDS if rule.name in SIZES},
+        "small_presets": [name for name in PRESETS if name not in FULL_PRESETS],
+        "newest_record": max(rule.since for rule in RULE_FIELDS),
         "narration": narration.CATALOGUE,
         "coach": words.CATALOGUE,
     }

@@ -133,7 +133,11 @@ export interface Data {
   endings: string[];
   presets: Record<string, Rules>;
   rule_fields: RuleField[];
-  house_rules: string[];
+  /** The rules for the deck's and the hands' sizes, with the only values that the page plays. */
+  sizes: Record<string, number>;
+  small_presets: string[];
+  /** The latest version of `gin-record`. */
+  newest_record: number;
   narration: NarrationCatalogue;
   coach: CoachCatalogue;
 }

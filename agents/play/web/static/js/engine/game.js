@@ -40,6 +40,7 @@ export function openingRound(deal, swapped = false) {
  * @param {Record<string, number | boolean>} compiled @param {ParsedRecord["rules"]} rules
  */
 export function setRules(compiled, rules) {
+  Object.assign(compiled, data.sizes);
   for (const { name, choices } of data.rule_fields) {
     const value = rules[name];
     compiled[name] = typeof value === "string" ? choices.indexOf(value) : value;

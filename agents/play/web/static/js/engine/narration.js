@@ -58,6 +58,7 @@ export function narrate(outcome, rules, names) {
     points: counted(outcome.points, "point"),
     undoubled: outcome.points / multiplier,
     cards: cardList(laid),
+    held: data.sizes.hand_size + 1,
   };
   values.layoffs = format(layoffs[laid.length ? "some" : "none"], values);
   values.total = format(totals[multiplier > 1 ? "doubled" : "plain"], values);

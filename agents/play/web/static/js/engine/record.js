@@ -70,6 +70,10 @@ function ruleValue(name, given) {
   return fits ? value : mustBe(`a whole number from ${low} to ${high}`);
 }
 
+/** @param {string} asked */
+const refuseSmallGame = (asked) =>
+  refuse("request", `the page knows only the full deck and hands of ten, not ${asked}`);
+
 /**
  * Every field's value, from a preset's name or from the fields that differ from `standard`.
  * @param {unknown} rules
@@ -78,10 +82,16 @@ function ruleValue(name, given) {
 export function parseRules(rules) {
   if (typeof rules === "string") {
     if (Object.hasOwn(data.presets, plain(rules))) return data.presets[plain(rules)];
+    if (data.small_presets.includes(plain(rules))) refuseSmallGame(plain(rules));
     const names = Object.keys(data.presets).join(", ");
     refuse("request", `unknown rules preset ${quote(rules)}; choose from ${names}`);
   }
   const fields = fieldsOf(rules, "rules that are not a preset's name", "request");
+  for (const [name, full] of Object.entries(data.sizes)) {
+    const given = unquoted(fields.get(name) ?? full);
+    if (given !== full) refuseSmallGame(`${name}=${quote(given)}`);
+    fields.delete(name);
+  }
   for (const [name, value] of fields) fields.set(name, ruleValue(name, value));
   return { ...data.presets.standard, ...Object.fromEntries(fields) };
 }
@@ -99,7 +109,7 @@ function checkFormat(label) {
     const given = label === undefined ? "missing" : quote(label);
     refuse("record", `"format" is ${given}; it must be "gin-record/1"`);
   }
-  const newest = Math.max(...data.rule_fields.map(({ since }) => since));
+  const newest = data.newest_record;
   if (Number(version[1]) > newest) {
     refuse(
       "record",
