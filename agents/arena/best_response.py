@@ -3,8 +3,9 @@
 import math
 import os
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,9 @@ from gin_env.game.view import View
 from ..agent import Agent
 from ..faults import MoveError, ask
 from ..registry import load
+from .play.seating import Lineup, Seating
 from .tree import NO_ACTION, Tree, grow_tree, size_after_upcard, write_views
+from .workers import Scorer, play_jobs
 
 FORMAT = "gin-exploitability/1"
 MOST_HISTORIES = 10**9
@@ -58,17 +61,43 @@ class Exploitability:
 def exploitability(
     agent: Agent | str | os.PathLike[str],
     rules: RulesLike = "tiny",
-    progress: Callable[[int], None] = lambda upcards: None,
 ) -> Exploitability:
-    """`agent` is an `Agent` or a spec. `progress` is told how many upcards are done."""
-    in_force, total = walkable(resolve_rules(rules)), Exploitability()
-    if not isinstance(agent, Agent):
-        with load(agent) as loaded:
-            return exploitability(loaded, in_force, progress)
-    for done, upcard in enumerate(in_force.deck, 1):
-        total += exploit_upcard([agent], in_force, upcard)[0]
-        progress(done)
-    return total
+    """`agent` is an `Agent` or a spec. It is asked in this process."""
+    in_force = walkable(resolve_rules(rules))
+    with nullcontext(agent) if isinstance(agent, Agent) else load(agent) as loaded:
+        parts = (exploit_upcard([loaded], in_force, upcard)[0] for upcard in in_force.deck)
+        return sum(parts, Exploitability())
+
+
+def exploitability_in_workers(
+    spec: str, rules: Rules, workers: int, engine_timeout: float, progress: Callable[[int], None]
+) -> Exploitability:
+    """`progress` is told how many upcards are done."""
+    jobs, parts = [_UpcardJob((spec, spec), rules, card) for card in rules.deck], _Parts(progress)
+    # It is asked about every position in the game, so there is nothing to keep from it.
+    play_jobs(jobs, workers, Lineup([spec], engine_timeout, trusted=[spec]), parts)
+    return sum((parts.by_upcard[card] for card in rules.deck), Exploitability())
+
+
+class _UpcardJob(NamedTuple):
+    names: tuple[str, str]
+    rules: Rules
+    upcard: int
+    pairing: int = 0
+
+    def play(self, seating: Seating, report: Callable[[Any], None]) -> Exploitability:
+        agent, _ = seating.agents(self.pairing, 0, self.names, self.names)
+        return exploit_upcard([agent], self.rules, self.upcard)[0]
+
+
+class _Parts(Scorer):
+    def __init__(self, progress: Callable[[int], None]) -> None:
+        self._progress = progress
+        self.by_upcard: dict[int, Exploitability] = {}
+
+    def note_result(self, job: _UpcardJob, played: Exploitability) -> None:
+        self.by_upcard[job.upcard] = played
+        self._progress(len(self.by_upcard))
 
 
 def count_histories(rules: Rules) -> int:

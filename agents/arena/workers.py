@@ -34,9 +34,15 @@ class Job(Protocol):
 class Scorer(Protocol):
     """It takes one kind of `Job`, what that kind's `play` reports, and what it returns."""
 
-    def take_up(self, job: Any) -> None: ...
-    def wants(self, job: Any) -> bool: ...
-    def note_progress(self, job: Any, progress: Any) -> None: ...
+    def take_up(self, job: Any) -> None:
+        return
+
+    def wants(self, job: Any) -> bool:
+        return True
+
+    def note_progress(self, job: Any, progress: Any) -> None:
+        return
+
     def note_result(self, job: Any, played: Any) -> None: ...
 
 

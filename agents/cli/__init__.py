@@ -21,7 +21,17 @@ from typing import Any, NoReturn, TextIO
 
 from ..processes import ECHO_SECONDS, Stopped, say
 
-_FIRST_IN_HELP = ("play", "analyze", "review", "replay", "site", "evaluate", "engine", "train")
+_FIRST_IN_HELP = (
+    "play",
+    "analyze",
+    "review",
+    "replay",
+    "watch",
+    "site",
+    "evaluate",
+    "engine",
+    "train",
+)
 _FOUND = [
     module.name.replace("_", "-")
     for module in pkgutil.iter_modules(__path__)

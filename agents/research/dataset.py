@@ -20,7 +20,7 @@ from gin_env.storage.files import replacing
 
 from ..arena.play.referee import Block
 from ..arena.play.seating import Lineup
-from ..arena.workers import play_jobs
+from ..arena.workers import Scorer, play_jobs
 from ..registry import ENGINE_TIMEOUT, runs_code, searches
 from .decisions import DecisionsJob
 
@@ -106,7 +106,7 @@ def _check_destination(path: Path, overwrite: bool) -> None:
         raise GinError(f"{path} exists; use --overwrite or another --out")
 
 
-class _Sink:
+class _Sink(Scorer):
     """It writes the blocks in order, and ends with the match that brings enough decisions."""
 
     def __init__(
@@ -125,12 +125,6 @@ class _Sink:
 
     def wants(self, job: DecisionsJob) -> bool:
         return self.decisions < self._wanted
-
-    def take_up(self, job: DecisionsJob) -> None:
-        pass
-
-    def note_progress(self, job: DecisionsJob, progress: float) -> None:
-        pass
 
     def note_result(self, job: DecisionsJob, played: pa.Table) -> None:
         self._early[job.block.pairs.start] = job.block.pairs.stop, played

@@ -38,6 +38,7 @@ from ..rendering.scene import Scene
 EPISODES = ("match", "round")
 INFO_KEYS = ("score", "rival_score", "rounds", "last_ending", "last_points")
 TALLY_KEYS = ("final_score", "rival_final_score")
+EVERY_GAME = slice(None)
 _USUAL_IDS = (np.int64, int)
 
 # The state for a central critic is seat 0's `planes-v2`, and then two planes that no seat may see.
@@ -101,9 +102,13 @@ class Episodes:
         self.started = self._seeded = False
 
     def reset(
-        self, seed: int | Sequence[int] | None, options: Options, seeded_first: ArrayLike = 0
+        self,
+        seed: int | Sequence[int] | None,
+        options: Options,
+        seeded_first: ArrayLike = 0,
+        which: NDArray[np.bool_] | slice = EVERY_GAME,
     ) -> None:
-        """Begin every game afresh. Without a seed, the shuffles go on and the other seat deals."""
+        """Begin these games afresh. Without a seed, the shuffles go on and the other seat deals."""
         if not isinstance(options := options or {}, Mapping):
             raise GinError(f"options must be a dictionary, not {quote(options)}")
         first, scores = options.get("first"), options.get("scores")
@@ -114,13 +119,20 @@ class Episodes:
             schedule = schedule._replace(decks=stacked.reshape(-1, len(self.rules.deck)))
         if scores is not None:
             schedule = schedule._replace(scores=checked_scores(scores, self.rules))
+        if len(indices := self.indices[which]) < self.count:
+            self.require_reset()
+            if decks is not None or scores is not None:
+                raise GinError(
+                    "decks and scores hold for every game, so reset them all to set those"
+                )
+            schedule = self.schedule
         reseeding = seed is not None or not self._seeded
         if reseeding:
-            self.games["stream"][:, 0] = self._streams(seed)
+            self.games["stream"][which, 0] = self._streams(seed)[which]
         if first is None:
             first = seeded_first if reseeding else 1 - self.games["table"]["first"]
         self.schedule, self.started, self._seeded = schedule, True, True
-        begin_episodes(self.games, self.indices, np.full(self.count, first, np.int64), schedule)
+        begin_episodes(self.games, indices, np.full(self.count, first, np.int64)[which], schedule)
 
     def _streams(self, seed: int | Sequence[int] | None) -> NDArray[np.uint64]:
         if not isinstance(seed, Sequence):

@@ -4,11 +4,11 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Box, Dict, Discrete
 from numpy.typing import NDArray
 
 from ..core.actions import ACTIONS
-from ..errors import GinError
+from ..errors import GinError, choose
 from ..game.rules import RulesLike
 from ..game.seeding import checked_seed
 from ..game.view import View
@@ -31,10 +31,16 @@ class GinRummyEnv(gymnasium.Env[Observation, Any]):
         episode: str = "match",
         observation: str = "planes",
         render_mode: str | None = None,
+        keys: str = "pettingzoo",
     ) -> None:
+        """With `keys="tianshou"`, an observation has `obs` and a boolean `mask`."""
+        self._for_tianshou = choose(keys, "keys", ("pettingzoo", "tianshou")) == "tianshou"
         self.render_mode = checked_render_mode(render_mode)
         self.versus = Versus(1, opponent, rules, episode, observation)
         self.observation_space = self.versus.space
+        if self._for_tianshou:
+            mask = Box(0, 1, (ACTIONS,), np.bool_)
+            self.observation_space = Dict(obs=self.versus.episodes.space, mask=mask)
         self.action_space = Discrete(ACTIONS)
         self.state_space = self.versus.episodes.state_space
         self._mask = np.zeros(ACTIONS, np.bool_)
@@ -60,6 +66,8 @@ class GinRummyEnv(gymnasium.Env[Observation, Any]):
         if self.render_mode == "human":
             self.render()
         observation = {key: rows[0] for key, rows in observations.items()}
+        if self._for_tianshou:
+            observation = {"obs": observation["observation"], "mask": self._mask.copy()}
         return observation, {key: values.item() for key, values in infos.items()}
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -1,6 +1,6 @@
 """The native Gymnasium vector environment: every game moves in the same compiled calls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.actions import ACTIONS
-from ..errors import GinError, choose
+from ..errors import GinError, choose, quote
 from ..game.rules import RulesLike
 from ..game.seeding import checked_seed
 from ..rendering.modes import RENDER_METADATA, checked_render_mode
@@ -19,9 +19,7 @@ from .versus import LEARNER, NAMES, Opponent, Versus
 
 Arrays = dict[str, NDArray[Any]]
 
-_AUTORESET_MODES = {
-    mode.value.lower(): mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
-}
+_AUTORESET_MODES = {mode.value.lower(): mode for mode in AutoresetMode}
 
 
 def _present_in(infos: dict[str, Any], rows: NDArray[np.bool_]) -> dict[str, Any]:
@@ -65,20 +63,35 @@ class GinRummyVectorEnv(VectorEnv):
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: Options = None
     ) -> tuple[Arrays, dict[str, Any]]:
-        """One seed serves every game, or a list has one for each. `options` applies to each."""
-        if options and "reset_mask" in options:
-            raise GinError("reset_mask is not supported; each game restarts itself when it ends")
+        """One seed serves every game, or a list has one for each. `options` applies to each.
+
+        With a `reset_mask` among the options, only those games begin again.
+        """
+        which = self._checked_mask(options)
         super().reset(
             seed=checked_seed(next(iter(seed), None) if isinstance(seed, Sequence) else seed)
         )
-        self.versus.reset(self, seed, options)
-        self._steps[:] = 0
-        return self._observe()
+        self.versus.reset(self, seed, options, which)
+        self._steps[which] = 0
+        observations, infos = self._observe()
+        return observations, _present_in(infos, which)
+
+    def _checked_mask(self, options: Options) -> NDArray[np.bool_]:
+        if not isinstance(options, Mapping) or "reset_mask" not in options:
+            return np.ones(self.num_envs, np.bool_)
+        mask = options["reset_mask"]
+        fits = isinstance(mask, np.ndarray) and (mask.shape, mask.dtype) == ((self.num_envs,), bool)
+        if not fits or not mask.any():
+            wanted = f"an array of {self.num_envs} booleans, at least one of them true"
+            raise GinError(f"reset_mask must be {wanted}, not {quote(mask)}")
+        return mask
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Arrays, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
         ended = self.versus.finished.copy()
+        if self.autoreset_mode == AutoresetMode.DISABLED and ended.any():
+            raise GinError(f"game {ended.argmax()} is over; call reset() with a reset_mask")
         results = self.versus.step(actions, self.np_random)
         self._steps += 1
         out_of_time = (self._steps >= self._most_steps) & ~ended
@@ -91,7 +104,7 @@ class GinRummyVectorEnv(VectorEnv):
             self.versus.restart(ended, self.np_random)
             self._steps[ended] = 0
         observations, infos = self._observe()
-        return observations, *results, infos | final
+        return observations, *results, _present_in(infos, np.ones_like(ended)) | final
 
     def _final_infos(self, ended: NDArray[np.bool_]) -> dict[str, Any]:
         observations, infos = self.versus.observe()
@@ -105,7 +118,7 @@ class GinRummyVectorEnv(VectorEnv):
         self._masks = observations["action_mask"].astype(np.bool_)
         if self.render_mode == "human":
             self.render()
-        return observations, _present_in(infos, np.ones(self.num_envs, np.bool_))
+        return observations, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         self.versus.episodes.require_reset()

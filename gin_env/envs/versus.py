@@ -31,7 +31,7 @@ from ..core.view import observe
 from ..errors import GinError, quote
 from ..game.rules import RulesLike
 from ..game.seeding import checked_seed
-from .episodes import Episodes, Options, checked_actions, info_values
+from .episodes import EVERY_GAME, Episodes, Options, checked_actions, info_values
 
 LEARNER, OPPONENT = 0, 1
 NAMES = ("learner", "opponent")
@@ -198,7 +198,13 @@ class Versus:
             agent, self._loaded = self._loaded, None
             agent.close()
 
-    def reset(self, env: Env, seed: int | Sequence[int] | None, options: Options) -> None:
+    def reset(
+        self,
+        env: Env,
+        seed: int | Sequence[int] | None,
+        options: Options,
+        which: NDArray[np.bool_] | slice = EVERY_GAME,
+    ) -> None:
         """Call this once Gymnasium has seeded `env`."""
         rng = env.np_random
         if seed is None and rng is not self._dealt_from:
@@ -210,9 +216,9 @@ class Versus:
         for index, own in enumerate(seed[: len(tosses)] if isinstance(seed, Sequence) else ()):
             if own is not None:
                 tosses[index] = np_random(checked_seed(own))[0].integers(2, size=1)[0]
-        self.episodes.reset(seed, options, seeded_first=tosses)
+        self.episodes.reset(seed, options, tosses, which)
         self._dealt_from = rng
-        self._open(self.episodes.indices, rng)
+        self._open(self.episodes.indices[which], rng)
 
     def restart(self, which: NDArray[np.bool_], rng: np.random.Generator) -> None:
         games, indices = self.episodes.games, np.flatnonzero(which)

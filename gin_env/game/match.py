@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import itemgetter
+from pkgutil import resolve_name
 from typing import Self, cast
 
 import numpy as np
@@ -28,7 +29,7 @@ from .notation import CARD_NAMES, MOVE_NAMES, CardsLike, parse_decks, parse_move
 from .outcome import Outcome, Tally
 from .rules import Rules, RulesLike, checked_scores, resolve_rules, rules_in
 from .seeding import checked_seat, deal_streams, new_games
-from .view import Event, View, list_legal
+from .view import AS_PNG, Event, View, list_legal
 
 
 @dataclass
@@ -146,6 +147,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"Game(round={len(self.rounds)}, scores={self.scores}, to_move={self.to_move})"
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this picture, with both hands face up."""
+        return resolve_name(AS_PNG)(self)
 
     @property
     def is_over(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from pkgutil import resolve_name
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,6 +21,9 @@ from .outcome import Ending
 from .prompt import HOW_TO_ANSWER, rules_text
 from .replies import find_move
 from .rules import SIZES, Rules, require_full_game, rules_in
+
+AS_PNG = "gin_env.rendering.picture:as_png"
+"""It is found by name when a notebook asks, because the pictures' code imports this package."""
 
 
 class Phase(StrEnum):
@@ -115,6 +119,10 @@ class View:
 
     def __repr__(self) -> str:
         return f"View(seat={self.seat}, phase='{self.phase}', hand='{' '.join(self.hand)}')"
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this picture, of only what the seat knows."""
+        return resolve_name(AS_PNG)(self)
 
     @property
     def _table(self) -> state.TableRecord:

@@ -1,5 +1,6 @@
 """A scene as an RGB picture. The suits are drawn as shapes, so no font has to be installed."""
 
+import io
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from ..game.match import Game
+from ..game.view import View
 from .scene import Scene
 
 WIDTH, HEIGHT = 768, 480
@@ -92,12 +95,23 @@ def draw(scene: Scene) -> NDArray[np.uint8]:
         x, hand = _MARGIN, scene.hands[seat]
         for meld in hand.melds:
             x = _lay(table, meld, x, y + 26, step=34)
-        _lay(table, hand.unmelded, x, y + 26, step=_CARD_WIDTH + 4)
+        loose = [*hand.unmelded, *[None] * (scene.face_down if seat else 0)]
+        _lay(table, loose, x, y + 26, step=_CARD_WIDTH + 4)
 
     write(f"stock {scene.stock}", _MARGIN, 184)
-    x = _lay(table, [None], _MARGIN, 210, step=0) + _GAP
+    x = _lay(table, [None] if scene.stock else [], _MARGIN, 210, step=0) + _GAP
     write("pile" if scene.pile else "pile empty", x, 184)
     room = WIDTH - _MARGIN - _CARD_WIDTH - x
     _lay(table, scene.pile, x, 210, step=min(24, room // max(len(scene.pile) - 1, 1)))
     write(scene.status, _MARGIN, 444, _GOLD)
     return np.array(table)
+
+
+def as_png(shown: View | Game) -> bytes:
+    if isinstance(shown, View):
+        scene = Scene.seen_from(shown)
+    else:
+        scene = Scene.of(shown.state, 0, ("Seat 0", "Seat 1"), by_round=False)
+    file = io.BytesIO()
+    Image.fromarray(draw(scene)).quantize().save(file, "png", optimize=True)
+    return file.getvalue()

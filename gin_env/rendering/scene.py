@@ -1,4 +1,4 @@
-"""What a spectator sees of a game, for text and pictures alike. It has both hands in it."""
+"""What a spectator or one seat sees of a game, for text and pictures alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,15 +18,34 @@ _TASKS = {
 }
 
 
+def _heading(view: View) -> str:
+    number = view.rounds_played + (view.to_move is not None)
+    doubled = ", points doubled" if view.multiplier > 1 else ""
+    return f"Round {number}, knock limit {view.knock_limit}{doubled}"
+
+
 @dataclass(frozen=True)
 class Scene:
     hands: tuple[Arrangement, ...]
+    """The near hand, and then the far one."""
     labels: tuple[str, ...]
     """A line for each seat, with its name, score and deadwood."""
     pile: tuple[str, ...]
     stock: int
     heading: str
     status: str
+    face_down: int = 0
+    """How many more cards the far hand has."""
+
+    @classmethod
+    def seen_from(cls, view: View) -> "Scene":
+        own, rival = view.scores[view.seat], view.scores[1 - view.seat]
+        hands = view.arrangement, Arrangement((), view.rival_known, 0)
+        labels = f"You: score {own}, deadwood {hands[0].deadwood}", f"The rival: score {rival}"
+        mover = "You are" if view.to_move == view.seat else "The rival is"
+        status = "The round is over" if view.to_move is None else f"{mover} to {_TASKS[view.phase]}"
+        face_down = len(view.unseen) - view.stock_size
+        return cls(hands, labels, view.pile, view.stock_size, _heading(view), status, face_down)
 
     @classmethod
     def of(cls, games: Games, index: int, names: Sequence[str], by_round: bool) -> "Scene":
@@ -37,9 +56,7 @@ class Scene:
             f"{name}: score {score}, deadwood {hand.deadwood}"
             for name, score, hand in zip(names, view.scores, hands, strict=True)
         )
-        number = game["rounds"] + (view.to_move is not None)
-        heading = f"Round {number}, knock limit {view.knock_limit}"
-        heading += ", points doubled" if view.multiplier > 1 else ""
+        heading = _heading(view)
         if game["rounds"]:
             result = game["result"]
             heading += f". Round {game['rounds']} ended: {list(Ending)[result['kind']]}"
