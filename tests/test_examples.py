@@ -3,24 +3,29 @@
 import json
 import re
 import runpy
+import shutil
 import sys
 import threading
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count
+from itertools import count, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from support.positions import stacked_game
+from torch.nn.utils import parameters_to_vector
 
 import gin_agents
+import gin_env
 from gin_agents.arena import play_matches
 from gin_agents.cli import main
 from gin_agents.research import rollouts
 from gin_env import View
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+NET = f"{EXAMPLES}/ppo.py:Net"
 RIVAL = "2c 4c 6c 2d 4d 6d 2h 4h 6h Qh"
 GIN = stacked_game("As 2s 3s 7c 8c 9c Jd Jh Js Kh", RIVAL, "4s", "take").view(0)
 
@@ -28,6 +33,7 @@ GIN = stacked_game("As 2s 3s 7c 8c 9c Jd Jh Js Kh", RIVAL, "4s", "take").view(0)
 @pytest.fixture
 def run_script(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(EXAMPLES)
 
     def run(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, *arguments])
@@ -97,14 +103,104 @@ def test_an_agent_beats_openspiels_bot_at_its_own_table(run_script):
     assert np.mean(run_script("openspiel_table.py", "expert", "100")["points"]) > 0
 
 
-def test_a_dataset_is_cloned_and_the_clone_is_trained_on(run_script):
+def test_a_clone_beats_simple_and_can_be_trained_on(run_script):
     pytest.importorskip("pyarrow")
-    command = "dataset simple --decisions 40000 --no-text --workers 1 --out moves.parquet"
-    assert main(command.split()) == 0
-    run_script("clone.py", "moves.parquet", "clone.safetensors")
-    network = f"{EXAMPLES}/clone.py:Net"
-    clone, random = gin_agents.load(f"clone.safetensors@{network}"), gin_agents.load("random")
-    assert play_matches(clone, random, 100, episode="round").win_rate > 0.6
-    command = "train --init clone.safetensors --steps 1 --ranks 1 --out tuned --network"
-    assert main([*command.split(), network]) == 0
-    assert gin_agents.load(f"tuned@{network}").choose(GIN) in GIN.legal_moves()
+    command = "dataset champion --decisions 30000 --observation cards --no-text --workers 1 --out"
+    assert main([*command.split(), "moves.parquet"]) == 0
+    run_script("clone.py", "moves.parquet", "clone.safetensors", "--epochs", "2")
+    clone = gin_agents.load(f"clone.safetensors@{NET}")
+    assert play_matches(clone, gin_agents.load("simple"), 200).win_rate_ci[0] > 0.5
+    command = "train --init clone.safetensors --steps 1 --ranks 1 --out tuned --config"
+    assert main([*command.split(), str(EXAMPLES / "fine_tune.toml")]) == 0
+    assert gin_agents.load(f"tuned@{NET}").choose(GIN) == "knock Kh"
+
+
+def test_ppo_is_short_and_its_file_is_an_agent(run_script, tmp_path):
+    assert len((EXAMPLES / "ppo.py").read_text(encoding="utf-8").splitlines()) <= 250
+    flags = "--minutes 0.001 --games 8 --rules tiny --out net.safetensors"
+    run_script("ppo.py", *flags.split())
+    assert gin_agents.load(f"net.safetensors@{NET}").choose(GIN) == "knock Kh"
+    assert list(tmp_path.glob("net.logs/events.*"))
+
+
+def test_ppo_gives_each_decision_the_result_of_the_seat_that_made_it():
+    ppo = runpy.run_path(str(EXAMPLES / "ppo.py"))
+    games, net = ppo["Games"](ppo["Settings"](games=64, rules="tiny")), ppo["Net"]()
+    steps, movers, rewards, ends = [], [], [], []
+    for _ in range(30):
+        movers.append(games.step.to_move.copy())
+        steps.append(games.play(net))
+        rewards.append(games.step.rewards.copy()), ends.append(games.step.terminated.copy())
+    advantages = ppo["estimate_advantages"](steps, games.values(net), 1.0).view(30, 64)
+    for step, game in product(range(15), range(64)):
+        last = next(later for later in range(step, 30) if ends[later][game])
+        returned = advantages[step, game] + steps[step].values[game]
+        assert returned == pytest.approx(rewards[last][game, movers[step][game]] / 25, abs=1e-5)
+
+
+@pytest.mark.parametrize("spec", ["champion", "random"])
+def test_an_agent_plays_whole_games_at_rlcards_table_from_its_own_view(spec):
+    rlcard = pytest.importorskip("rlcard")
+    example, payoffs = runpy.run_path(str(EXAMPLES / "rlcard_table.py")), []
+    env, rng = rlcard.make("gin-rummy", {"seed": 0}), np.random.default_rng(0)
+    seat = example["Seat"](gin_agents.load(spec), env)
+    for _ in range(40 if spec == "champion" else 6):
+        state, player = env.reset()
+        while not env.is_over():
+            legal = list(state["legal_actions"])
+            action = rng.choice(legal) if player else seat.step(state)
+            assert action in legal
+            if player == 0 and env.game.actions and len(legal) > 1 and 4 not in legal:
+                view = seat.view()
+                ours = view.hand, view.pile[-1:], view.pile[:-1], view.rival_known, view.unseen
+                theirs = [{example["CARDS"][i] for i in np.flatnonzero(r)} for r in state["obs"]]
+                assert list(map(set, ours)) == theirs
+            state, player = env.step(action)
+        payoffs.append(env.get_payoffs()[0])
+    assert (np.mean(payoffs) > 0) == (spec == "champion")
+
+
+def test_tianshou_learns_in_the_gymnasium_environment():
+    pytest.importorskip("tianshou")
+    before, after = runpy.run_path(str(EXAMPLES / "tianshou_dqn.py"))["train"](4000, seed=0)
+    assert after > before + 1
+
+
+def test_tianshou_trains_both_seats_of_the_pettingzoo_environment():
+    pytest.importorskip("tianshou")
+    from tianshou.algorithm.multiagent.marl import MultiAgentOffPolicyAlgorithm
+    from tianshou.env import PettingZooEnv
+
+    example = SimpleNamespace(**runpy.run_path(str(EXAMPLES / "tianshou_dqn.py")))
+    seats = [example.new_dqn(), example.new_dqn()]
+    before = [parameters_to_vector(each.policy.parameters()) for each in seats]
+    makers = [lambda: PettingZooEnv(gin_env.env("tiny", "round"))] * 4
+    both = MultiAgentOffPolicyAlgorithm(algorithms=seats, env=makers[0]())
+    buffer, envs = example.VectorReplayBuffer(400, 4), example.DummyVectorEnv(makers)
+    settings = example.OffPolicyTrainerParams(
+        training_collector=example.Collector(both, envs, buffer, exploration_noise=True),
+        max_epochs=1,
+        epoch_num_steps=400,
+        collection_step_num_env_steps=100,
+        update_step_num_gradient_steps_per_sample=0.05,
+    )
+    both.run_training(settings)
+    for seat, start in zip(seats, before, strict=True):
+        assert 0 < (parameters_to_vector(seat.policy.parameters()) - start).abs().max() < 1
+
+
+def test_the_tutorial_runs_at_a_small_size_and_is_kept_with_its_pictures(tmp_path):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    notebook = nbformat.read(EXAMPLES.parent / "docs" / "tutorial.ipynb", 4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+    def pictures():
+        return [sum("image/png" in out.get("data", {}) for out in cell.outputs) for cell in code]
+
+    kept = pictures()
+    code[0].source += "\nMINUTES, MATCHES = 0.001, 4"
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    (tmp_path / "docs").mkdir()
+    nbclient.execute(notebook, cwd=str(tmp_path / "docs"), timeout=300)
+    assert pictures() == kept
+    assert sum(kept) >= 5

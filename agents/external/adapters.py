@@ -131,6 +131,12 @@ class GuardedAgent(OutsideAgent):
             start += len(batch)
         return lambda: actions
 
+    def chances(self, views: Views) -> Any:
+        try:
+            return call_within(self._timeout, self._agent.chances, views)
+        except USER_FAILURES as error:
+            raise MoveError(self.name, _reason(error)) from error
+
     def _ask(self, views: Views, rng: np.random.Generator, lenient: bool) -> Actions:
         answer = call_within(self._timeout, self._agent.act, views, rng)
         return checked_actions(self.name, answer, len(views), lenient)

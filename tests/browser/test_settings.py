@@ -8,6 +8,7 @@ from support.player import sample
 from support.webserver import Server
 
 from gin_env import RULE_FIELDS, Record, with_house_rules
+from gin_env.game.rules import SIZES
 
 
 def dealt(player):
@@ -39,7 +40,7 @@ def test_house_rules_change_the_preset_for_the_next_match_but_not_a_rematch(play
     player.choose("Grandmaster")
     player.choose("Classic")
     player["#house > summary"].click()
-    for rule in RULE_FIELDS:
+    for rule in (rule for rule in RULE_FIELDS if rule.name not in SIZES):
         control = player["#house"].get_by_label(rule.label, exact=True)
         assert control.is_visible() == (rule.name not in ("max_turns", "max_rounds"))
         expect(player[f"#house-{rule.name}-about"]).to_contain_text(re.compile(r"^[A-Z].+\.$"))

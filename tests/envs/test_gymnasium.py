@@ -190,8 +190,44 @@ def test_gymnasiums_episode_statistics_count_the_rounds():
     assert infos["illegal_action"].tolist() == [False, True]
 
 
-def test_what_the_vector_environment_cannot_do_is_refused():
-    with pytest.raises(GinError, match="autoreset mode 'Disabled'"):
-        gymnasium.make_vec(ENV_ID, 2, autoreset_mode=AutoresetMode.DISABLED)
-    with pytest.raises(GinError, match="reset_mask"):
-        gymnasium.make_vec(ENV_ID, 2).reset(options={"reset_mask": np.array([True, False])})
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_a_reset_mask_does_what_it_does_in_the_sync_environment(mode):
+    settings = {"opponent": Steady(), "episode": "round", "rules": "tiny"}
+    native = gymnasium.make_vec(ENV_ID, 6, autoreset_mode=mode, **settings)
+    sync = gymnasium.make_vec(ENV_ID, 6, "sync", {"autoreset_mode": mode}, **settings)
+    native.reset(seed=list(range(6))), sync.reset(seed=0)
+    rng, as_lists = np.random.default_rng(0), DictInfoToList(native)._convert_info_to_list
+    for step in range(60):
+        actions = random_actions(native.action_masks(), rng)
+        ours, theirs = (env.step(actions)[:4] for env in (native, sync))
+        assert same(ours, theirs)
+        mask = ours[2] | ours[3] | (np.arange(6) == step % 6)
+        seeds = list(range(step, step + 6)) if step % 3 == 0 else None
+        ours, theirs = (
+            env.reset(seed=seeds, options={"reset_mask": mask}) for env in (native, sync)
+        )
+        assert same(ours[0], theirs[0])
+        assert same(as_lists(ours[1]), as_lists(theirs[1]))
+
+
+def test_a_reset_mask_that_cannot_be_followed_is_refused():
+    envs, mask = gymnasium.make_vec(ENV_ID, 2, autoreset_mode="Disabled"), np.array([True, False])
+    with pytest.raises(GinError, match=r"reset\(\) first"):
+        envs.reset(options={"reset_mask": mask})
+    envs.reset(options={"first": 0})
+    for wrong in [True, False], mask[:1], mask.astype(int), mask & False:
+        with pytest.raises(GinError, match="reset_mask must be an array of 2 booleans"):
+            envs.reset(options={"reset_mask": wrong})
+    with pytest.raises(GinError, match="reset them all"):
+        envs.reset(options={"reset_mask": mask, "scores": (1, 2)})
+    envs.step([TAKE, DRAW])
+    with pytest.raises(GinError, match="game 1 is over"):
+        envs.step([0, 0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_tianshous_keys_hold_the_same_observation():
+    env, plain = gymnasium.make(ENV_ID, keys="tianshou"), gymnasium.make(ENV_ID)
+    check_env(env)
+    ours, usual = env.reset(seed=0)[0], plain.reset(seed=0)[0]
+    assert same(ours, {"obs": usual["observation"], "mask": usual["action_mask"] > 0})

@@ -13,13 +13,14 @@ import gin_agents
 import gin_env
 from gin_agents.registry import NAMES
 from gin_env.core.stepping import RUNNING
+from gin_env.game.rules import FULL_PRESETS
 
 
 @pytest.fixture(scope="module")
 def view_pairs():
     """Each seat's view of a position, and of that position with the hidden cards reshuffled."""
     pairs, rng = [], random.Random(0)
-    for seed, rules in enumerate(gin_env.PRESETS):
+    for seed, rules in enumerate(FULL_PRESETS):
         game = gin_env.Game(rules, seed)
         for _ in noisy_positions(game, seed, limit=100):
             for seat in (0, 1):

@@ -107,8 +107,8 @@ def test_a_match_saved_at_any_point_comes_back(rules):
 @pytest.mark.parametrize(
     ("path", "value", "said"),
     [
-        (["format"], "gin-record/4", "upgrade gin-rummy-rl"),
-        (["format"], "pgn", "must be 'gin-record/3'"),
+        (["format"], "gin-record/5", "upgrade gin-rummy-rl"),
+        (["format"], "pgn", "must be 'gin-record/4'"),
         (["rules"], {"knock_limt": 5}, "did you mean 'knock_limit'"),
         (["players"], ["solo"], "two names"),
         (["rounds"], lambda rounds: rounds + rounds[-2:-1], "round 6: the match was already over"),
@@ -184,3 +184,12 @@ def test_the_version_3_sample_still_reads_and_its_dealers_are_checked():
     assert [each.first for each in game.rounds[1:]] == [1 - r.winner for r in game.results[:-1]]
     with pytest.raises(RecordError, match='"first" must be'):
         Record.from_json(data | {"rules": "standard"}).replay()
+
+
+def test_the_version_4_sample_still_reads_and_its_decks_are_checked():
+    data = json.loads(SAMPLE.with_name("gin-record-4.json").read_text())
+    record = Record.from_json(data)
+    assert (record.replay().is_over, record.rules.name, record.to_json()) == (True, "tiny", data)
+    data["rounds"][0]["deck"] = data["rounds"][0]["deck"].replace("Ac", "As")
+    with pytest.raises(RecordError, match=r"round 1: .*As"):
+        Record.from_json(data)

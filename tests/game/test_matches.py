@@ -25,7 +25,7 @@ def check_position(game, model):
         assert set(view.rival_known) == model.picked_up[1 - seat]
         assert set(view.unseen) == rival.union(model.stock) - model.picked_up[1 - seat]
         assert sorted(view.hand + view.pile + view.rival_known + view.unseen) == sorted(
-            reference.DECK
+            reference.deck_of(game.rules)
         )
         assert set(view.legal_moves()) == (model.legal_moves() if seat == model.to_move else set())
 
@@ -42,7 +42,8 @@ def check_outcome(outcome, model):
         return
     seat = model.to_move
     shown = frozenset(map(frozenset, outcome.melds))
-    assert shown in reference.knocker_arrangements(model.hands[seat], model.pile)
+    deck = reference.deck_of(model.rules)
+    assert shown in reference.knocker_arrangements(model.hands[seat], model.pile, deck)
     assert (
         outcome.kind,
         outcome.points,
@@ -75,7 +76,8 @@ def check_memory(game, model, outcome):
 def play_beside_the_reference(rules, seed):
     rng = random.Random(seed)
     first, scores = seed % 2, [0, 0]
-    game = Game(rules, seed, decks=[dense_deck(rng) for _ in range(seed % 4 * 2)], first=first)
+    decks = [] if rules.is_small else [dense_deck(rng) for _ in range(seed % 4 * 2)]
+    game = Game(rules, seed, decks, first)
     while max(scores) < rules.target_score:
         player = NoisyPlayer(rng.getrandbits(32), noise=0.9 if rng.random() < 0.05 else 0.1)
         model = reference.Round(rules, game.rounds[-1].deck, first)
@@ -109,8 +111,13 @@ def play_beside_the_reference(rules, seed):
         (HOUSE, {"knock", "undercut", "gin", "big-gin", "void"}),
         (Rules(next_dealer="winner", big_gin=False), {"knock", "undercut", "gin", "void"}),
         (replace(PRESETS["eaai"], next_dealer="loser"), {"knock", "undercut", "gin", "void"}),
+        (PRESETS["tiny"], {"knock", "undercut", "gin", "void"}),
+        (Rules(num_ranks=5, hand_size=5), {"knock", "undercut", "gin", "big-gin", "void"}),
+        (Rules(num_suits=2, hand_size=7), {"knock", "undercut", "gin", "big-gin", "void"}),
+        (Rules(num_ranks=9, num_suits=3), {"knock", "undercut", "gin", "big-gin", "void"}),
+        (replace(HOUSE, hand_size=4), {"knock", "undercut", "gin", "big-gin", "void"}),
     ],
-    ids=["standard", "eaai", "oklahoma", "straight", "custom", "house", "winner", "loser"],
+    ids=lambda value: value.describe() if isinstance(value, Rules) else "",
 )
 def test_matches_agree_with_the_reference(rules, endings):
     seen = Counter()

@@ -8,12 +8,13 @@ from gin_agents.model.checkpoint import open_checkpoint
 from gin_agents.model.house_rules import untrained_rules
 from gin_env import PRESETS, Rules
 from gin_env.core.state import KNOCKED
+from gin_env.game.rules import FULL_PRESETS
 
 
 @pytest.mark.parametrize(
     ("policy", "rules", "beyond"),
     [
-        *[("champion", rules, []) for rules in PRESETS.values()],
+        *[("champion", rules, []) for rules in FULL_PRESETS.values()],
         ("champion", Rules(gin_bonus=100, knock_limit=30, next_dealer="winner"), []),
         ("champion", Rules(gin_bonus=1000, max_turns=5), ["gin_bonus", "max_turns"]),
         ("champion-2", PRESETS["oklahoma"], []),

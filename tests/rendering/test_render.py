@@ -1,6 +1,12 @@
+import copy
+import io
+import random
+
 import gymnasium
 import numpy as np
 import pytest
+from PIL import Image
+from support.driving import noisy_positions, reshuffle_hidden
 from support.environments import QUICK_KNOCK, noisy_turns
 
 import gin_env
@@ -55,3 +61,15 @@ def test_a_vector_environment_gives_a_frame_for_each_game():
     envs = gymnasium.make_vec(gin_env.ENV_ID, 3, render_mode="ansi")
     envs.reset(seed=0)
     assert len(set(envs.render())) == 3
+
+
+def test_a_notebook_draws_a_view_without_the_hidden_cards_and_a_game_with_them():
+    game, rng, pictures = gin_env.Game(seed=0), random.Random(0), set()
+    for _ in noisy_positions(game, 0, limit=6):
+        twin = copy.copy(game)
+        reshuffle_hidden(twin.state[0], 1, rng)
+        assert twin.view(1)._repr_png_() == game.view(1)._repr_png_()
+        assert twin._repr_png_() != game._repr_png_()
+        pictures.add(game.view(1)._repr_png_())
+    assert len(pictures) == 6
+    assert Image.open(io.BytesIO(pictures.pop())).size == (768, 480)

@@ -9,6 +9,7 @@ from support.driving import dense_deck
 import gin_agents
 from gin_agents import as_openspiel_bot
 from gin_env import Game, GinError, View, deadwood
+from gin_env.game.rules import SIZES
 
 pyspiel = pytest.importorskip("pyspiel")
 spiel = pyspiel.gin_rummy
@@ -121,6 +122,31 @@ def test_at_the_wall_the_agent_chooses_whether_to_knock(agent, knocks, tmp_path,
     assert action == (spiel.KNOCK_ACTION if knocks else spiel.PASS_ACTION)
 
 
+@pytest.mark.parametrize("sizes", [(4, 3, 3), (6, 2, 4), (7, 3, 5), (13, 4, 7), (10, 4, 7)])
+def test_a_small_table_is_played_to_the_end(sizes):
+    game = pyspiel.load_game("gin_rummy", dict(zip(SIZES, sizes, strict=True)))
+    rng, utils, ends = random.Random(0), spiel.GinRummyUtils(*sizes), Counter()
+    watchers = Watcher(), Watcher()
+    bots = [as_openspiel_bot(agent, game, seat) for seat, agent in enumerate(watchers)]
+    # OpenSpiel's first suit is spades, which is our last in play.
+    ours = "cdhs"[: sizes[1]]
+    suits = str.maketrans("scdh"[: sizes[1]], ours[-1] + ours[:-1])
+    for _ in range(60):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            seat, is_drawing = state.current_player(), state.current_phase() == spiel.Phase.DRAW
+            if state.is_chance_node():
+                state.apply_action(rng.choice(state.legal_actions()))
+                continue
+            action = bots[seat].step(state)
+            if is_drawing:
+                held = {utils.card_string(card).translate(suits) for card in state.hands()[seat]}
+                assert set(watchers[seat].views[-1].hand) == held
+            state.apply_action_with_legality_check(action)
+        ends[state.returns()[0] != 0] += 1
+    assert ends[True] > 30
+
+
 def test_an_engine_is_never_sent_a_position_that_it_must_refuse():
     spec = f"exec:{shlex.quote(sys.executable)} -m gin_agents engine expert"
     rng = random.Random(2)
@@ -133,8 +159,7 @@ def test_an_engine_is_never_sent_a_position_that_it_must_refuse():
 @pytest.mark.parametrize(
     ("agent", "game", "player", "said"),
     [
-        ("simple", "gin_rummy(num_ranks=10)", 0, "num_ranks=10: our deck always has 52"),
-        ("simple", "gin_rummy(hand_size=7)", 0, "hand_size=7"),
+        ("simple", "gin_rummy(num_ranks=3,num_suits=3,hand_size=3)", 0, "9 cards, but .* need 10"),
         ("simple", "gin_rummy(gin_bonus=5000)", 0, "gin_bonus must be"),
         ("simple", "kuhn_poker", 0, "the game must be"),
         ("simple", "gin_rummy", 2, "the player must be 0 or 1"),

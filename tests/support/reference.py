@@ -22,6 +22,10 @@ RUNS = [
 MELDS = frozenset(SETS + RUNS)
 
 
+def deck_of(rules):
+    return [rank + suit for suit in SUITS[: rules.num_suits] for rank in RANKS[: rules.num_ranks]]
+
+
 def value(card):
     return min(RANKS.index(card[0]) + 1, 10)
 
@@ -55,9 +59,9 @@ def fits(card, meld):
     return card not in meld and meld | {card} in MELDS
 
 
-def knocker_arrangements(hand, pile=()):
+def knocker_arrangements(hand, pile=(), deck=DECK):
     """Those with the least deadwood and then the fewest cards that might be laid off."""
-    possible = set(DECK) - set(hand) - set(pile)
+    possible = set(deck) - set(hand) - set(pile)
 
     def exposure(melds):
         return sum(any(fits(card, meld) for meld in melds) for card in possible)
@@ -84,7 +88,7 @@ def showdown(rules, knocker, melds, defender, upcard="2c"):
     times = 2 if rules.spades_double and upcard[1] == "s" else 1
     own = points(unmelded(knocker, melds))
     other = _deadwood_after_layoffs(frozenset(defender), melds) if own else deadwood(defender)
-    if len(knocker) == 11:
+    if len(knocker) > rules.hand_size:
         return "big-gin", times * (rules.big_gin_bonus + other), own, other
     if own == 0:
         return "gin", times * (rules.gin_bonus + other), own, other
@@ -97,12 +101,13 @@ class Round:
     """One round. `ending` becomes "showdown" or "void", and `to_move` then stays put."""
 
     def __init__(self, rules, deck, first):
-        self.rules, self.to_move, self.upcard = rules, first, deck[20]
-        self.hands = {first: set(deck[:10]), 1 - first: set(deck[10:20])}
-        self.pile, self.stock = [deck[20]], list(deck[21:])
+        size = rules.hand_size
+        self.rules, self.to_move, self.upcard = rules, first, deck[2 * size]
+        self.hands = {first: set(deck[:size]), 1 - first: set(deck[size : 2 * size])}
+        self.pile, self.stock = [self.upcard], list(deck[2 * size + 1 :])
         self.knock_limit = rules.knock_limit
         if rules.upcard_sets_limit:
-            self.knock_limit = rules.ace_limit if deck[20][0] == "A" else value(deck[20])
+            self.knock_limit = rules.ace_limit if self.upcard[0] == "A" else value(self.upcard)
         self.moves, self.discards = [], 0
         self.taken = self.ending = None
         self.picked_up, self.took, self.threw = ({0: set(), 1: set()} for _ in range(3))
@@ -113,7 +118,7 @@ class Round:
             return {"take", "pass"}
         if self.moves == ["pass", "pass"]:
             return {"draw"}
-        if len(hand) == 10:
+        if len(hand) == self.rules.hand_size:
             return {"draw", "take"}
         cards = hand - {self.taken}
         moves = {f"discard {card}" for card in cards}

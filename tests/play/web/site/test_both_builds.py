@@ -11,11 +11,16 @@ from gin_agents.levels import LEVELS
 from gin_agents.narration import narrate, narrate_match, narrate_tally
 from gin_agents.play.web.wasm.__main__ import changed_sources
 from gin_agents.registry import BOTS
-from gin_env import PRESETS, Record
+from gin_env import Record
+from gin_env.game.rules import FULL_PRESETS
 
 HOUSE = {"tie_undercuts": False, "spades_double": True, "upcard_sets_limit": True, "ace_limit": 1}
 HOUSE |= {"next_dealer": "loser"}
-RULES = [*PRESETS, HOUSE | {"box_bonus": 20}, {"max_turns": 9, "max_rounds": 3, "knock_limit": 40}]
+RULES = [
+    *FULL_PRESETS,
+    HOUSE | {"box_bonus": 20},
+    {"max_turns": 9, "max_rounds": 3, "knock_limit": 40},
+]
 MATCHES = 100
 
 

@@ -12,7 +12,8 @@ from support.stacked import LOOSE, NEARLY, record_of, stacked_round
 
 import gin_agents
 from gin_agents.levels import RIVALS
-from gin_env import PRESETS, Record, RecordError, arrange
+from gin_env import Game, Record, RecordError, arrange
+from gin_env.game.rules import FULL_PRESETS, SIZES, Rules
 
 DATA = Path(__file__).parents[3] / "data"
 
@@ -154,9 +155,16 @@ def test_between_friends_each_table_shows_one_seats_cards_and_nobody_else_moves(
 
 def test_every_rival_and_preset_is_on_offer(page):
     setup = page("setup")
-    assert (setup["rivals"], setup["rules"]) == (list(RIVALS), list(PRESETS))
+    assert (setup["rivals"], setup["rules"]) == (list(RIVALS), list(FULL_PRESETS))
     defaults = {field["name"]: field["default"] for field in setup["rule_fields"]}
-    assert defaults == setup["presets"]["standard"] == vars(PRESETS["standard"])
+    standard = {name: value for name, value in vars(Rules()).items() if name not in SIZES}
+    assert defaults == setup["presets"]["standard"] == standard
+
+
+@pytest.mark.parametrize("rules", ["tiny", {"hand_size": 7}])
+def test_a_small_game_is_refused_in_one_line(page, rules):
+    record = Record.from_game(Game(rules, seed=0)).to_json()
+    assert "full deck" in page("undo", record)["error"]
 
 
 def test_the_last_discard_is_known_to_void_the_round(page):
