@@ -63,8 +63,8 @@ def train(method: str, seed: int, folder: Path, minutes: float) -> str:
         run_python(folder, "train", EXAMPLES / "clone.py", flags[-1], "net.safetensors", *seeded)
         return net
     config = ["--config", EXAMPLES / "magnetic.toml"] if method == "magnetic" else []
-    flags = "--minutes", minutes, "--ranks", 1, "--out", "run", "--overwrite"
-    run_python(folder, "train", *GIN_RUMMY, "train", *config, *seeded, *flags)
+    words = f"train --minutes {minutes} --ranks 1 --out run --overwrite".split()
+    run_python(folder, "train", *GIN_RUMMY, *words, *config, *seeded)
     return "run"
 
 

@@ -90,7 +90,7 @@ class Net(nn.Module):
         choices = (self.choice(cards) + self.context(state)[:, None]).relu()
         discard, knock = self.card_head(choices).unbind(2)
         any_knock, leave, take, value = self.table_head(state).split(1, 1)
-        by_slot = torch.cat([discard, knock + any_knock, leave, take], 1)
+        by_slot = log_policy(torch.cat([discard, knock + any_knock, leave, take], 1), slots >= 0)
         # An empty slot holds -1, and so its logit goes to a spare last column.
         logits = by_slot.new_full((len(rows), ACTIONS + 1), NEVER)
         return logits.scatter(1, slots % (ACTIONS + 1), by_slot)[:, :ACTIONS], value[:, 0]
@@ -135,7 +135,7 @@ class Games:
         self.step = step = self.batch.step(actions[:, 0].numpy())
         rewards = torch.tensor(step.rewards).gather(1, movers[:, None].long())[:, 0] / POINTS_UNIT
         signs = torch.where(torch.tensor(step.to_move) == movers, 1.0, -1.0)
-        signs[step.terminated] = 0
+        signs[torch.tensor(step.terminated)] = 0
         played = log_chances.gather(1, actions)[:, 0]
         return Decisions(*inputs, masks, actions, played, values, rewards, signs)
 
@@ -194,7 +194,8 @@ def train(settings: Settings, out: Path) -> list[tuple[int, float]]:
     torch.set_num_threads(1)  # Matrices this small gain little from a second thread.
     net, games, simple = Net(), Games(settings), gin_agents.load("simple")
     optimiser = torch.optim.Adam(net.parameters(), betas=(0.9, 0.99))
-    writer, curve = SummaryWriter(str(out.with_suffix(".logs")), purge_step=0), []
+    writer = SummaryWriter(str(out.with_suffix(".logs")), purge_step=0)
+    curve: list[tuple[int, float]] = []
     began, progress, decisions = time.monotonic(), 0.0, 0
     while progress < 1:
         steps = [games.play(net) for _ in range(settings.horizon)]

@@ -31,6 +31,17 @@ def test_the_cards_example_plays_a_match():
     assert run_example(ROOT / "docs" / "cards-encoding.md")["info"]["rounds"] > 1
 
 
+def test_the_migration_example_gives_the_cards_in_rlcards_order():
+    names = run_example(ROOT / "docs" / "migrating.md")
+    view, cards = names["env"].view("player_0"), [r + s for s in "shdc" for r in "A23456789TJQK"]
+    shown = [{cards[place] for place in row.nonzero()[0]} for row in names["theirs"]]
+    assert shown == [set(view.hand), {view.top_discard}, set(), set()]
+
+
+def test_the_exploitability_recipe_finds_that_careful_play_beats_random():
+    assert 0 < run_example(ROOT / "docs" / "research.md")["found"].exploitability < 6.9
+
+
 def test_the_search_example_gives_games_with_the_same_view():
     names = run_example(ROOT / "docs" / "search.md")
     assert {game.view(0) for game in names["games"]} == {names["view"]}

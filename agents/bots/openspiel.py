@@ -12,7 +12,7 @@ import numpy as np
 from gin_env.core.actions import DISCARD, KNOCK, TAKE
 from gin_env.core.cards import BIT, CARDS, lowest_card
 from gin_env.core.legal import discardable, is_legal, refusal
-from gin_env.core.melds import best_discards
+from gin_env.core.melds import best_discards, deadwood
 from gin_env.core.state import DISCARDING, LOG_CARD, MUST_DRAW, Views
 from gin_env.core.table import top_discard
 from gin_env.game.notation import card_ids
@@ -48,6 +48,11 @@ def _root(knock_limit: int, hand_size: int) -> Any:
     return game.new_initial_state()
 
 
+def _melds_without_gin(hand: int) -> bool:
+    """Six or nine cards can all meld and yet have no gin. OpenSpiel's bot fails on those."""
+    return deadwood(hand) == 0 and best_discards(hand, hand)[0] > 0
+
+
 class OpenSpielBot(Agent):
     name = "openspiel"
 
@@ -70,6 +75,8 @@ class OpenSpielBot(Agent):
             return refusal(table)
         bot = self._bot_for(int(table["rules"]["hand_size"]))
         bot.restart()
+        if table["phase"] != DISCARDING and _melds_without_gin(hand | int(BIT[top_discard(table)])):
+            return TAKE
         if table["phase"] != DISCARDING:
             choice = bot.step(self._offer(table, hand, top_discard(table)))
             return TAKE if choice == self._moves.DRAW_UPCARD_ACTION else refusal(table)
@@ -77,12 +84,13 @@ class OpenSpielBot(Agent):
         newest = int(view["log"][table["moves"] - 1, LOG_CARD])
         state = self._offer(table, hand ^ int(BIT[newest]), newest)
         state.apply_action(self._moves.DRAW_UPCARD_ACTION)
-        choice = bot.step(state)
-        knocks = choice == self._moves.KNOCK_ACTION
-        if knocks:
-            state.apply_action(choice)
+        knocks, card = True, table["taken"]
+        if not _melds_without_gin(hand):
             choice = bot.step(state)
-        card = _OURS[choice]
+            if knocks := choice == self._moves.KNOCK_ACTION:
+                state.apply_action(choice)
+                choice = bot.step(state)
+            card = _OURS[choice]
         if card == table["taken"]:
             # OpenSpiel lets a card go straight back to the pile, and these rules do not.
             card = lowest_card(best_discards(hand, discardable(table, hand))[1])

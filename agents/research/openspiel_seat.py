@@ -1,6 +1,7 @@
 """The `pyspiel.Bot` behind `as_openspiel_bot`: the agent's moves, then melds and layoffs."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyspiel
 
 from gin_env.core import melds
 from gin_env.core.actions import DRAW, KNOCK, PASS, TAKE
-from gin_env.core.cards import CARDS, NO_CARD
+from gin_env.core.cards import CARDS, NO_CARD, VALUE
 from gin_env.core.scoring import best_layoffs, knocker_sets, layable
 from gin_env.core.state import DRAWING
 from gin_env.game.hands import Arrangement
@@ -71,7 +72,11 @@ class Seat(pyspiel.Bot):
                 return card
             return min(legal, key=lambda card: melds.deadwood(hand ^ self._bitboard([card])))
         is_laying_off = phase == _SPIEL.Phase.LAYOFF and not state.finished_layoffs()
-        wanted = self._layoffs(state, hand) if is_laying_off else self._melds(state, hand)
+        wanted = (
+            self._layoffs(state, hand)
+            if is_laying_off
+            else map(self._lay_down, self._melds(state, hand))
+        )
         return next(each for each in (*wanted, _SPIEL.PASS_ACTION, *legal) if each in legal)
 
     def _play(self, state: Any, legal: list[int]) -> int:
@@ -89,7 +94,7 @@ class Seat(pyspiel.Bot):
             return _THEIRS[action]
         card = self._cards.index(action % CARDS)
         # Now and then OpenSpiel refuses a knock that is legal, and the card is only discarded.
-        if action >= KNOCK and _SPIEL.KNOCK_ACTION in legal:
+        if action >= KNOCK and _SPIEL.KNOCK_ACTION in legal and self._can_knock(state, card):
             self._knock = [*state.history(), _SPIEL.KNOCK_ACTION], card
             return _SPIEL.KNOCK_ACTION
         return _SPIEL.PASS_ACTION if at_the_wall else card
@@ -113,17 +118,32 @@ class Seat(pyspiel.Bot):
         return view, is_unusual
 
     def _layoffs(self, state: Any, hand: int) -> list[int]:
-        # In a small deck OpenSpiel lists some melds with cards that do not exist.
         laid = (self._utils.int_to_meld[meld] for meld in state.layed_melds()[1 - self._player])
         shown = [self._bitboard(card for card in meld if card < len(self._cards)) for meld in laid]
         sets, runs = sum(map(melds.set_cards, shown)), sum(map(melds.run_cards, shown))
         runs |= layable(0, runs, self._bitboard(state.layoffs()))
         return [self._cards.index(card) for card in card_ids(best_layoffs(sets, runs, hand))]
 
-    def _melds(self, state: Any, hand: int) -> list[int]:
-        """The actions that lay down the best melds, or the start of a run that is too long."""
+    def _melds(self, state: Any, hand: int) -> list[list[int]]:
+        """The best melds that OpenSpiel can take, in its ids."""
         ruled_out = self._bitboard(state.discard_pile()) | ~to_bitboard(self._cards)
         best = Arrangement.around(hand, knocker_sets(hand, ruled_out)).melds
         groups = [list(map(self._cards.index, parse_cards(meld))) for meld in best]
-        pieces = (cards if len(cards) <= _LONGEST_RUN else cards[:3] for cards in groups)
-        return [_SPIEL.MELD_ACTION_BASE + self._utils.meld_to_int(cards) for cards in pieces]
+        # With four short suits, it mistakes some sets for others with a card that does not exist.
+        utils = self._utils
+        return [
+            cards
+            for cards in groups
+            if len(cards) > _LONGEST_RUN
+            or {*utils.int_to_meld[utils.meld_to_int(cards)]} == {*cards}
+        ]
+
+    def _lay_down(self, cards: list[int]) -> int:
+        """The action for a meld, or for the start of a run that is too long."""
+        piece = cards if len(cards) <= _LONGEST_RUN else cards[:3]
+        return _SPIEL.MELD_ACTION_BASE + self._utils.meld_to_int(piece)
+
+    def _can_knock(self, state: Any, card: int) -> bool:
+        kept = self._bitboard({*state.hands()[self._player]} - {card})
+        loose = kept ^ self._bitboard(chain(*self._melds(state, kept)))
+        return sum(int(VALUE[each]) for each in card_ids(loose)) <= state.knock_card()

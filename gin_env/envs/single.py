@@ -1,6 +1,6 @@
 """The Gymnasium environment: one learner against a fixed opponent."""
 
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -39,8 +39,8 @@ class GinRummyEnv(gymnasium.Env[Observation, Any]):
         self.versus = Versus(1, opponent, rules, episode, observation)
         self.observation_space = self.versus.space
         if self._for_tianshou:
-            mask = Box(0, 1, (ACTIONS,), np.bool_)
-            self.observation_space = Dict(obs=self.versus.episodes.space, mask=mask)
+            mask = Box(0, 1, (ACTIONS,), cast(Any, np.bool_))
+            self.observation_space = cast(Any, Dict(obs=self.versus.episodes.space, mask=mask))
         self.action_space = Discrete(ACTIONS)
         self.state_space = self.versus.episodes.state_space
         self._mask = np.zeros(ACTIONS, np.bool_)

@@ -146,7 +146,8 @@ def test_legal_moves_and_scores_of_small_games(sizes):
     player, theirs = NoisyPlayer(0, patience=0.5), Theirs(rules)
     for _ in range(300):
         compare_round(env, theirs, rng.sample(theirs.names, len(theirs.names)), player, seen)
-    assert all(seen[path] for path in ("knock", "undercut", "gin", "layoff")), seen
+    # A knock with three cards shows no meld to lay off on.
+    assert all(seen[path] for path in ["knock", "undercut", "gin"] + ["layoff"] * (sizes[2] > 3))
 
 
 @pytest.fixture(scope="module")

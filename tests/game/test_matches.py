@@ -115,7 +115,7 @@ def play_beside_the_reference(rules, seed):
         (Rules(num_ranks=5, hand_size=5), {"knock", "undercut", "gin", "big-gin", "void"}),
         (Rules(num_suits=2, hand_size=7), {"knock", "undercut", "gin", "big-gin", "void"}),
         (Rules(num_ranks=9, num_suits=3), {"knock", "undercut", "gin", "big-gin", "void"}),
-        (replace(HOUSE, hand_size=4), {"knock", "undercut", "gin", "big-gin", "void"}),
+        (replace(HOUSE, hand_size=4, num_ranks=4), {"knock", "undercut", "gin", "void"}),
     ],
     ids=lambda value: value.describe() if isinstance(value, Rules) else "",
 )

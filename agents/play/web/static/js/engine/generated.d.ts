@@ -6,7 +6,7 @@ type Argument = object | number | bigint | boolean;
 export interface Records {
   GAME: { table: Records["TABLE"]; hands: BigInt64Array; dealt: BigInt64Array; stream: BigUint64Array; result: { knocker_sets: bigint; layoffs: bigint; points: number; knocker_deadwood: number; defender_deadwood: number; kind: number; knocker: number; winner: number }; rounds: number; boxes: Int16Array; winner: number; remembered: number; deck: Int8Array; log: Int8Array; past: { shown: BigInt64Array; took: BigInt64Array; threw: BigInt64Array; points: number; turns: number; kind: number; knocker: number; winner: number }[] };
   VIEW: { table: Records["TABLE"]; hand: bigint; dealt: bigint; rounds: number; seat: number; remembered: number; log: Int8Array; past: { shown: BigInt64Array; took: BigInt64Array; threw: BigInt64Array; points: number; turns: number; kind: number; knocker: number; winner: number }[] };
-  TABLE: { pile_cards: bigint; known: BigInt64Array; discarded: BigInt64Array; declined: BigInt64Array; scores: Int32Array; rules: { knock_limit: number; gin_bonus: number; big_gin_bonus: number; undercut_bonus: number; target_score: number; stock_reserve: number; max_turns: number; max_rounds: number; big_gin: boolean; upcard_sets_limit: boolean; swap_after_void: boolean; tie_undercuts: boolean; ace_limit: number; spades_double: boolean; box_bonus: number; game_bonus: number; shutout_doubles: boolean; next_dealer: number }; knock_limit: number; turns: number; moves: number; phase: number; first: number; to_move: number; stock: number; upcard: number; taken: number; pile_size: number; pile: Int8Array };
+  TABLE: { pile_cards: bigint; known: BigInt64Array; discarded: BigInt64Array; declined: BigInt64Array; scores: Int32Array; rules: { knock_limit: number; gin_bonus: number; big_gin_bonus: number; undercut_bonus: number; target_score: number; stock_reserve: number; max_turns: number; max_rounds: number; big_gin: boolean; upcard_sets_limit: boolean; swap_after_void: boolean; tie_undercuts: boolean; ace_limit: number; spades_double: boolean; box_bonus: number; game_bonus: number; shutout_doubles: boolean; next_dealer: number; num_ranks: number; num_suits: number; hand_size: number }; knock_limit: number; turns: number; moves: number; phase: number; first: number; to_move: number; stock: number; upcard: number; taken: number; pile_size: number; pile: Int8Array };
   SENTENCE: { cards: bigint; weight: number; fact: number; count: number; versus: number; card: number; other: number; against: boolean };
   MOVE: { favour: Records["SENTENCE"]; support: Records["SENTENCE"]; drawback: Records["SENTENCE"]; probability: number; win_chance: number; win_margin: number; points: number; points_margin: number; win_cost: number; win_cost_margin: number; points_cost: number; points_cost_margin: number; worth: number; worth_margin: number; worth_cost: number; worth_cost_margin: number; match_worth: number; error: number; merit: number; undercut: number; clinch: number; deals: number; action: number; label: number; card: number; offered: boolean; equal: boolean; certain: boolean; has_tally: boolean };
   STEP: { played: Records["MOVE"]; coach: Records["MOVE"]; fault: Records["SENTENCE"]; detail: Records["SENTENCE"]; before: number; after: number; luck: Float64Array; worth_before: number; worth_after: number; worth_luck: Float64Array; error: number; playouts: number; seat: number; grade: number; unit: number; leak: number; sure: boolean; decision: boolean };
@@ -14,7 +14,7 @@ export interface Records {
   SKILL: { decisions: number; lost: number; squares: number; lost_by_leak: Float64Array; count_by_leak: Float64Array; rate: number; margin: number; level: number; weaker: number; stronger: number; worst: number; settled: boolean };
   HABIT: { times: number; count: number; kind: number };
   READING: { times_by_habit: Int32Array; points_by_change: Int32Array; habit_by_change: Int32Array; rounds: number; change: number };
-  POSITION: { hand: bigint; rival_took: bigint; scores: Int32Array; rules: { knock_limit: number; gin_bonus: number; big_gin_bonus: number; undercut_bonus: number; target_score: number; stock_reserve: number; max_turns: number; max_rounds: number; big_gin: boolean; upcard_sets_limit: boolean; swap_after_void: boolean; tie_undercuts: boolean; ace_limit: number; spades_double: boolean; box_bonus: number; game_bonus: number; shutout_doubles: boolean; next_dealer: number }; pile: Int8Array; pile_size: number; just_took: number; upcard: number; culprit: number; count: number; limit: number };
+  POSITION: { hand: bigint; rival_took: bigint; scores: Int32Array; rules: { knock_limit: number; gin_bonus: number; big_gin_bonus: number; undercut_bonus: number; target_score: number; stock_reserve: number; max_turns: number; max_rounds: number; big_gin: boolean; upcard_sets_limit: boolean; swap_after_void: boolean; tie_undercuts: boolean; ace_limit: number; spades_double: boolean; box_bonus: number; game_bonus: number; shutout_doubles: boolean; next_dealer: number; num_ranks: number; num_suits: number; hand_size: number }; pile: Int8Array; pile_size: number; just_took: number; upcard: number; culprit: number; count: number; limit: number };
 }
 
 export interface Entries {
@@ -70,9 +70,8 @@ export interface Constants {
   SPADES: number;
   ONE_SUIT: number;
   EVERY_SUIT: number;
-  STOCK_SIZE: number;
+  LARGEST_STOCK: number;
   TURN_CAPACITY: number;
-  UPCARD_PLACE: number;
   FIRST_OFFER: number;
   SECOND_OFFER: number;
   MUST_DRAW: number;
