@@ -39,13 +39,13 @@ class Settings:
     minutes: float = 4.0
     rules: str = "standard"
     games: int = 256  # They are played side by side.
-    horizon: int = 32  # Each game makes this many decisions between updates.
-    minibatches: int = 8
-    learning_rate: float = 4e-3
-    gae_lambda: float = 0.88
+    horizon: int = 64  # Each game makes this many decisions between updates.
+    minibatches: int = 16
+    learning_rate: float = 8e-3
+    gae_lambda: float = 0.95
     clip: float = 0.2
-    entropy: float = 0.02
-    knock_barrier: float = 0.03
+    entropy: float = 0.01
+    knock_barrier: float = 0.06
     evaluations: int = 8
 
 

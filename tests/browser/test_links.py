@@ -48,11 +48,11 @@ def follow(player, link):
     return player.wait()
 
 
-def play_it(player):
+def play_it(player, rule="gin_bonus", value=20):
+    """Accept a link, and wait until the saved match has the link's house rule."""
     player.answer("Play it")
-    player.page.wait_for_function(
-        "key => JSON.parse(localStorage[key] ?? '{}').match?.record.rules.gin_bonus === 20", arg=KEY
-    )
+    rules = "JSON.parse(localStorage[key] ?? '{}').match?.record.rules"
+    player.page.wait_for_function(f"key => {rules}.{rule} === {value}", arg=KEY)
     return player.wait()
 
 
@@ -163,7 +163,7 @@ def test_a_challenge_shows_both_results_side_by_side_and_can_be_sent_back(visito
     assert serious_findings(friend) == []
 
     # The friend makes the very same moves, so each column must equal the other.
-    sheet = play_out(play_it(friend)).visit()["#result .challenge"]
+    sheet = play_out(play_it(friend, "target_score", 1)).visit()["#result .challenge"]
     expect(sheet).to_contain_text("too close to call", timeout=REVIEW_MS)
     assert cells(sheet, 1) == cells(sheet, 2) == sent
     assert serious_findings(friend) == []

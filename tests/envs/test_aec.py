@@ -9,6 +9,7 @@ import pytest
 from pettingzoo.test import api_test, render_test, seed_test
 from support.driving import dense_deck
 from support.environments import CLONES, OBSERVATIONS, QUICK_KNOCK, noisy_turns, same, trace
+from support.reference import deck_of
 
 import gin_env
 from gin_env import Game, GinError, IllegalMoveError, Rules
@@ -58,7 +59,9 @@ assert "torch" not in sys.modules
 
 @pytest.mark.parametrize("rules", gin_env.PRESETS)
 def test_a_match_follows_game_and_pays_one_to_its_winner(rules):
-    decks = [dense_deck(random.Random(seed)) for seed in range(2)]
+    cards = deck_of(gin_env.PRESETS[rules])
+    dense = (dense_deck(random.Random(seed)) for seed in range(2))
+    decks = [[card for card in deck if card in cards] for deck in dense]
     env, game = gin_env.env(rules), Game(rules, seed=5, decks=decks, first=1)
     env.reset(seed=5, options={"decks": decks, "first": 1})
     from_last, from_rewards = Counter(), Counter()

@@ -111,7 +111,7 @@ def test_damaged_files_are_compiled_again_and_mended(toy, damage):
 def test_a_full_disk_is_done_without(toy):
     pytest.importorskip("resource")
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))"
-    assert run(toy, full) == (1, LOWERED)
+    assert run(toy, full, GIN_RUMMY_MISSING_LOG="") == (1, LOWERED)
     assert files(toy) == []
 
 

@@ -12,7 +12,7 @@ from gin_agents.narration import narrate, narrate_match, narrate_tally
 from gin_agents.play.web.wasm.__main__ import changed_sources
 from gin_agents.registry import BOTS
 from gin_env import Record
-from gin_env.game.rules import FULL_PRESETS
+from gin_env.game.rules import FULL_PRESETS, SIZES
 
 HOUSE = {"tie_undercuts": False, "spades_double": True, "upcard_sets_limit": True, "ace_limit": 1}
 HOUSE |= {"next_dealer": "loser"}
@@ -46,7 +46,7 @@ def test_every_move_of_a_hundred_matches_is_the_same(matches):
 def standing(game, players):
     return {
         "rules": game.rules.name or "custom",
-        "rule_values": vars(game.rules),
+        "rule_values": {key: each for key, each in vars(game.rules).items() if key not in SIZES},
         "target": game.rules.target_score,
         "scores": game.scores,
         "rounds": [
