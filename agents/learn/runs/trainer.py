@@ -205,11 +205,8 @@ class _Trainer:
         say(f"{self.progress:4.0%} won {', '.join(lines)}; {stats.matches} matches each")
         if exploitable:
             self.monitor.log({f"exploitability/{k}": v for k, v in exploitable.items()}, self.spent)
-            say(
-                "     exploitability {sampled:.3f} sampled, {greedy:.3f} greedy".format(
-                    **exploitable
-                )
-            )
+            ways = ", ".join(f"{points:.3f} {way}" for way, points in exploitable.items())
+            say(f"     exploitability {ways}")
         if opponent:
             self._report_best(results["opponent"])
 
