@@ -171,7 +171,8 @@ class _Questioner:
         actions, again = (ask(agent, each, self._rng) for each in (views, views[:_REPEATED]))
         self.exact &= np.array_equal(actions[:_REPEATED], again)
         chosen = legal == actions[:, None]
-        for row in np.flatnonzero(~chosen.any(1))[:1]:
+        if not (is_legal := chosen.any(1)).all():
+            row = is_legal.argmin()
             objection = View(views[row : row + 1]).objection(actions[row])
             raise MoveError(agent.name, f"made an illegal move: {objection}")
         return chosen.astype(np.float64)

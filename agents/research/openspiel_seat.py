@@ -9,7 +9,7 @@ import pyspiel
 
 from gin_env.core import melds
 from gin_env.core.actions import DRAW, KNOCK, PASS, TAKE
-from gin_env.core.cards import CARDS, NO_CARD, VALUE
+from gin_env.core.cards import CARDS, NO_CARD
 from gin_env.core.scoring import best_layoffs, knocker_sets, layable
 from gin_env.core.state import DRAWING
 from gin_env.game.hands import Arrangement
@@ -146,4 +146,4 @@ class Seat(pyspiel.Bot):
     def _can_knock(self, state: Any, card: int) -> bool:
         kept = self._bitboard({*state.hands()[self._player]} - {card})
         loose = kept ^ self._bitboard(chain(*self._melds(state, kept)))
-        return sum(int(VALUE[each]) for each in card_ids(loose)) <= state.knock_card()
+        return melds.points(loose) <= state.knock_card()
