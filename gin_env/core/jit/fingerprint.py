@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import EnumType
 from functools import cache
+from inspect import CO_OPTIMIZED
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -92,7 +93,9 @@ def _package(value: Any) -> str:
 def _describe_function(wrapper: Any) -> tuple[Any, list[Any]]:
     """The description of a function without its callees, and a list of those callees."""
     function = getattr(wrapper, "__wrapped__", wrapper)
-    text, paths = _source(function.__code__, function.__code__.co_filename)
+    # Numba clears this flag of a kernel that is called under a profiler.
+    code = function.__code__.replace(co_flags=function.__code__.co_flags | CO_OPTIMIZED)
+    text, paths = _source(code, code.co_filename)
     used = [function.__defaults__, *(cell.cell_contents for cell in function.__closure__ or ())]
     for first, *rest in paths:
         value = function.__globals__.get(first)

@@ -1,5 +1,6 @@
 """Our compiler shares a process with the user's own Numba code, threads and forks."""
 
+import cProfile
 import os
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from gin_agents.external.limit import OutOfTime, in_a_thread, result_within
 from gin_env.core.jit import compiled, is_compiling
+from gin_env.core.jit.fingerprint import fingerprint
+from gin_env.core.melds import run_cards
 
 SETTINGS = """
 import gc, numba, numpy as np
@@ -41,6 +44,13 @@ assert type(own.overloads[()].library) is before[0]
 def test_numba_is_left_as_the_user_had_it():
     done = subprocess.run([sys.executable, "-c", SETTINGS], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_kernel_that_ran_under_a_profiler_is_still_found_in_the_library():
+    name = fingerprint(run_cards)
+    with cProfile.Profile():
+        assert run_cards(0b111) == run_cards(0b10111) == 0b111
+    assert fingerprint(run_cards) == name is not None
 
 
 def compile_for(seconds, begun):
