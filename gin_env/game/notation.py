@@ -59,7 +59,9 @@ def _is_integer(value: object) -> bool:
 def parse_card(card: CardLike) -> int:
     """The id of a card given as `Td`, `td`, `10d`, `10♦`, `♦10`, or as an id."""
     if isinstance(card, str):
-        found = _SPELLINGS.get("".join(_words(_plain(card))))
+        # Most cards are written plainly, and tidying the text is slow.
+        text = card.lower()
+        found = _SPELLINGS.get(text if text in _SPELLINGS else "".join(_words(_plain(card))))
         if found is not None:
             return found
     elif _is_integer(card) and 0 <= card < CARDS:
