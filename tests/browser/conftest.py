@@ -12,10 +12,11 @@ PATIENCE_MS = 30_000
 QUIET = (
     "--disable-background-networking",
     "--disable-component-update",
-    # Each new window would otherwise start a renderer for its address bar, which nobody sees.
+    # Each new window would otherwise start a spare renderer, and one for its address bar.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,"
     "InitialWebUI,PaintHolding,HttpsUpgrades,MediaRouter,OptimizationHints,"
-    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled",
+    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,"
+    "SpareRendererForSitePerProcess,RenderDocument",
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
@@ -48,8 +49,11 @@ def launch_options():
 @pytest.fixture(scope="session")
 def browser(launch_options):
     expect.set_options(timeout=PATIENCE_MS)
+    # Debian's headless shell is the same engine, opens pages sooner, and takes no extensions.
+    path = launch_options["executable_path"]
+    path = shutil.which(f"{path}-headless-shell") or path
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(**launch_options)
+        yield playwright.chromium.launch(executable_path=path, args=launch_options["args"])
 
 
 @pytest.fixture

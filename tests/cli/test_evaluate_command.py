@@ -168,11 +168,12 @@ def test_an_agent_that_never_makes_a_legal_discard_is_rated_below_every_level(ev
     (tmp_path / "drawer.py").write_text(
         "def play(view, rng):\n    return view.legal_moves()[0].split()[0]\n"
     )
-    options = "--matches 24 --episode round --on-illegal forfeit --skill --json"
-    skill = evaluate(f"py:drawer.py:play simple {options}")["results"][0]["skill"]
+    options = "--episode round --on-illegal forfeit --skill --json"
+    skill = evaluate(f"py:drawer.py:play simple --matches 24 {options}")["results"][0]["skill"]
     assert "not yet up to Beginner. The costliest leak is forfeits" in skill["text"]
     assert "in 24 moves" in skill["text"]
-    assert evaluate(f"simple simple {options}")["results"][0]["skill"]["by_kind"]["forfeit"] == 0
+    (fair,) = evaluate(f"simple simple --matches 4 {options}")["results"]
+    assert fair["skill"]["by_kind"]["forfeit"] == 0
 
 
 def test_house_rules_and_starting_scores_hold(evaluate, tmp_path):

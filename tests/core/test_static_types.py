@@ -19,7 +19,8 @@ game.view(0).data[0].hands
 
 def test_a_game_cannot_pass_for_a_view(tmp_path):
     (program := tmp_path / "peeking.py").write_text(PEEKING)
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", program]
+    # With no other options, this shares the cache of `make lint`.
+    command = [sys.executable, "-m", "mypy", program]
     root = Path(__file__).parents[2]
     report = subprocess.run(command, cwd=root, capture_output=True, text=True).stdout
     errors = re.findall(r"peeking\.py:(\d+): error: .*\[(.+)\]$", report, re.MULTILINE)

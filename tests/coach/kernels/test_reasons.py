@@ -32,7 +32,11 @@ RULES = ["standard", "oklahoma", {"stock_reserve": 16, "spades_double": True}, {
 RULES += [{"target_score": 25}, {"gin_bonus": 50, "shutout_doubles": True, "target_score": 60}]
 MELDS_WITH = {card: [meld for meld in reference.MELDS if card in meld] for card in CARD_NAMES}
 
-deadwood = cache(gin_env.deadwood)
+THREES_WITH = {
+    card: [each for each in melds if len(each) == 3] for card, melds in MELDS_WITH.items()
+}
+
+deadwood, load_policy = cache(gin_env.deadwood), cache(load_policy)
 
 
 @cache
@@ -41,7 +45,7 @@ def after_getting(hand, card):
 
 
 def ways(card, pool):
-    return [meld for meld in MELDS_WITH[card] if len(meld) == 3 and meld - {card} <= pool]
+    return [meld for meld in THREES_WITH[card] if meld - {card} <= pool]
 
 
 def outs(hand, unseen):

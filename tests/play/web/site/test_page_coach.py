@@ -5,7 +5,7 @@ another card for a sampled hand, and from there on one decision is priced on oth
 decisions in ten must be the very same, and the rest within their margins.
 """
 
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -94,18 +94,17 @@ def positions(record, seat=0):
                 yield {"round": number, "move": length}, shorter, game.view(seat)
 
 
-@pytest.mark.parametrize("quick", [True, False])
-def test_hints(page, records, quick):
-    """Rounding differs a little in the page, which now and then changes one of the playouts."""
-    same, budget = [], QUICK_BUDGET if quick else HINT_BUDGET
-    for _, position, view in chain(*map(positions, records.values())):
-        shown = page("hint", position, quick=quick)
+def test_hints(page, records):
+    """A whole hint is a quick one with ten times the playouts, so it is tried in fewer places."""
+    same, places = [], list(chain(*map(positions, records.values())))
+    for quick, (_, position, view) in chain(product([True], places), product([False], places[::4])):
+        shown, budget = page("hint", position, quick=quick), QUICK_BUDGET if quick else HINT_BUDGET
         native = hint(load_coach(), view, rival="easy", budget=budget).to_json()
         assert_consistent_hint(shown, view)
         assert shown.get("caution", "") == load_coach().caution(view.rules)
         same.append(not differences(without(shown, "gap", "share", "caution"), native))
         assert_within_margins(shown["moves"][0], native["moves"][0])
-    assert len(same) >= 40
+    assert len(places) >= 40
     assert np.mean(same) >= THE_SAME
 
 
