@@ -89,7 +89,8 @@ class SearchTrainer:
             self._turns.explore(options, actions, rng)
             selfplay.step(options, actions)
         self._value_optimiser.stopwatch.lap("games")
-        share = 1.01 - progress
+        # One iteration has few rounds. With a slower fall, the networks end fitted to the last few.
+        share = (1.01 - progress) ** 2
         figures = _fit(self._value_optimiser, self._value_losses(epochs=2), _VALUE_RATE * share)
         hand_losses = map(self._hand_losses, positions.minibatches(_HANDS_MINIBATCH))
         return figures | _fit(self._hands_optimiser, hand_losses, _HANDS_RATE * share)
@@ -162,8 +163,19 @@ class SearchTrainer:
             "search/dangers": 4 * card_loss("danger_head", seen.dangers, seen.own),
             "search/melded": functional.cross_entropy(melded, seen.melded),
             "search/deadwood": functional.cross_entropy(deadwood, seen.deadwood),
+            "search/melded_distance": _ranked_probability_score(melded, seen.melded),
+            "search/deadwood_distance": 0.5 * _ranked_probability_score(deadwood, seen.deadwood),
             "search/picks": -4 * (picks.log_softmax(2) * seen.next_cards).sum(2).mean(),
         }
+
+
+def _ranked_probability_score(logits: Tensor, truths: Tensor) -> Tensor:
+    """A proper loss for (positions, ordered classes) that grows with the distance from the truth.
+
+    Cross-entropy alone barely notices when every guess at the deadwood is a point too low.
+    """
+    is_reached = torch.arange(logits.shape[1], device=logits.device) >= truths[:, None]
+    return (logits.softmax(1).cumsum(1) - is_reached.float()).square().sum(1).mean()
 
 
 def _fit(optimiser: Optimiser, minibatches: Iterable[Losses], rate: float) -> dict[str, float]:
