@@ -118,9 +118,9 @@ class Learner:
         return {k: v for design in self.designs().values() for k, v in design.groups.items()}
 
     def save_policy(self, path: Path, training: dict[str, Any]) -> None:
-        """Write a checkpoint. It holds the search's networks once their training has begun."""
+        """Write a checkpoint. It holds the search's networks once either has learnt anything."""
         extras = prefixed("critic", self.critic.state_dict())
-        if self.search and self.search.has_begun:
+        if self.search and self.search.has_learnt:
             extras |= prefixed("hands", self.networks["hands"].state_dict())
             extras |= prefixed("value", self.networks["value"].state_dict())
         self.policy.save(path, extras, training, self.columns())

@@ -46,7 +46,7 @@ def run_rank(plan: Plan, ranks: Ranks) -> Finish:
         trainer = _Trainer(plan, Learner(plan.config, ranks, *opponents))
         stopped_by = 0 if plan.finished else trainer.run(cleanup)
     policy = plan.folder / POLICY_FILE
-    has_search = bool(trainer.learner.search and trainer.learner.search.has_begun)
+    has_search = bool(trainer.learner.search and trainer.learner.search.has_learnt)
     return Finish(policy, trainer.spent, stopped_by, plan.config.agent_spec(policy), has_search)
 
 

@@ -61,9 +61,9 @@ class SearchTrainer:
             network.load_state_dict({name: torch.from_numpy(w) for name, w in layers.items()})
 
     @property
-    def has_begun(self) -> bool:
-        """Whether the run has reached its last phase, `search_share`."""
-        return bool(self._hands_optimiser.state["steps"])
+    def has_learnt(self) -> bool:
+        """Whether the value network has taken a step, for `lookahead` or in the last phase."""
+        return bool(self._value_optimiser.state["steps"])
 
     def look_ahead(self, options: Options) -> Floats:
         if self._lookahead is None:  # The networks have changed since the last rollout.

@@ -52,8 +52,15 @@ def test_a_share_of_one_adds_a_search_and_leaves_the_policy_as_it_was(run):
     assert np.array_equal(ours, easy)
 
 
+def test_the_value_network_that_lookahead_trained_is_kept_for_the_next_run(run):
+    assert train_tiny(run, "--steps", 1, "--init", "champion-2", extra="lookahead = 0.5") == 0
+    ours, first = load_searcher(policy=run), load_searcher(policy="champion-2")
+    assert np.array_equal(ours.hands.weights, first.hands.weights)
+    assert 0 < abs(ours.value.weights - first.value.weights).max() < 0.01
+
+
 def test_a_file_with_no_search_borrows_the_champions_and_says_so_once(run, capsys):
-    assert train_tiny(run, "--steps", 1, extra="lookahead = 0.5") == 0
+    assert train_tiny(run, "--steps", 1) == 0
     capsys.readouterr()
     for _ in range(2):
         gin_agents.load(f" Search: {run}")
