@@ -225,7 +225,8 @@ def _for_knocking(view: ViewRecord, knock: MoveRecord, worse: MoveRecord, found:
         weight = 36.0 * (2 * rivals >= table.rules.target_score)  # Until then, the risk is remote.
         _offer(found, weight, Fact.AVOIDS_SHUTOUT, 0, 0, 0)
     if plain and knock.clinch >= NOTABLE_CLINCH and not knock.certain:
-        weight = 35.0 if knock.clinch >= 0.5 else 25.0
+        # If most of the knock's wins also win the match, that comes before the round.
+        weight = 35.0 if 2 * knock.clinch >= 1 - knock.undercut else 25.0
         fact = Fact.KNOCK_WINS_MATCH if knock.clinch < 1 else Fact.ALWAYS_WINS_MATCH
         _offer(found, weight, fact, 0, percent(knock.clinch), left)
 
