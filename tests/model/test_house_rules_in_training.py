@@ -29,7 +29,7 @@ def test_the_champion_waits_for_a_large_gin_bonus_and_knocks_for_a_small_one():
     champion = gin_agents.load("champion")
 
     def share_of_knocks(gin_bonus):
-        endings = play_matches(champion, champion, 60, Rules(gin_bonus=gin_bonus)).endings
+        endings = play_matches(champion, champion, 600, Rules(gin_bonus=gin_bonus)).endings
         return endings[:, KNOCKED].sum() / endings.sum()
 
     assert share_of_knocks(120) + 0.3 < share_of_knocks(5)
