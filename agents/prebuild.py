@@ -92,7 +92,7 @@ def _training() -> None:
     Lookahead(selfplay, searcher.policy, searcher.value, 1).advantages(options)
     selfplay.write_critic_inputs(options, rows.copy())
     (positions := Positions(selfplay, 1, rng)).sample()
-    next(positions.minibatches(1))
+    next(positions.minibatches(searcher.hands, 1))
     selfplay.step(options, np.array([PASS]))
 
 

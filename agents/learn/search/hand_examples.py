@@ -15,10 +15,11 @@ from gin_env.core.stepping import Integers
 from gin_env.core.view import observe, unseen
 from gin_env.observations import cards
 
-from ...model.curves import Curves, threads_curves
-from ...model.dense import Floats, copy
+from ...model.dense import Floats, Network, copy
 from ...model.hand_model import inputs
+from ...model.hand_model.forward import describe_hand, propose_hand, read_round
 from ...model.hand_model.inputs import ANYONE, DEADWOODS
+from ...model.hand_model.judge import JUDGE_INPUTS
 from ..pool.pool import OPPONENT_SEAT
 from ..selfplay import SelfPlay
 
@@ -51,6 +52,8 @@ class HandExamples(NamedTuple, Generic[Array]):
     melded: Array
     """How many of the rival's hidden cards are in melds."""
     deadwood: Array
+    finished: Array
+    """The judge's inputs for the real hand, and then for some that the model has built."""
     stages: Array
     picks: Array
     free: Array
@@ -81,12 +84,12 @@ def _spread(cards: int, amount: float, out: Floats) -> None:
 
 @allocating
 def _write_examples(
+    model: Network,
     games: Games,
     indices: Integers,
     seats: Integers,
     styles: Integers,
     views: Views,
-    curves: Curves,
     stream: Stream,
     out: HandExamples[np.ndarray],
 ) -> None:
@@ -96,7 +99,7 @@ def _write_examples(
         hand, known = games[indices[place]].hands[1 - view.seat], view.table.known[1 - view.seat]
         cards.encode(view, work)
         inputs.write_cards(view, work, out.cards[place].ravel())
-        inputs.write_context(view, work, styles[place], curves, out.context[place])
+        inputs.write_context(view, work, styles[place], model.curves, out.context[place])
         _spread(unseen(view), 1.0, out.unseen[place])
         _spread(unseen(view) | known, 1.0, out.possible[place])
         _spread(hand, 1.0, out.held[place])
@@ -107,6 +110,10 @@ def _write_examples(
         in_melds = sets | run_cards(hand ^ sets)
         out.melded[place] = count(in_melds & ~known)
         wanted = out.deadwood[place] = min(deadwood(hand), DEADWOODS - 1)
+        read_round(model, view, styles[place])
+        for each in range(out.finished.shape[1]):
+            judged = propose_hand(model, view, stream) if each else hand
+            describe_hand(model, view, judged, out.finished[place, each])
         for each in range(out.stages.shape[1]):
             have, latest = known, 0
             for _ in range(random_below(stream, count(hand ^ known))):
@@ -128,7 +135,12 @@ def _write_examples(
 
 
 def make_examples(
-    games: Games, indices: Integers, seats: Integers, styles: Integers, rng: np.random.Generator
+    model: Network,
+    games: Games,
+    indices: Integers,
+    seats: Integers,
+    styles: Integers,
+    rng: np.random.Generator,
 ) -> HandExamples[np.ndarray]:
     """What each of these seats sees, and the truth about its rival's hand."""
     size, hands = len(indices), _HANDS_A_POSITION
@@ -146,6 +158,7 @@ def make_examples(
         dangers=floats(CARDS),
         melded=np.zeros(size, np.int64),
         deadwood=np.zeros(size, np.int64),
+        finished=floats(1 + hands, JUDGE_INPUTS),
         stages=floats(hands, inputs.STAGE_INPUTS),
         picks=floats(hands, CARDS, inputs.PICK_INPUTS),
         free=floats(hands, CARDS),
@@ -154,9 +167,7 @@ def make_examples(
         next_cards=floats(hands, CARDS),
     )
     stream = rng.integers(2**64, size=1, dtype=np.uint64)
-    _write_examples(
-        games, indices, seats, styles, blank_views(1), threads_curves(), stream, examples
-    )
+    _write_examples(model, games, indices, seats, styles, blank_views(1), stream, examples)
     return examples
 
 
@@ -178,12 +189,11 @@ class Positions:
         self._games[places], self._styles[places] = games[chosen], pool.styles()[chosen]
         self._kept = places.stop
 
-    def minibatches(self, size: int) -> Iterator[HandExamples[np.ndarray]]:
+    def minibatches(self, model: Network, size: int) -> Iterator[HandExamples[np.ndarray]]:
         games, styles, rng = self._games, self._styles, self._rng
         styles[rng.random(len(games)) < _UNNAMED] = ANYONE
         forgotten = np.where(styles == ANYONE, _FORGOTTEN_IF_NOT, _FORGOTTEN_IF_NAMED)
         games["remembered"][rng.random(len(games)) < forgotten] = 0
         for part in np.array_split(rng.permutation(len(games)), -(-len(games) // size)):
-            yield make_examples(
-                games, part, np.full(len(part), 1 - OPPONENT_SEAT), styles[part], rng
-            )
+            seats = np.full(len(part), 1 - OPPONENT_SEAT)
+            yield make_examples(model, games, part, seats, styles[part], rng)

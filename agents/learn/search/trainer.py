@@ -13,7 +13,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from ...model.dense import Floats
+from ...model.hand_model.forward import pack_hands
 from ...model.hand_model.inputs import MELDED_COUNTS
+from ...model.hand_model.judge import LOG_MOST_ODDS
 from ...model.hand_model.network import HandModel
 from ...model.search_networks import SearchWeights, shipped_search_weights
 from ...model.value import forward as value
@@ -57,7 +59,10 @@ class SearchTrainer:
             selfplay.recorder = self._turns
 
     def start_from(self, weights: SearchWeights) -> None:
-        for network, layers in ((self._hands, weights.hands), (self._value, weights.value)):
+        hands = weights.hands
+        if not hands["judge.weight"].any():  # An older file has none, and zeros could not learn.
+            hands = hands | {"judge.weight": _arrays(self._hands)["judge.weight"]}
+        for network, layers in ((self._hands, hands), (self._value, weights.value)):
             network.load_state_dict({name: torch.from_numpy(w) for name, w in layers.items()})
 
     @property
@@ -67,8 +72,7 @@ class SearchTrainer:
 
     def look_ahead(self, options: Options) -> Floats:
         if self._lookahead is None:  # The networks have changed since the last rollout.
-            layers = {k: each.numpy(force=True) for k, each in self._value.state_dict().items()}
-            networks = self._policy.actor, value.pack_value(layers)
+            networks = self._policy.actor, value.pack_value(_arrays(self._value))
             self._lookahead = Lookahead(self._selfplay, *networks, self._config.lookahead_turns)
         return self._lookahead.advantages(options)
 
@@ -92,7 +96,8 @@ class SearchTrainer:
         # One iteration has few rounds. With a slower fall, the networks end fitted to the last few.
         share = (1.01 - progress) ** 2
         figures = _fit(self._value_optimiser, self._value_losses(epochs=2), _VALUE_RATE * share)
-        hand_losses = map(self._hand_losses, positions.minibatches(_HANDS_MINIBATCH))
+        minibatches = positions.minibatches(pack_hands(_arrays(self._hands)), _HANDS_MINIBATCH)
+        hand_losses = map(self._hand_losses, minibatches)
         return figures | _fit(self._hands_optimiser, hand_losses, _HANDS_RATE * share)
 
     def _outputs(self, rows: np.ndarray) -> tuple[Tensor, Tensor, Tensor]:
@@ -158,6 +163,8 @@ class SearchTrainer:
         melded = network["melded_head"](whole) + _MASKED * too_many
         given = network["given_melded"](torch.cat([whole, counts == seen.melded[:, None]], 1))
         deadwood = network["deadwood_head"](given.relu())
+        is_real = network.verdicts(whole, seen.finished) + LOG_MOST_ODDS
+        mistakes = functional.softplus(-is_real[:, 0]) + functional.softplus(is_real[:, 1:]).mean(1)
         return {
             "search/held_cards": 8 * card_loss("held_head", seen.held, seen.unseen),
             "search/dangers": 4 * card_loss("danger_head", seen.dangers, seen.own),
@@ -166,7 +173,12 @@ class SearchTrainer:
             "search/melded_distance": _ranked_probability_score(melded, seen.melded),
             "search/deadwood_distance": 0.5 * _ranked_probability_score(deadwood, seen.deadwood),
             "search/picks": -4 * (picks.log_softmax(2) * seen.next_cards).sum(2).mean(),
+            "search/judge": mistakes.mean(),
         }
+
+
+def _arrays(network: torch.nn.Module) -> dict[str, Floats]:
+    return {name: each.numpy(force=True) for name, each in network.state_dict().items()}
 
 
 def _ranked_probability_score(logits: Tensor, truths: Tensor) -> Tensor:

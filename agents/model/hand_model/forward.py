@@ -1,7 +1,7 @@
 """A model of the rival's whole hand, in compiled code. `network.py` is the same in PyTorch.
 
 Card-by-card chances ignore that a hand is made of melds. Here a trunk reads the round once, and a
-light head then picks each card in the light of those already picked.
+small head then picks each card in the light of those already picked. A judge has the last word.
 """
 
 from collections.abc import Mapping
@@ -33,6 +33,7 @@ from .inputs import (
     STAGE_INPUTS,
     hidden_count,
 )
+from .judge import COLUMNS, JUDGE_INPUTS, write_whole
 
 FEATURES = {"encoding": cards.VERSION, "hand_inputs": hand_inputs.VERSION}
 
@@ -54,34 +55,38 @@ LAYERS = {
     "pick": Layer(("hand_pick", OUT_UNITS), WIDTH, 0.7),
     "choice": Layer((WIDTH,), PADDING, 0.7),
     "choice_head": Layer((PADDING,), 1, 0.1),
+    "judge": Layer(("hand_whole", WHOLE), WIDTH, 0.7),
+    "judge_head": Layer((WIDTH,), 1, 0.1),
 }
 _CARD, _HELD, _DANGER, _WHOLE, _MELDED, _GIVEN, _DEADWOOD, *_PICKING = range(len(LAYERS) + 1)
-_KEY, _PICKED, _OUT, _STAGE, _PICK, _CHOICE, _CHOICE_HEAD, _FIRST_MIX = _PICKING
+_KEY, _PICKED, _OUT, _STAGE, _PICK, _CHOICE, _CHOICE_HEAD, _JUDGE, _VERDICT, _FIRST_MIX = _PICKING
 for _name in MIXES:
     LAYERS[f"{_name}_mix"] = Layer((WIDTH, WIDTH), WIDTH, 0.7)
     LAYERS[f"{_name}_shared"] = Layer(("hand_context", WIDTH), WIDTH, 0.7)
-DESIGN = Design(LAYERS, hand_inputs.GROUPS)
+DESIGN = Design(LAYERS, hand_inputs.GROUPS | {"hand_whole": COLUMNS})
 
 # Where each result lies in `Network.work`. The first five have a row for each card, and the last
 # three are scratch space.
 _BY_CARD = [CARDS * size for size in (WIDTH, PADDING, PADDING, PADDING, PADDING)]
-_SIZES = *_BY_CARD, PADDING, MELDED_COUNTS * DEADWOODS, 2 * WHOLE, *[CARDS * 2 * WIDTH] * 3
+_SIZES = *_BY_CARD, PADDING, MELDED_COUNTS * DEADWOODS, *[2 * WHOLE] * 2, *[CARDS * 2 * WIDTH] * 3
 _KEYS_AT, _HELD_AT, _DANGERS_AT, _PICKED_AT, _OUTS_AT, *_REST = np.cumsum([0, *_SIZES]).tolist()
-_MELDED_AT, _DEADWOODS_AT, _SHARED_AT, _ONE, _TWO, _THREE, _END = _REST
+_MELDED_AT, _DEADWOODS_AT, _SHARED_AT, _JUDGED_AT, _ONE, _TWO, _THREE, _END = _REST
 _LAST_LAYER, _PICK_ROW = len(LAYERS), PICK_INPUTS + OUT_UNITS
-_USUAL_TRIES, _MOST_TRIES = 3, 30
+_USUAL_TRIES, _MOST_TRIES, _MOST_VERDICTS = 3, 30, 16
 _WORST_MISS = 200
 
 
 def stored_layers(file: Weights, prefix: str) -> dict[str, Floats]:
-    """A file's weights in today's design. `gin-hands/1` has fewer layers."""
+    """A file's weights in today's design. `gin-hands/2` has no judge, and `/1` lacks more."""
     check_features(file, FEATURES)
-    if f"{prefix}.out.bias" in file.arrays:
+    if f"{prefix}.judge.bias" in file.arrays:
         return file.layers(prefix, DESIGN)
-    later = "danger", "picked", "out", *MIXES[2:]
-    older = {name: layer for name, layer in LAYERS.items() if not name.startswith(later)}
-    for name in ("stage", "pick"):
-        older[name] = older[name]._replace(inputs=older[name].inputs[:1])
+    older = {name: layer for name, layer in LAYERS.items() if not name.startswith("judge")}
+    if f"{prefix}.out.bias" not in file.arrays:
+        later = "danger", "picked", "out", *MIXES[2:]
+        older = {name: layer for name, layer in older.items() if not name.startswith(later)}
+        for name in ("stage", "pick"):
+            older[name] = older[name]._replace(inputs=older[name].inputs[:1])
     return file.layers(prefix, DESIGN, DESIGN._replace(layers=older))
 
 
@@ -123,6 +128,7 @@ def read_round(network: Network, view: ViewRecord, style: int) -> None:
 
     pool(one, WIDTH, FULL_DECK, possible, shared[CONTEXT_INPUTS:])
     dense(network, _WHOLE, shared, 0, 1, two, True)
+    copy(two, work[_JUDGED_AT + JUDGE_INPUTS :], WHOLE)
     dense(network, _MELDED, two, 0, 1, work[_MELDED_AT:], False)
     _to_odds(work[_MELDED_AT:], hidden_count(view) + 1)
     for melded in range(MELDED_COUNTS):
@@ -235,8 +241,8 @@ def _build(network: Network, view: ViewRecord, melded: int, wanted: int, stream:
 
 
 @compiled
-def sample_hand(network: Network, view: ViewRecord, stream: Stream) -> int:
-    """Sample the rival's hand as a bitboard. One that misses its chosen deadwood is built again.
+def propose_hand(network: Network, view: ViewRecord, stream: Stream) -> int:
+    """Build a hand for the judge. One that misses its chosen deadwood is built again.
 
     So is one that is gin after a discard, since its holder would have gone out.
     """
@@ -253,3 +259,31 @@ def sample_hand(network: Network, view: ViewRecord, stream: Stream) -> int:
         if miss <= 1 + wanted // 16 or (tries >= _USUAL_TRIES and least_miss < _WORST_MISS):
             break
     return nearest
+
+
+@compiled
+def describe_hand(network: Network, view: ViewRecord, hand: int, out: Floats) -> None:
+    """Write the judge's inputs for this hand."""
+    _sum_rows(network.work[_HELD_AT:], hand & unseen(view), 1, out)
+    write_whole(view, hand, out[0], out)
+
+
+@compiled
+def keep_chance(network: Network, view: ViewRecord, hand: int) -> float:
+    """The chance that the judge keeps a hand. With no judge, it is 1."""
+    work = network.work
+    describe_hand(network, view, hand, work[_JUDGED_AT:])
+    dense(network, _JUDGE, work[_JUDGED_AT:], 0, 1, work[_ONE:], True)
+    dense(network, _VERDICT, work[_ONE:], 0, 1, work[_TWO:], False)
+    return exp(min(work[_TWO], float32(0)))
+
+
+@compiled
+def sample_hand(network: Network, view: ViewRecord, stream: Stream) -> int:
+    """Sample the rival's hand as a bitboard: the first proposed one that the judge keeps."""
+    for _ in range(_MOST_VERDICTS):
+        hand = propose_hand(network, view, stream)
+        chance = keep_chance(network, view, hand)
+        if chance >= 1 or random_below(stream, 2**24) < chance * 2**24:
+            break
+    return hand

@@ -44,3 +44,8 @@ class HandModel(Layers):
         opened = (outs.flatten(1, 2) @ as_out).unflatten(1, outs.shape[1:3])
         hidden = self["pick"](torch.cat([picks, opened], 3)) + keys[:, None] + stage[:, :, None]
         return self["choice_head"](self["choice"](hidden.relu_()).relu())[..., 0]
+
+    def verdicts(self, whole: Tensor, hands: Tensor) -> Tensor:
+        """(positions, finished hands): the log of the chance, uncapped, that each is kept."""
+        inputs = torch.cat([hands, whole[:, None].expand(-1, hands.shape[1], -1)], 2)
+        return self["judge_head"](self["judge"](inputs).relu())[..., 0]
