@@ -163,7 +163,7 @@ class SearchTrainer:
         melded = network["melded_head"](whole) + _MASKED * too_many
         given = network["given_melded"](torch.cat([whole, counts == seen.melded[:, None]], 1))
         deadwood = network["deadwood_head"](given.relu())
-        is_real = network.verdicts(whole, seen.finished) + LOG_MOST_ODDS
+        is_real = network.verdicts(seen.finished, seen.context, whole) + LOG_MOST_ODDS
         mistakes = functional.softplus(-is_real[:, 0]) + functional.softplus(is_real[:, 1:]).mean(1)
         return {
             "search/held_cards": 8 * card_loss("held_head", seen.held, seen.unseen),

@@ -55,7 +55,7 @@ LAYERS = {
     "pick": Layer(("hand_pick", OUT_UNITS), WIDTH, 0.7),
     "choice": Layer((WIDTH,), PADDING, 0.7),
     "choice_head": Layer((PADDING,), 1, 0.1),
-    "judge": Layer(("hand_whole", WHOLE), WIDTH, 0.7),
+    "judge": Layer(("hand_whole", "hand_context", WHOLE), WIDTH, 0.7),
     "judge_head": Layer((WIDTH,), 1, 0.1),
 }
 _CARD, _HELD, _DANGER, _WHOLE, _MELDED, _GIVEN, _DEADWOOD, *_PICKING = range(len(LAYERS) + 1)
@@ -68,7 +68,8 @@ DESIGN = Design(LAYERS, hand_inputs.GROUPS | {"hand_whole": COLUMNS})
 # Where each result lies in `Network.work`. The first five have a row for each card, and the last
 # three are scratch space.
 _BY_CARD = [CARDS * size for size in (WIDTH, PADDING, PADDING, PADDING, PADDING)]
-_SIZES = *_BY_CARD, PADDING, MELDED_COUNTS * DEADWOODS, *[2 * WHOLE] * 2, *[CARDS * 2 * WIDTH] * 3
+_JUDGED = -(-len(DESIGN.inputs("judge")) // PADDING) * PADDING
+_SIZES = *_BY_CARD, PADDING, MELDED_COUNTS * DEADWOODS, 2 * WHOLE, _JUDGED, *[CARDS * 2 * WIDTH] * 3
 _KEYS_AT, _HELD_AT, _DANGERS_AT, _PICKED_AT, _OUTS_AT, *_REST = np.cumsum([0, *_SIZES]).tolist()
 _MELDED_AT, _DEADWOODS_AT, _SHARED_AT, _JUDGED_AT, _ONE, _TWO, _THREE, _END = _REST
 _LAST_LAYER, _PICK_ROW = len(LAYERS), PICK_INPUTS + OUT_UNITS
@@ -128,7 +129,8 @@ def read_round(network: Network, view: ViewRecord, style: int) -> None:
 
     pool(one, WIDTH, FULL_DECK, possible, shared[CONTEXT_INPUTS:])
     dense(network, _WHOLE, shared, 0, 1, two, True)
-    copy(two, work[_JUDGED_AT + JUDGE_INPUTS :], WHOLE)
+    copy(shared, work[_JUDGED_AT + JUDGE_INPUTS :], CONTEXT_INPUTS)
+    copy(two, work[_JUDGED_AT + JUDGE_INPUTS + CONTEXT_INPUTS :], WHOLE)
     dense(network, _MELDED, two, 0, 1, work[_MELDED_AT:], False)
     _to_odds(work[_MELDED_AT:], hidden_count(view) + 1)
     for melded in range(MELDED_COUNTS):

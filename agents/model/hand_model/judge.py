@@ -12,9 +12,11 @@ from numba import int64
 from gin_env.core.actions import KNOCK
 from gin_env.core.cards import BIT, VALUE, count, highest_value, lowest_card
 from gin_env.core.jit import compiled
-from gin_env.core.melds import points, unmelded
+from gin_env.core.legal import discardable
+from gin_env.core.melds import best_discards, points, unmelded
 from gin_env.core.outs import count_outs
-from gin_env.core.state import LOG_ACTION, LOG_SEAT, ViewRecord
+from gin_env.core.scoring import is_undercut, lay_down
+from gin_env.core.state import DISCARDING, LOG_ACTION, LOG_SEAT, ViewRecord
 from gin_env.core.view import unseen
 from gin_env.observations.columns import names_of
 
@@ -31,6 +33,7 @@ class Whole(IntEnum):
     DEADWOOD = 0
     COULD_KNOCK = auto()
     ROOM_TO_KNOCK = auto()
+    UNDERCUTS_ME = auto()
     LOOSE = auto()
     ONE_LOOSE = auto()
     TWO_LOOSE = auto()
@@ -60,6 +63,19 @@ def _last_shed(view: ViewRecord) -> int:
 
 
 @compiled
+def _undercuts_me(view: ViewRecord, hand: int) -> bool:
+    """Whether the seat may knock now, and this hand would undercut its best knock."""
+    table = view.table
+    if table.phase != DISCARDING or table.to_move != view.seat:
+        return False
+    left, best = best_discards(view.hand, discardable(table, view.hand))
+    if left > table.knock_limit:
+        return False
+    _, _, own, other = lay_down(table, view.hand ^ BIT[lowest_card(best)], hand)
+    return is_undercut(table, own, other)
+
+
+@compiled
 def write_whole(view: ViewRecord, hand: int, held_logits: float, out: Floats) -> None:
     """Describe a hand that the rival may hold. `held_logits` is a sum over its hidden cards."""
     table, rival, limit = view.table, 1 - view.seat, int64(view.table.knock_limit)
@@ -73,6 +89,7 @@ def write_whole(view: ViewRecord, hand: int, held_logits: float, out: Floats) ->
     room = limit - points(loose)
     out[Whole.DEADWOOD], out[Whole.LOOSE] = points(loose) / 25 - 1, count(loose) / 4 - 1
     out[Whole.COULD_KNOCK], out[Whole.ROOM_TO_KNOCK] = room >= 0, max(room, 0) / 8
+    out[Whole.UNDERCUTS_ME] = 2 * _undercuts_me(view, hand)
     out[Whole.ONE_LOOSE], out[Whole.TWO_LOOSE] = count(loose) == 1, count(loose) == 2
     out[Whole.THREE_LOOSE], out[Whole.HIGHEST_LOOSE] = count(loose) == 3, highest_value(loose) / 10
     out[Whole.LONE], out[Whole.LONE_POINTS] = count(lone) / 2, points(lone) / 15

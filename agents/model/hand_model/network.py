@@ -45,7 +45,8 @@ class HandModel(Layers):
         hidden = self["pick"](torch.cat([picks, opened], 3)) + keys[:, None] + stage[:, :, None]
         return self["choice_head"](self["choice"](hidden.relu_()).relu())[..., 0]
 
-    def verdicts(self, whole: Tensor, hands: Tensor) -> Tensor:
+    def verdicts(self, hands: Tensor, context: Tensor, whole: Tensor) -> Tensor:
         """(positions, finished hands): the log of the chance, uncapped, that each is kept."""
-        inputs = torch.cat([hands, whole[:, None].expand(-1, hands.shape[1], -1)], 2)
+        shared = torch.cat([context, whole], 1)[:, None].expand(-1, hands.shape[1], -1)
+        inputs = torch.cat([hands, shared], 2)
         return self["judge_head"](self["judge"](inputs).relu())[..., 0]
