@@ -2,19 +2,21 @@
 
 In positions from the champion's matches against itself, the hint's two best moves are played out
 to the end of the round: against the rival's real hand, and on deals that the hint did not use.
-Each first chance to knock is also tried against the real hand. The exit status is 1 if a figure is
-clearly beyond its bounds.
+The mean errors need many more positions, so they come from quick prices of the champion's own move,
+and of each first chance to knock. The exit status is 1 if a figure is clearly beyond its bounds.
 """
 
 import argparse
 import sys
 import time
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numba import int64
 from numpy.typing import NDArray
+from positions import mean_and_margin
 from rich.console import Console
 from rich.table import Table
 
@@ -32,7 +34,7 @@ from gin_env.core.cards import CARDS
 from gin_env.core.chance import Stream, random_below
 from gin_env.core.jit import allocating
 from gin_env.core.past import forget
-from gin_env.core.state import GameRecord, ViewRecord
+from gin_env.core.state import GameRecord, Games, ViewRecord
 from gin_env.game.notation import parse_move
 
 Doubles = NDArray[np.float64]
@@ -46,6 +48,9 @@ CHANCE, POINTS, WORTH = range(3)
 ALL_TURNS = 200
 SURE_MOVE = 0.99
 """A position in which the policy is surer than this has no second move worth the check."""
+RARELY, OFTEN = 0.005, 0.25
+"""The shares of open choices that get a whole hint, and a quick price. Few hints share a match."""
+SMALL_BUDGET = 32
 
 
 @allocating
@@ -94,8 +99,28 @@ def new_game(rules: Rules, rng: np.random.Generator) -> Game:
     return Game(rules, seed=int(rng.integers(2**32)), first=int(rng.integers(2)))
 
 
+def open_choices(game: Game, share: float, rng: np.random.Generator) -> list[tuple[Games, View]]:
+    """Play the match, and keep each open choice with this chance, beside the real state.
+
+    One choice a match would favour matches that end soon, where a seat in doubt tends to lose.
+    """
+    kept = (view for view, sure in self_play(game) if sure < SURE_MOVE and rng.random() < share)
+    choices = [(game.state.copy(), view) for view in kept]
+    for state, _ in choices:
+        forget(state[0])  # As the coach does.
+    return choices
+
+
+def rare_choices(rules: Rules, rng: np.random.Generator) -> Iterator[tuple[Games, View, float]]:
+    """Open choices without end, each with 1 if its seat went on to win the match."""
+    while True:
+        game = new_game(rules, rng)
+        for state, view in open_choices(game, RARELY, rng):
+            yield state, view, 0.5 if game.winner is None else game.winner == view.seat
+
+
 def measure(rules: Rules, count: int, deals: int, rng: np.random.Generator) -> dict[str, Doubles]:
-    """One open choice from each match, so that they are independent.
+    """The hints at `count` open choices, and what their two best moves come to.
 
     Each array but `won` has a row for each position, and the `COLUMNS`. A gap is the best move's
     lead over the second. A tally leaves out the boxes of earlier rounds.
@@ -103,18 +128,13 @@ def measure(rules: Rules, count: int, deals: int, rng: np.random.Generator) -> d
     searcher, work = buffers_for("champion")
     stream = rng.integers(2**64, size=1, dtype=np.uint64)
     rows: list[dict[str, Any]] = []
-    while len(rows) < count:
-        game = new_game(rules, rng)
-        choices = [(game.state.copy(), view) for view, sure in self_play(game) if sure < SURE_MOVE]
-        if not choices:
-            continue
-        state, view = choices[rng.integers(len(choices))]
+    for state, view, won in islice(rare_choices(rules, rng), count):
         advise(
             searcher, view.data[0], HINT_MOVES, NO_ACTION, NO_ACTION, HINT_BUDGET, len(rows), work
         )
         best, second, stakes = work.moves[0], work.moves[1], searcher.stakes[0]
         row = {
-            "won": 0.5 if game.winner is None else game.winner == view.seat,
+            "won": won,
             "swing": (
                 stakes["chance_swing"],
                 stakes["typical_points"] * view.multiplier,
@@ -126,7 +146,6 @@ def measure(rules: Rules, count: int, deals: int, rng: np.random.Generator) -> d
             "gap margin": [second[f"{name}_cost_margin"] for name in COLUMNS],
         }
         actions = work.moves["action"][:2].astype(np.int64)
-        forget(state[0])  # As the coach does.
         for name, many in (("real", deals // 4), ("sampled", deals)):
             played = play_to_the_end(
                 searcher, work.views[FORGETFUL], state[0], name == "real", actions, many, stream
@@ -138,14 +157,28 @@ def measure(rules: Rules, count: int, deals: int, rng: np.random.Generator) -> d
     return {name: np.array([row[name] for row in rows], np.float64) for name in rows[0]}
 
 
+def real_points(rules: Rules, matches: int, rng: np.random.Generator) -> Doubles:
+    """For many open choices: the match, and the move's points as priced and as they really come."""
+    searcher, work = buffers_for("champion")
+    stream, champion = rng.integers(2**64, size=1, dtype=np.uint64), load_coach()
+    rows: list[tuple[int, float, float]] = []
+    for match in range(matches):
+        for state, view in open_choices(new_game(rules, rng), OFTEN, rng):
+            move = champion.probabilities(view).argmax(1)
+            advise(searcher, view.data[0], 1, move[0], NO_ACTION, SMALL_BUDGET, len(rows), work)
+            real = play_to_the_end(searcher, work.views[FORGETFUL], state[0], True, move, 2, stream)
+            rows.append((match, work.moves[0]["points"], real[:, 0, POINTS].mean()))
+    return np.array(rows, np.float64).reshape(-1, 3)
+
+
 def first_knocks(rules: Rules, matches: int, rng: np.random.Generator) -> Doubles:
     """A row for each seat's first chance in a round to knock without gin.
 
-    It has the coach's chance of an undercut, and 1 if the rival's real hand does undercut.
+    It has the match, the coach's chance of an undercut in %, and 100 if the real hand undercuts.
     """
     searcher, work = buffers_for("champion")
-    rows: list[tuple[float, bool]] = []
-    for _ in range(matches):
+    rows: list[tuple[int, float, float]] = []
+    for match in range(matches):
         game, met = new_game(rules, rng), set()
         for view, _sure in self_play(game):
             knocks = [move for move in view.legal_moves() if move.startswith("knock")]
@@ -155,19 +188,16 @@ def first_knocks(rules: Rules, matches: int, rng: np.random.Generator) -> Double
             left, knock = min((deadwood(set(view.hand) - {move[-2:]}), move) for move in knocks)
             if left:
                 action = parse_move(knock)
-                advise(searcher, view.data[0], 1, action, NO_ACTION, HINT_BUDGET, len(rows), work)
+                advise(searcher, view.data[0], 1, action, NO_ACTION, SMALL_BUDGET, len(rows), work)
                 outcome = game.clone().play(knock)
                 assert outcome
-                rows.append((work.moves[0]["undercut"], outcome.winner == 1 - view.seat))
-    return np.array(rows, np.float64).reshape(-1, 2)
-
-
-def mean_and_margin(values: Doubles) -> tuple[float, float]:
-    return values.mean(), 1.96 * values.std(ddof=1) / len(values) ** 0.5
+                is_undercut = outcome.winner == 1 - view.seat
+                rows.append((match, 100 * work.moves[0]["undercut"], 100 * is_undercut))
+    return np.array(rows, np.float64).reshape(-1, 3)
 
 
 def with_margin(values: Doubles) -> str:
-    return "{:+.2f} ± {:.2f}".format(*mean_and_margin(values))
+    return "{:+.2f} ± {:.2f}".format(*mean_and_margin(values, np.arange(len(values))))
 
 
 def within_margin(found: dict[str, Doubles], what: str) -> Doubles:
@@ -204,12 +234,13 @@ def report(found: dict[str, Doubles], has_tally: bool) -> Table:
     return table
 
 
-def meets(name: str, values: Doubles, least: float, most: float) -> bool:
+def meets(name: str, values: Doubles, matches: Doubles, least: float, most: float) -> bool:
     """Print a figure beside its bounds. It fails only if its whole 95% interval lies outside."""
-    mean, margin = mean_and_margin(values)
+    mean, margin = mean_and_margin(values, matches.astype(int))
     is_met = mean + margin >= least and mean - margin <= most
     verdict = "ok" if is_met else "MISSED"
-    print(f"{name}: {with_margin(values)} over {len(values)} ({least:g} to {most:g}: {verdict})")
+    figure = f"{mean:+.2f} ± {margin:.2f} over {len(values)}"
+    print(f"{name}: {figure} ({least:g} to {most:g}: {verdict})")
     return is_met
 
 
@@ -236,7 +267,7 @@ def main() -> int:
     parser.add_argument("--house", action="append", metavar="FIELD=VALUE", help="change a rule")
     parser.add_argument("--positions", type=int, default=300)
     parser.add_argument("--deals", type=int, default=400, help="for each position")
-    parser.add_argument("--matches", type=int, default=300, help="in which to price first knocks")
+    parser.add_argument("--matches", type=int, default=1000, help="for the mean errors")
     parser.add_argument("--reviews", type=int, default=8, help="rounds to time, for each player")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
@@ -245,15 +276,18 @@ def main() -> int:
     if args.positions:
         found = measure(rules, args.positions, args.deals, rng)
         console.print(report(found, rules.has_tally))
-        missed = (found["real price"] - found["price"])[:, POINTS]
-        met.append(meets("Real points, less priced", missed, -POINTS_BOUND, POINTS_BOUND))
-        within = within_margin(found, "price")
+        within, apart = within_margin(found, "price"), np.arange(args.positions, dtype=np.float64)
         for name, column in (("Prices", WORTH), ("Points", POINTS)):
-            met.append(meets(f"{name} within their margins, %", within[:, column], COVERAGE, 100))
-    priced, real = 100 * first_knocks(rules, args.matches, rng).T
-    if len(real) > 1:  # Under some rules only gin ends a round.
-        name = f"First knocks undercut, less the {priced.mean():.1f}% priced"
-        met.append(meets(name, real - priced, -UNDERCUT_BOUND, UNDERCUT_BOUND))
+            label = f"{name} within their margins, %"
+            met.append(meets(label, within[:, column], apart, COVERAGE, 100))
+    for name, find, bound in (
+        ("Real points", real_points, POINTS_BOUND),
+        ("First knocks undercut, %", first_knocks, UNDERCUT_BOUND),
+    ):
+        matches, priced, real = find(rules, args.matches, rng).T
+        if len(set(matches)) > 1:  # Under some rules only gin ends a round.
+            label = f"{name}, less the {priced.mean():.1f} priced"
+            met.append(meets(label, real - priced, matches, -bound, bound))
     if args.reviews:
         console.print(review_times(args.reviews, rng))
     return 0 if all(met) else 1

@@ -17,6 +17,7 @@ from gin_agents.search import load_searcher
 from gin_agents.search.searcher import rival_style
 from gin_env.core.cards import BIT, CARDS
 from gin_env.core.melds import deadwood
+from gin_env.core.outs import count_outs
 from gin_env.core.view import unseen
 
 HANDS_A_POSITION = 4
@@ -40,6 +41,7 @@ def main() -> int:
     args = parser.parse_args()
     champion, searcher = load_policy("champion"), load_searcher(args.style or args.rival)
     stream, held, rows = np.array([args.seed], np.uint64), np.zeros(CARDS, np.float32), []
+    outs = []
     looks = self_play(champion, gin_agents.load(args.rival), args.games, args.seed)
     for games, views in islice(looks, args.looks):
         indices = np.flatnonzero(views["seat"] == 0)
@@ -53,6 +55,8 @@ def main() -> int:
             losses = [log_loss(each[hidden], hand & BIT[hidden]) for each in (held, beliefs)]
             place = index, table["turns"] // 2, int(table["known"][1]).bit_count()
             rows.append((*place, real, sampled.mean(), real <= 10, (sampled <= 10).mean(), *losses))
+            counts = [count_outs(each, unseen(view), 0) for each in (hand, *hands)]
+            outs.append((counts[0], np.mean(counts[1:], 0)))
     game, turn, pickups, real, guess, low, low_guess, loss, policy_loss = np.array(rows).T
     game, widest = game.astype(int), 0.0
     print("| Split | Positions | Real deadwood | Sampled, less real | 10 or less: real, sampled |")
@@ -65,6 +69,10 @@ def main() -> int:
                 f"| {label}: {name} | {part.sum():,} | {real[part].mean():.1f} | {gap:+.2f} ± "
                 f"{margin:.2f} | {low[part].mean():.1%}, {low_guess[part].mean():.1%} |"
             )
+    real_outs, sampled_outs = np.array(outs).transpose(1, 2, 0)
+    for name, kind in (("outs", 0), ("outs to gin", 2)):
+        gap, margin = mean_and_margin(sampled_outs[kind] - real_outs[kind], game)
+        print(f"{name}: {real_outs[kind].mean():.3f}; sampled, less real {gap:+.3f} ± {margin:.3f}")
     gap, margin = mean_and_margin(policy_loss - loss, game)
     print(f"log-loss a card: {loss.mean():.4f}, below the policy's by {gap:.4f} ± {margin:.4f}")
     return int(widest > WIDEST_GAP)

@@ -26,7 +26,7 @@ from .searcher import MOST_ENTRANTS, EntrantRecord, Searcher
 
 # A move to which the policy gives less than this is not raced.
 LEAST_PROBABILITY = 1e-5
-PRIOR = 0.003
+PRIOR = 0.002
 """What a move gains in score for each unit of its log-probability."""
 DEALS_A_LAP = 24
 HOPE = 1.6
@@ -45,8 +45,8 @@ class Stage(NamedTuple):
     """The smallest gain in payoff over the leader that is worth more deals to find."""
 
 
-HEATS = Stage(turns=1, most_laps=5, network_error=0.022, useful_gain=0.0)
-FINAL = Stage(turns=3, most_laps=11, network_error=0.0, useful_gain=0.008)
+HEATS = Stage(turns=1, most_laps=2, network_error=0.022, useful_gain=0.0)
+FINAL = Stage(turns=5, most_laps=8, network_error=0.0, useful_gain=0.016)
 
 
 @compiled

@@ -123,7 +123,7 @@ def test_the_hand_model():
     zero, work = np.zeros(1, np.int64), compiled.work
     for game in positions():
         view = game.view(0).data[0]
-        seen = make_examples(game.state, zero, zero, zero + 2, np.random.default_rng(0))
+        seen = make_examples(compiled, game.state, zero, zero, zero + 2, np.random.default_rng(0))
         state, whole = network.trunk(*map(torch.tensor, (seen.cards, seen.context, seen.possible)))
         hands.read_round(compiled, view, 2)
         held = network["held_head"](state).ravel()
@@ -135,6 +135,10 @@ def test_the_hand_model():
         odds = work[hands._DEADWOODS_AT + 3 * DEADWOODS :][:DEADWOODS]
         expected = network["deadwood_head"](given.relu()).softmax(1)[0]
         np.testing.assert_allclose(odds / odds.sum(), expected, atol=1e-4)
+
+        verdict = network.verdicts(*map(torch.tensor, (seen.finished, seen.context)), whole)[0, 0]
+        kept = hands.keep_chance(compiled, view, game.state["hands"][0, 1])
+        assert kept == pytest.approx(min(verdict.exp().item(), 1), abs=1e-3)
 
         have, free = view["table"]["known"][1], unseen(view)
         have |= free & -free

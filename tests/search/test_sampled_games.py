@@ -10,7 +10,8 @@ from gin_agents.search import hold_chances, load_searcher, sample_games
 from gin_agents.search.deals import sample_deals
 from gin_env import Game, GinError, Phase, deadwood
 from gin_env.core import melds
-from gin_env.core.cards import BIT
+from gin_env.core.cards import BIT, FULL_DECK
+from gin_env.core.outs import count_outs
 from gin_env.game.notation import parse_cards
 
 
@@ -149,6 +150,16 @@ def test_sampled_hands_have_the_deadwood_of_real_ones_however_many_cards_were_ta
     for pickups, by_round in gaps.items():
         found = np.array(list(by_round.values()))
         assert abs(found.mean()) < 3 * found.std() / len(found) ** 0.5, pickups
+
+
+def test_sampled_hands_have_as_many_outs_as_real_ones():
+    gaps = np.zeros((1500, 2))  # Summed over each round, so that the rows are independent.
+    for seed, view, hand in decisions(gin_agents.load("champion"), len(gaps)):
+        live = FULL_DECK & ~int(view.data["table"]["pile_cards"][0])
+        hands = [BIT[parse_cards(hand)].sum(), *rival_hands(view, 4, seed=seed)]
+        counts = np.array([count_outs(each, live, 10) for each in hands])
+        gaps[seed // 100] += (counts[1:].mean(0) - counts[0])[[0, 2]]  # All outs, and gin's.
+    assert (abs(gaps.mean(0)) < 3 * gaps.std(0) / len(gaps) ** 0.5).all(), gaps.mean(0)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ STANDARD_ERRORS = 2.0
 """A margin is this many standard errors, which makes it half of a 95% interval."""
 MOST_USEFUL_DEALS = 400
 """The value network errs more where the deals differ more, by about the noise of this many."""
+HIGH_STAKES = 50
+"""Where a typical round scores more than this, predicted points are off by a larger share."""
 
 
 @compiled
@@ -176,6 +178,7 @@ def _write_price(searcher: Searcher, view: ViewRecord, move: MoveRecord, work: W
     move.win_cost = work.moves[0].win_chance - move.win_chance
     move.win_cost_margin = _mean_and_margin(totals.win_costs, deals, 0.0)[1]
     points_swing = stakes.typical_points * stakes.multiplier
+    points_swing *= max(stakes.typical_points / HIGH_STAKES, 1)
     move.points, move.points_margin = _mean_and_margin(totals.points, deals, error * points_swing)
     move.points_cost, move.points_cost_margin = _mean_and_margin(totals.points_costs, deals, 0.0)
     if move.has_tally:

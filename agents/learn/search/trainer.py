@@ -59,10 +59,7 @@ class SearchTrainer:
             selfplay.recorder = self._turns
 
     def start_from(self, weights: SearchWeights) -> None:
-        hands = weights.hands
-        if not hands["judge.weight"].any():  # An older file has none, and zeros could not learn.
-            hands = hands | {"judge.weight": _arrays(self._hands)["judge.weight"]}
-        for network, layers in ((self._hands, hands), (self._value, weights.value)):
+        for network, layers in ((self._hands, weights.hands), (self._value, weights.value)):
             network.load_state_dict({name: torch.from_numpy(w) for name, w in layers.items()})
 
     @property
@@ -96,6 +93,7 @@ class SearchTrainer:
         # One iteration has few rounds. With a slower fall, the networks end fitted to the last few.
         share = (1.01 - progress) ** 2
         figures = _fit(self._value_optimiser, self._value_losses(epochs=2), _VALUE_RATE * share)
+        self._hands.start_missing_judge()
         minibatches = positions.minibatches(pack_hands(_arrays(self._hands)), _HANDS_MINIBATCH)
         hand_losses = map(self._hand_losses, minibatches)
         return figures | _fit(self._hands_optimiser, hand_losses, _HANDS_RATE * share)

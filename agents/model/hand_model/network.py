@@ -50,3 +50,11 @@ class HandModel(Layers):
         shared = torch.cat([context, whole], 1)[:, None].expand(-1, hands.shape[1], -1)
         inputs = torch.cat([hands, shared], 2)
         return self["judge_head"](self["judge"](inputs).relu())[..., 0]
+
+    @torch.no_grad()
+    def start_missing_judge(self) -> None:
+        """An older file's judge is all zeros, which cannot learn. Every rank draws the same one."""
+        weight = self["judge"].weight
+        if not weight.any():
+            drawn = torch.randn(weight.shape, generator=torch.Generator().manual_seed(0))
+            weight.copy_(drawn * DESIGN.layers["judge"].gain / weight.shape[1] ** 0.5)

@@ -19,6 +19,7 @@ from gin_agents.cli import main
 from gin_agents.learn.search.turns import Turns
 from gin_agents.levels import shipped_checkpoint
 from gin_agents.model.checkpoint import open_checkpoint
+from gin_agents.model.hand_model.forward import keep_chance, propose_hand, read_round
 from gin_agents.model.weights import CheckpointError, read_weights, write_weights
 from gin_agents.search import load_searcher
 from gin_env import Game
@@ -50,6 +51,19 @@ def test_a_share_of_one_adds_a_search_and_leaves_the_policy_as_it_was(run):
     views = np.concatenate([Game(seed=seed).view(0).data for seed in range(20)])
     ours, easy = (gin_agents.load(each).probabilities(views) for each in (run, "easy"))
     assert np.array_equal(ours, easy)
+
+
+def test_a_hand_model_with_no_judge_keeps_every_hand_until_a_run_fits_one(run):
+    assert train_tiny(run, "--steps", 1, "--init", "champion-2", "--search-share", 1) == 0
+    view, stream = Game(seed=0).view(0).data[0], np.ones(1, np.uint64)
+    chances = {}
+    for policy in ("champion-2", run):
+        model = load_searcher(policy=policy).hands
+        read_round(model, view, 0)
+        hands = [propose_hand(model, view, stream) for _ in range(10)]
+        chances[policy] = {keep_chance(model, view, hand) for hand in hands}
+    assert chances["champion-2"] == {1}
+    assert len(chances[run]) > 1
 
 
 def test_the_value_network_that_lookahead_trained_is_kept_for_the_next_run(run):
