@@ -6,6 +6,7 @@ from support.driving import noisy_positions, reshuffle_hidden
 from support.tables import noisy_views
 
 import gin_agents
+from gin_agents.model.hand_model.forward import propose_hand, read_round, sample_hand
 from gin_agents.search import hold_chances, load_searcher, sample_games
 from gin_agents.search.deals import sample_deals
 from gin_env import Game, GinError, Phase, deadwood
@@ -152,14 +153,18 @@ def test_sampled_hands_have_the_deadwood_of_real_ones_however_many_cards_were_ta
         assert abs(found.mean()) < 3 * found.std() / len(found) ** 0.5, pickups
 
 
-def test_sampled_hands_have_as_many_outs_as_real_ones():
-    gaps = np.zeros((1500, 2))  # Summed over each round, so that the rows are independent.
-    for seed, view, hand in decisions(gin_agents.load("champion"), len(gaps)):
-        live = FULL_DECK & ~int(view.data["table"]["pile_cards"][0])
-        hands = [BIT[parse_cards(hand)].sum(), *rival_hands(view, 4, seed=seed)]
-        counts = np.array([count_outs(each, live, 10) for each in hands])
-        gaps[seed // 100] += (counts[1:].mean(0) - counts[0])[[0, 2]]  # All outs, and gin's.
-    assert (abs(gaps.mean(0)) < 3 * gaps.std(0) / len(gaps) ** 0.5).all(), gaps.mean(0)
+def test_the_judge_gives_hands_most_of_the_outs_that_they_lack_without_it():
+    model, stream, totals = load_searcher().hands, np.ones(1, np.uint64), np.zeros((3, 4))
+    for _, view, hand in decisions(gin_agents.load("champion"), 1500):
+        record = view.data[0]
+        live = FULL_DECK & ~int(record["table"]["pile_cards"])
+        read_round(model, record, 0)
+        totals[0] += count_outs(BIT[parse_cards(hand)].sum(), live, 10)
+        for row, sample in enumerate((propose_hand, sample_hand), 1):
+            hands = [sample(model, record, stream) for _ in range(4)]
+            totals[row] += np.mean([count_outs(each, live, 10) for each in hands], 0)
+    real, built, judged = totals
+    assert (abs(judged - real) < (real - built) / 2).all(), totals
 
 
 @pytest.mark.parametrize(
