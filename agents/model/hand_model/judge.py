@@ -42,7 +42,7 @@ class Whole(IntEnum):
     LONE = auto()
     LONE_POINTS = auto()
     LONE_ABOVE_LAST_SHED = auto()
-    OUTS_SHED_LAST = auto()
+    OUTS_GIVEN_UP = auto()
     HELD_LOGITS = auto()
 
 
@@ -94,7 +94,7 @@ def write_whole(view: ViewRecord, hand: int, held_logits: float, out: Floats) ->
     out[Whole.THREE_LOOSE], out[Whole.HIGHEST_LOOSE] = count(loose) == 3, highest_value(loose) / 10
     out[Whole.LONE], out[Whole.LONE_POINTS] = count(lone) / 2, points(lone) / 15
     out[Whole.LONE_ABOVE_LAST_SHED], out[Whole.HELD_LOGITS] = above, held_logits / 4
-    out[Whole.OUTS_SHED_LAST] = count(new_outs(loose, lowest_card(last)) & live) if last else 0
+    out[Whole.OUTS_GIVEN_UP] = count(new_outs(loose, lowest_card(last)) & live) if last else 0
     at = _OUTS_AT
     for cards in (stock, view.hand, table.discarded[rival], table.declined[rival], last):
         outs, gain, gins, knocks = count_outs(hand, cards, limit)

@@ -54,7 +54,7 @@ class HandModel(Layers):
     @torch.no_grad()
     def start_missing_judge(self) -> None:
         """An older file's judge is all zeros, which cannot learn. Every rank draws the same one."""
-        weight = self["judge"].weight
+        weight = self.get_parameter("judge.weight")
         if not weight.any():
             drawn = torch.randn(weight.shape, generator=torch.Generator().manual_seed(0))
             weight.copy_(drawn * DESIGN.layers["judge"].gain / weight.shape[1] ** 0.5)
