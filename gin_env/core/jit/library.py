@@ -47,20 +47,21 @@ def entry(kernel: Lowered, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     """A function that runs the kernel on arguments of these types."""
     key = fingerprint(kernel, kinds, _compiler(), _python_abi(), bool(numba.config.BOUNDSCHECK))
     name = f"{kernel.__name__.strip('<>')}-{key}"
-    native = f"{name}.{fingerprint(host())}"
+    bitcode, native = f"{name}.bitcode", f"{name}.{fingerprint(host())}"
     used.add(name)
-    if os.environ.get(MISSING_LOG) and not (BUILT / f"{name}.bitcode").exists():
+    if os.environ.get(MISSING_LOG) and not (BUILT / bitcode).exists():
         _log_missing(kernel, kinds)
-    if (code := _read(native)) is None:
+    # A build must have the bitcode too, and the cache may hold only the machine code.
+    if (code := _read(native)) is None or (building and _read(bitcode) is None):
         with compiling():
-            if (code := _read(f"{name}.bitcode")) is None:
+            if (code := _read(bitcode)) is None:
                 code = portable_code(kernel, kinds)
                 code = code._replace(keepable=code.keepable and key is not None)
-                _write(f"{name}.bitcode", code)
+                _write(bitcode, code)
             code = code._replace(content=host().object_code(llvm.parse_bitcode(code.content)))
             _write(native, code)
     if building:  # Either file may have come from the cache.
-        for file in (native, f"{name}.bitcode"):
+        for file in (native, bitcode):
             if not (BUILT / file).exists() and (cached := _read(file)):
                 _write(file, cached)
     return _load(kernel, code)

@@ -91,6 +91,18 @@ def test_the_library_that_was_built_needs_no_cache(toy, tmp_path):
     assert files(toy) == []
 
 
+@pytest.mark.parametrize("cached", ["both", "bitcode", "machine code", "neither"])
+def test_a_build_is_whole_whatever_the_cache_holds(toy, tmp_path, cached):
+    run(toy)
+    names = [file.name for file in files(toy)]
+    for file in files(toy):
+        if cached not in ("both", "bitcode" if file.suffix == ".bitcode" else "machine code"):
+            file.unlink()
+    build = "from gin_env.core.jit import library as l; l.BUILT, l.building = l.Path('built'), True"
+    assert run(toy, build) == (1, KEPT if cached in ("both", "bitcode") else LOWERED)
+    assert sorted(file.name for file in (tmp_path / "built").iterdir()) == names
+
+
 def test_a_cache_folder_that_cannot_be_made_is_done_without(toy, tmp_path):
     # Permissions do not stop root, but a file in the way stops everyone.
     (tmp_path / "cache").touch()
