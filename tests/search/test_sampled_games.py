@@ -153,6 +153,20 @@ def test_sampled_hands_have_the_deadwood_of_real_ones_however_many_cards_were_ta
         assert abs(found.mean()) < 3 * found.std() / len(found) ** 0.5, pickups
 
 
+TOO_FEW = pytest.mark.xfail(reason="the shipped hand model gives about 15% too few outs to gin")
+
+
+@pytest.mark.parametrize("column", [0, pytest.param(2, marks=TOO_FEW)], ids=["all", "to gin"])
+def test_sampled_hands_have_as_many_outs_as_real_ones(column):
+    gaps = np.zeros(1500)  # Summed over each round, so that the rows are independent.
+    for seed, view, hand in decisions(gin_agents.load("champion"), len(gaps)):
+        live = FULL_DECK & ~int(view.data["table"]["pile_cards"][0])
+        hands = [BIT[parse_cards(hand)].sum(), *rival_hands(view, 4, seed=seed)]
+        counts = np.array([count_outs(each, live, 10)[column] for each in hands])
+        gaps[seed // 100] += counts[1:].mean() - counts[0]
+    assert abs(gaps.mean()) < 3 * gaps.std() / len(gaps) ** 0.5, gaps.mean()
+
+
 def test_the_judge_gives_hands_most_of_the_outs_that_they_lack_without_it():
     model, stream, totals = load_searcher().hands, np.ones(1, np.uint64), np.zeros((3, 4))
     for _, view, hand in decisions(gin_agents.load("champion"), 1500):
