@@ -238,6 +238,31 @@ def test_a_drawn_card_stays_where_it_joined_or_was_dropped(player):
     assert player.visit().hand == dropped
 
 
+def test_a_redraw_with_nothing_new_replaces_no_node_on_any_screen(player):
+    redraw = """async () => {
+      const { set } = await import("./js/state.js");
+      const observer = new MutationObserver(() => {});
+      observer.observe(document.body, { childList: true, subtree: true });
+      set();
+      return observer.takeRecords().map(({ target }) => target.closest("[id]").id);
+    }"""
+
+    def assert_kept(screen):
+        assert (player.screen, player.page.evaluate(redraw)) == (screen, [])
+
+    player.open(stacked.KNOCK)
+    assert_kept("table")
+    player.draw().card("Kd").click()
+    assert_kept("table")
+    player.end_round()
+    assert_kept("result")
+    player.open()
+    assert_kept("lobby")
+    player["[data-command=friends]"].click()
+    player.click("Start the match")
+    assert_kept("handover")
+
+
 def test_a_limit_that_changes_each_round_stands_out(player):
     played = stacked.stacked_round(stacked.NEARLY, stacked.LOOSE)
     deck = played["deck"].split()

@@ -3,7 +3,7 @@
 import { currentScreen, nameAt, set, shownTable, state } from "../state.js";
 import { announceTurn } from "../table/playback.js";
 import { withChips } from "../ui/cards.js";
-import { $, all, fill } from "../ui/dom.js";
+import { $, all, fill, refill } from "../ui/dom.js";
 import { distance, lastPress, SAME_SPOT_PX } from "../ui/guard.js";
 import { lastTurn } from "../ui/words.js";
 
@@ -26,12 +26,12 @@ export function renderHandover(before) {
   const { seat, history } = shownTable();
   const turn = lastTurn(history, 1 - seat);
   for (const element of all(PRIVATE)) fill(element);
-  fill($("handover-title"), `Pass the device to ${nameAt(seat)}`);
-  fill(
+  refill($("handover-title"), `Pass the device to ${nameAt(seat)}`);
+  refill(
     $("handover-news"),
     turn ? withChips(`${nameAt(1 - seat)} ${turn}.`) : "The cards are dealt.",
   );
-  fill($("handover-show"), `I am ${nameAt(seat)}: show my cards`);
+  refill($("handover-show"), `I am ${nameAt(seat)}: show my cards`);
   if (before !== "handover") standClear();
 }
 

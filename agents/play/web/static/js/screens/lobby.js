@@ -4,7 +4,7 @@ import { state } from "../state.js";
 import { saved } from "../storage/store.js";
 import { picture } from "../ui/cards.js";
 import { addCommands } from "../ui/commands.js";
-import { $, fill } from "../ui/dom.js";
+import { $, fill, refill } from "../ui/dom.js";
 import { playDaily, todaysNews } from "./daily.js";
 import { levelOffer } from "./next-match.js";
 
@@ -17,13 +17,12 @@ export function renderLobby() {
   const { match, results, past } = saved();
   const isFirstVisit = !match && !results.length && !past.length;
   $("lobby").classList.toggle("first-visit", isFirstVisit);
-  fill(
+  refill(
     $("lobby-guide").children[1],
     isFirstVisit ? "New to Gin Rummy? Learn it in a minute" : "Learn the game in a minute",
   );
-  fill($("lobby-daily").children[1], todaysNews());
-  const offer = levelOffer();
-  if ($("lobby-level").textContent !== (offer?.textContent ?? "")) fill($("lobby-level"), offer);
+  refill($("lobby-daily").children[1], todaysNews());
+  refill($("lobby-level"), levelOffer());
   $("lobby-back").hidden = !state.reply;
   $("lobby-warning").hidden = !match || match.standing?.over || match.standing?.begun === false;
 }

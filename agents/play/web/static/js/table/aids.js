@@ -3,7 +3,7 @@
 import { currentScreen, nameAt, set, shown, state } from "../state.js";
 import { saved } from "../storage/store.js";
 import { chip } from "../ui/cards.js";
-import { $, enable, fill, h, icon } from "../ui/dom.js";
+import { $, enable, h, icon, refill } from "../ui/dom.js";
 import { guardIfTapped } from "../ui/guard.js";
 import { RIVAL, splitMove, YOU } from "../ui/words.js";
 
@@ -80,8 +80,7 @@ export function placeControls() {
 
 function renderSoundSwitch() {
   const { sound } = saved().settings;
-  if ($("sound").getAttribute("aria-pressed") === String(sound)) return;
-  fill($("sound"), icon(sound ? "sound" : "mute"), h("span", {}, "Sound"));
+  refill($("sound"), icon(sound ? "sound" : "mute"), h("span", {}, "Sound"));
   $("sound").setAttribute("aria-pressed", String(sound));
 }
 
@@ -109,5 +108,5 @@ export function renderPanels() {
   $("sorts").hidden = !isAtTable;
   $("hide-cards").hidden = !isAtTable || !shown().reply.friend;
   renderSoundSwitch();
-  fill($("history-body"), table && remindsPlayer() && discardHistory(table));
+  refill($("history-body"), table && remindsPlayer() && discardHistory(table));
 }

@@ -3,7 +3,7 @@
 import { discardOption, ownSeat, set, shownTable, state } from "../state.js";
 import { saved, update } from "../storage/store.js";
 import { cardName, chip, meldKind, picture } from "../ui/cards.js";
-import { $, all, fill, h } from "../ui/dom.js";
+import { $, all, fill, h, refill } from "../ui/dom.js";
 import { glide } from "../ui/motion.js";
 import { announce } from "../ui/notices.js";
 import { YOU } from "../ui/words.js";
@@ -102,7 +102,7 @@ function dress(slot, card, cards) {
   slot.classList.toggle("locked", card === taken);
   slot.classList.toggle("advised", advice().cards.includes(card));
   slot.setAttribute("aria-pressed", String(card === state.selected));
-  fill(slot.children[1], isGrouped && meldAt(place - 1) !== meld && kind);
+  refill(slot.children[1], isGrouped && meldAt(place - 1) !== meld && kind);
   const option = discardOption(card);
   const notes = [
     cardName(card),
@@ -121,7 +121,7 @@ function renderDeadwood() {
   const { deadwood } = option?.hand ?? hand;
   const after = option && (chosen ? ["without ", chip(chosen.card), " · "] : "at best · ");
   $("deadwood").classList.toggle("low", deadwood <= limit);
-  fill(
+  refill(
     $("deadwood"),
     "Deadwood ",
     h("b", {}, deadwood),

@@ -4,15 +4,12 @@ import { dayOf } from "../records/deals.js";
 import { nameAt, shown, state } from "../state.js";
 import { sameJson } from "../storage/merging.js";
 import { saved } from "../storage/store.js";
-import { $, fill, h } from "../ui/dom.js";
+import { $, h, refill } from "../ui/dom.js";
 import { sheetHead, sheetRow } from "../ui/figures.js";
 import { faceOf } from "../ui/rivals.js";
 import { ENDINGS, RIVAL, rivalOf, YOU } from "../ui/words.js";
 
 /** @import { RoundEnd, Standing } from "../engine/types.js" */
-
-/** @type {unknown} What the score sheet last showed. */
-let drawn;
 
 /** The seat that dealt the round on show. */
 export const dealer = () => 1 - (shown().reply.record.rounds.at(-1)?.first ?? YOU);
@@ -22,20 +19,9 @@ function renderSeat(seat) {
   const { standing, record, friend } = shown().reply;
   const element = $(`seat-${seat}`);
   const [rival, score] = [seat === YOU || friend ? null : rivalOf(record), standing.scores[seat]];
-  const content = JSON.stringify([rival, nameAt(seat), score, dealer()]);
-  if (element.dataset.content !== content) {
-    element.dataset.content = content;
-    const badge = seat === dealer() && h("span.dealer", {}, "Dealer");
-    fill(
-      element,
-      faceOf(rival),
-      h("span.name", {}, nameAt(seat)),
-      " ",
-      h("b", {}, score),
-      " ",
-      badge,
-    );
-  }
+  const badge = seat === dealer() && h("span.dealer", {}, "Dealer");
+  const name = h("span.name", {}, nameAt(seat));
+  refill(element, faceOf(rival), name, " ", h("b", {}, score), " ", badge);
   element.style.setProperty("--share", String(Math.min(1, score / standing.target)));
   element.classList.toggle("to-move", state.table?.to_move === seat);
 }
@@ -45,7 +31,7 @@ export function renderScoreboard() {
   for (const seat of [YOU, RIVAL]) renderSeat(seat);
   const isDaily = !state.exercise && Boolean(dayOf(saved().match?.deal ?? null));
   const goal = h("small", {}, " ", isDaily && "Daily · ", `to ${standing.target}`);
-  fill($("round-label"), `Round ${record.rounds.length}`, goal);
+  refill($("round-label"), `Round ${record.rounds.length}`, goal);
 }
 
 /**
@@ -103,11 +89,8 @@ export function renderScoreSheet() {
   const { standing, friend } = shown().reply;
   const names = [YOU, RIVAL].map(nameAt);
   const canShare = !state.exercise && !friend && Number.isInteger(saved().match?.deal);
-  const content = [standing, names, howItCounts(), canShare];
-  if (sameJson(content, drawn)) return; // A redraw would lose the focus and the scrolling.
-  drawn = content;
   const head = sheetHead(["Round", ...names]);
-  fill(
+  refill(
     $("scores-body"),
     h(
       "table.sheet",

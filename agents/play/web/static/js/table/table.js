@@ -2,7 +2,7 @@
 
 import { canPlay, rivalName, shown, shownTable, state } from "../state.js";
 import { cardName, chip, picture, withChips } from "../ui/cards.js";
-import { $, enable, fill, h } from "../ui/dom.js";
+import { $, enable, fill, h, refill } from "../ui/dom.js";
 import { guardIfTapped } from "../ui/guard.js";
 import { lineOf } from "../ui/rivals.js";
 import { capitalised, counted, lastTurn, rivalOf } from "../ui/words.js";
@@ -48,8 +48,8 @@ function renderRival({ seat, rival_cards: count, rival_known: known, history }) 
   $("rival-hand").setAttribute("aria-label", `${rivalName()} holds ${count} cards`);
   const { friend, record } = shown().reply;
   const turn = lastTurn(history, 1 - seat);
-  fill($("rival-said"), turn ? withChips(capitalised(turn)) : !friend && lineOf(rivalOf(record)));
-  fill($("rival-known"), remindsPlayer() && known.length > 0 && ["Holds ", known.map(chip)]);
+  refill($("rival-said"), turn ? withChips(capitalised(turn)) : !friend && lineOf(rivalOf(record)));
+  refill($("rival-known"), remindsPlayer() && known.length > 0 && ["Holds ", known.map(chip)]);
 }
 
 /**
@@ -58,7 +58,7 @@ function renderRival({ seat, rival_cards: count, rival_known: known, history }) 
  */
 function renderTerms({ knock_limit: limit, doubled }) {
   $("terms").hidden = !doubled && !shown().reply.standing.rule_values.upcard_sets_limit;
-  fill(
+  refill(
     $("terms"),
     limit ? ["Knock at ", h("b", {}, limit)] : [h("b", {}, "Gin"), " only"],
     doubled && h("em", {}, " Points ×2"),
@@ -71,7 +71,7 @@ function renderPiles({ stock, draws_left: left, pile, phase }) {
   const stockText = low ? `${counted(left, "draw")} left` : `Stock · ${stock}`;
   stack("stock", Array(Math.min(stock, 1 + Math.ceil(stock / 8))).fill(null));
   $("stock").setAttribute("aria-label", `Stock, ${stock} cards, ${counted(left, "draw")} left`);
-  fill($("stock-label"), stockText).classList.toggle("warning", low);
+  refill($("stock-label"), stockText).classList.toggle("warning", low);
 
   const top = pile.at(-1);
   const cards = pile.slice(-PILE_CARDS_SHOWN);
@@ -80,7 +80,7 @@ function renderPiles({ stock, draws_left: left, pile, phase }) {
     "aria-label",
     `Discard pile, ${top ? `${cardName(top)} on top` : "empty"}`,
   );
-  fill($("pile-label"), phase.endsWith("offer") ? "Upcard" : "Discards");
+  refill($("pile-label"), phase.endsWith("offer") ? "Upcard" : "Discards");
 
   enable($("stock"), canPlay("draw"));
   enable($("pile"), canPlay("take") || canPlay(`discard ${state.selected}`));
@@ -100,8 +100,8 @@ function renderActions({ legal, phase, pile, to_move: mover, discards }) {
     button.classList.toggle("advised", advice().verbs.includes(button.id));
     enable(button, !state.busy && (!isDiscard || Boolean(chosen)));
   }
-  fill($("take"), "Take ", pile.slice(-1).map(chip));
-  fill($("discard"), "Discard ", chosen && chip(chosen));
+  refill($("take"), "Take ", pile.slice(-1).map(chip));
+  refill($("discard"), "Discard ", chosen && chip(chosen));
   // A tap on these meant something else a moment ago.
   if (hasChanged("turn", [phase, mover]))
     for (const id of ["actions", "pile"]) guardIfTapped($(id));
@@ -119,14 +119,14 @@ function renderEnding({ discards, knock_limit: limit }) {
     $(id).classList.toggle("advised", advice().verbs.includes(id));
     enable($(id), Boolean(ending) && !state.busy);
   }
-  fill($("knock"), ending?.name === "gin" || !limit ? "Gin" : "Knock");
+  refill($("knock"), ending?.name === "gin" || !limit ? "Gin" : "Knock");
 }
 
 export function renderTable() {
   const [table, { waiting, objection }] = [shownTable(), state];
   const [headline, detail] = waiting ? ["Thinking…", "One moment, please."] : promptFor(table);
   $("table").dataset.turn = table.to_move === table.seat ? "you" : "rival";
-  fill(
+  refill(
     $("prompt"),
     h("strong", {}, headline),
     " ",

@@ -82,6 +82,18 @@ export function fill(element, ...children) {
 }
 
 /**
+ * `fill` for what is drawn on every change of state. If the content is the same, the old nodes
+ * stay, with their listeners, and so do the focus, a selection and a screen reader's place.
+ * @template {Element} T
+ * @param {T} element
+ * @param {Child[]} children
+ */
+export function refill(element, ...children) {
+  const wanted = fill(/** @type {Element} */ (element.cloneNode()), children);
+  return wanted.isEqualNode(element) ? element : fill(element, [...wanted.childNodes]);
+}
+
+/**
  * A decorative picture from an SVG file of symbols.
  * @param {string} href
  * @param {string} viewBox
