@@ -1,5 +1,6 @@
 """Compare the hand model's samples with the rival's real hands, in matches against the champion.
 
+As in a search, a rival named `champion` is read as `anyone` after the first round of a match.
 Intervals are 95%, and allow for positions that come from one game.
 """
 
